@@ -1,0 +1,43 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+)
+
+// The document tools. They keep these names locally and over MCP.
+const (
+	ListTool   = "list_docs"
+	ReadTool   = "read_doc"
+	SearchTool = "search_docs"
+)
+
+// A Tool is something the model may call, in this process or on a server.
+type Tool interface {
+	Definition() Definition
+	// Call runs the tool. Its error goes back to the model, so it should say
+	// what to try next. Only an error made by [Fail] ends the run.
+	Call(ctx context.Context, arguments json.RawMessage) (Result, error)
+}
+
+// A Definition describes a tool to the model and to the loop.
+type Definition struct {
+	Name        string          `json:"name"`
+	Description string          `json:"description"`
+	Schema      json.RawMessage `json:"parameters"`
+
+	// ReadOnly tools may run at the same time as one another.
+	ReadOnly bool `json:"-"`
+	// NeedsApproval keeps the tool from running until a person allows it.
+	NeedsApproval bool `json:"-"`
+	// Opens marks a search that understands [OpeningSearch].
+	Opens bool `json:"-"`
+}
+
+// OpeningSearch holds the arguments of the search that precedes the first
+// model call. The result has a short map of the folder as its text, and the
+// whole folder or else the best passages; rendered, it fits in OpeningBytes.
+type OpeningSearch struct {
+	Query        string `json:"query"`
+	OpeningBytes int    `json:"opening_bytes"`
+}
