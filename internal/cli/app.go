@@ -1,0 +1,144 @@
+// Package cli is docagent's command line: one file a command, the settings,
+// and the map from errors to exit statuses.
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+
+	"github.com/fatih/color"
+	"github.com/urfave/cli/v2"
+
+	"docagent/internal/ui"
+	"docagent/internal/version"
+)
+
+// app holds what every command shares.
+type app struct {
+	stdin          *os.File
+	stdout, stderr *ui.Stream
+	env            environment
+	interrupts     *interrupts
+	// quiet silences the trace and progress, never a warning or an error.
+	quiet bool
+}
+
+// Run carries out one command line and returns its exit status.
+func Run(ctx context.Context, args []string, signals <-chan os.Signal) int {
+	a := &app{stdin: os.Stdin, stdout: ui.NewStream(os.Stdout), stderr: ui.NewStream(os.Stderr)}
+	ctx, a.interrupts = watchInterrupts(ctx, signals)
+
+	root := a.root()
+	args, err := arrange(root, args)
+	if err == nil {
+		err = root.RunContext(ctx, append([]string{root.Name}, args...))
+	}
+	if writeErr := a.stdout.Err(); writeErr != nil {
+		err = fmt.Errorf("the output is incomplete: %w", writeErr)
+	}
+	return a.exit(err)
+}
+
+func (a *app) root() *cli.App {
+	root := &cli.App{
+		Name:  "docagent",
+		Usage: "ask a folder of documents a question",
+		UsageText: `docagent ask --offline -d docs "how do I follow up on an answer?"
+docagent ask -d docs/example "Who suits the project best?"
+git diff | docagent "What does this change?"
+docagent search -d . "rate limit"
+docagent -d ~/notes                      # a conversation`,
+		Version: version.String(),
+		Flags:   append(askFlags(), outputFlags()...),
+		Before:  a.prepareRoot,
+		Action:  a.noCommand,
+		Commands: []*cli.Command{
+			a.askCommand(),
+			a.searchCommand(),
+			a.listCommand(),
+			a.readCommand(),
+			a.logsCommand(),
+			a.exploreCommand(),
+			a.mcpCommand(),
+			a.serveCommand(),
+			a.chatCommand(),
+			a.completionCommand(),
+		},
+		Writer:                    a.stdout,
+		ErrWriter:                 a.stderr,
+		HideHelpCommand:           true,
+		DisableSliceFlagSeparator: true,
+		CustomAppHelpTemplate:     helpTemplate,
+		OnUsageError:              flagError,
+		ExitErrHandler:            func(*cli.Context, error) {}, // Run does the exiting
+	}
+	a.adopt(root.Commands)
+	return root
+}
+
+// helpTemplate opens with the examples, which a command keeps in UsageText.
+const helpTemplate = `{{.HelpName}}: {{.Usage}}
+{{if .UsageText}}
+Examples:
+  {{indent 2 .UsageText | trim}}
+{{end}}{{if .Description}}
+{{.Description}}
+{{end}}{{if .VisibleCommands}}
+Commands:{{range .VisibleCommands}}
+  {{.Name}}{{if .ArgsUsage}} {{.ArgsUsage}}{{end}}{{"\t"}}{{.Usage}}{{end}}
+{{end}}
+Flags:{{range .VisibleFlags}}
+  {{.}}{{end}}
+`
+
+// adopt gives commands the behaviour that they all share.
+func (a *app) adopt(commands []*cli.Command) {
+	for _, command := range commands {
+		command.HideHelpCommand = true
+		command.CustomHelpTemplate = helpTemplate
+		command.OnUsageError = flagError
+		if command.Action == nil {
+			command.Action = needsSubcommand
+		} else {
+			command.Flags = append(command.Flags, outputFlags()...)
+			command.Before = a.prepare
+		}
+		a.adopt(command.Subcommands)
+	}
+}
+
+// prepareRoot leaves the work to the command if there is one, so that its
+// --help does not depend on a readable .env.
+func (a *app) prepareRoot(c *cli.Context) error {
+	if c.App.Command(c.Args().First()) != nil {
+		return nil
+	}
+	return a.prepare(c)
+}
+
+func (a *app) prepare(c *cli.Context) (err error) {
+	a.quiet = c.Bool("quiet")
+	if c.Bool("no-color") {
+		a.stdout.Color, a.stderr.Color = false, false
+	}
+	a.env, err = loadEnvironment(".env")
+	return err
+}
+
+// warn tells the user about something that does not stop the command.
+func (a *app) warn(format string, args ...any) {
+	a.stderr.Printf("%s %s\n", a.stderr.Paint("docagent: warning:", color.FgYellow), ui.Clean(fmt.Sprintf(format, args...)))
+}
+
+// note is a line of progress, which -q silences.
+func (a *app) note(format string, args ...any) {
+	if !a.quiet {
+		a.stderr.Printf("%s\n", a.stderr.Paint(ui.Clean(fmt.Sprintf(format, args...)), color.Faint))
+	}
+}
+
+// interactive reports whether there is a person to ask.
+func (a *app) interactive() bool {
+	return a.stderr.TTY && ui.IsTerminal(a.stdin)
+}

@@ -1,0 +1,143 @@
+package cli
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/urfave/cli/v2"
+)
+
+// arrange lets flags stand anywhere. urfave/cli stops reading flags at the
+// first argument, so the words are put in its order: command, flags, "--", arguments.
+func arrange(root *cli.App, words []string) ([]string, error) {
+	takesValue := map[string]bool{"help": false, "h": false, "version": false, "v": false}
+	collectFlags(takesValue, root.Flags, root.Commands)
+	literal := slices.Contains(words, "--exact") // which searches for things like -ErrorAction
+
+	var path, flags, arguments []string
+	commands, help := root.Commands, false
+	for len(words) > 0 {
+		word := words[0]
+		words = words[1:]
+		name, _, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
+		needsValue, known := takesValue[name]
+		isFlag := len(word) > 1 && word[0] == '-' && (known || !literal && !strings.ContainsAny(word, " \n"))
+
+		switch {
+		case word == "--":
+			arguments, words = append(arguments, words...), nil
+		case !isFlag:
+			i := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(word) })
+			switch {
+			case len(arguments) == 0 && i >= 0:
+				path, commands = append(path, word), commands[i].Subcommands
+			case len(arguments)+len(path) == 0 && word == "help" && (len(words) == 0 || root.Command(words[0]) != nil):
+				help = true
+			default:
+				arguments = append(arguments, word)
+			}
+		case name == "help" || name == "h":
+			help = true
+		case hasValue || !needsValue:
+			flags = append(flags, word)
+		case name == "remote":
+			address, rest, err := remoteAddress(words)
+			if err != nil {
+				return nil, err
+			}
+			flags, words = append(flags, "--remote="+address), rest
+		case len(words) == 0:
+			return nil, usageError("%s needs a value", word)
+		default:
+			flags, words = append(flags, word, words[0]), words[1:]
+		}
+	}
+	if help {
+		return append(path, "--help"), nil
+	}
+	return slices.Concat(path, flags, []string{"--"}, arguments), nil
+}
+
+func collectFlags(takesValue map[string]bool, flags []cli.Flag, commands []*cli.Command) {
+	for _, flag := range flags {
+		_, isBool := flag.(*cli.BoolFlag)
+		for _, name := range flag.Names() {
+			takesValue[name] = !isBool
+		}
+	}
+	for _, command := range commands {
+		collectFlags(takesValue, command.Flags, command.Subcommands)
+	}
+}
+
+// remoteAddress takes the value of --remote, if there is one: the shell may
+// have expanded an unset variable to nothing, and then the next word is not ours.
+func remoteAddress(words []string) (address string, rest []string, err error) {
+	if len(words) == 0 {
+		return "", nil, nil
+	}
+	switch next := strings.ToLower(words[0]); {
+	case next == "", strings.HasPrefix(next, "http://"), strings.HasPrefix(next, "https://"):
+		return words[0], words[1:], nil
+	case regexp.MustCompile(`^([\w.-]+|\[[\da-f:]+\]):\d+(/\S*)?$`).MatchString(next):
+		return "", nil, usageError("--remote needs a whole address: try http://%s", words[0])
+	default:
+		return "", words, nil
+	}
+}
+
+// flagError words the flag package's complaints our way.
+func flagError(c *cli.Context, err error, _ bool) error {
+	help := c.Command.HelpName + " --help"
+	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
+	if !unknown {
+		return usageError("%w; see %s", err, help)
+	}
+	var names []string
+	for _, flag := range c.Command.Flags {
+		names = append(names, flag.Names()...)
+	}
+	if near := nearest(name, names); len(near) > 1 {
+		return usageError("unknown flag %s; did you mean --%s?", dashed(name), near)
+	}
+	return usageError("unknown flag %s; see %s, or put -- before an argument that starts with a dash", dashed(name), help)
+}
+
+func dashed(flag string) string {
+	if len(flag) == 1 {
+		return "-" + flag
+	}
+	return "--" + flag
+}
+
+// needsSubcommand is the action of a command that only groups others.
+func needsSubcommand(c *cli.Context) error {
+	names := commandNames(c.Command.Subcommands)
+	if near := nearest(c.Args().First(), names); near != "" {
+		return usageError("unknown command %q; did you mean %s %s?", c.Args().First(), c.Command.HelpName, near)
+	}
+	return usageError("%s needs one of: %s", c.Command.HelpName, strings.Join(names, ", "))
+}
+
+func commandNames(commands []*cli.Command) []string {
+	var names []string
+	for _, command := range commands {
+		if !command.Hidden {
+			names = append(names, command.Name)
+		}
+	}
+	return names
+}
+
+// nearest returns the name that word may be a slip for, or "".
+func nearest(word string, names []string) string {
+	best, fewest := "", min(3, len(word))
+	for _, name := range names {
+		if edits := levenshtein.ComputeDistance(strings.ToLower(word), name); edits < fewest {
+			best, fewest = name, edits
+		}
+	}
+	return best
+}

@@ -1,0 +1,69 @@
+package cli
+
+import "github.com/urfave/cli/v2"
+
+// Flags that several commands take. A variable behind a flag is read by
+// [app.setting] rather than by urfave/cli, which knows nothing of .env.
+
+func outputFlags() []cli.Flag {
+	return []cli.Flag{
+		boolFlag("quiet", "no trace or progress; warnings and errors still show", "q"),
+		boolFlag("no-color", "no colour [$NO_COLOR]"),
+	}
+}
+
+func boolFlag(name, usage string, aliases ...string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Aliases: aliases, Usage: usage, DisableDefaultText: true}
+}
+
+func jsonFlag() cli.Flag {
+	return boolFlag("json", "print JSON, one object a line")
+}
+
+func docsFlag() cli.Flag {
+	return &cli.StringFlag{Name: "docs", Aliases: []string{"d"}, Usage: "the documents are in `DIR` [$DOCAGENT_DOCS]", DefaultText: defaultDocs, TakesFile: true}
+}
+
+func headerFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "header", Usage: "send the HTTP header `\"K: V\"`, with ${VAR} expanded"}
+}
+
+func serverFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "remote", Usage: "use the MCP server at `URL`, or with no address the one at $DOCS_MCP_URL"},
+		&cli.StringSliceFlag{Name: "stdio", Usage: "use the MCP server that `COMMAND` starts"},
+		&cli.StringSliceFlag{Name: "server", Usage: "use the server `NAME`: docs, users, cypher, or an entry of --mcp-config"},
+		&cli.StringSliceFlag{Name: "mcp-config", Usage: "use the servers of an mcpServers or VS Code `FILE`", TakesFile: true},
+		headerFlag(),
+	}
+}
+
+func logDirFlag() cli.Flag {
+	return &cli.StringFlag{Name: "log-dir", Usage: "run logs are in `DIR` [$DOCAGENT_LOG_DIR]", DefaultText: defaultLogDir, TakesFile: true}
+}
+
+// modelFlags belong to every command that may call the model, if only for sampling.
+func modelFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "model", Aliases: []string{"m"}, Usage: "ask the model `NAME` [$DOCAGENT_MODEL]", DefaultText: "openai/gpt-oss-120b"},
+		&cli.StringFlag{Name: "base-url", Usage: "use the OpenAI-compatible server at `URL` [$DOCAGENT_BASE_URL]", DefaultText: "Groq"},
+		&cli.StringFlag{Name: "budget", Usage: "the most `TOKENS` in one request, reply included [$DOCAGENT_BUDGET]", DefaultText: "8000, then what the server says"},
+		&cli.IntFlag{Name: "max-tokens", Usage: "the most `TOKENS` in one reply", DefaultText: "a quarter of the budget"},
+		&cli.Float64Flag{Name: "temperature", Usage: "sample at temperature `T`, from 0 to 2", DefaultText: "the server's"},
+		&cli.StringFlag{Name: "reasoning-effort", Usage: "think at `LEVEL` low, medium or high"},
+		logDirFlag(),
+		boolFlag("no-log", "write no run log"),
+	}
+}
+
+// loopFlags belong to every command that runs the agent.
+func loopFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.IntFlag{Name: "max-iterations", Value: 8, Usage: "make the model answer after `N` rounds of tools"},
+		&cli.DurationFlag{Name: "timeout", Usage: "give up on a question after `DURATION`, such as 90s", DefaultText: "none"},
+		&cli.StringFlag{Name: "system", Usage: "add `TEXT` to the system prompt"},
+		&cli.StringSliceFlag{Name: "tools", Usage: "offer only the tools `A,B`"},
+		&cli.StringSliceFlag{Name: "allow", Usage: "run the tools `A,B` without asking"},
+		boolFlag("no-prefetch", "skip the search before the first model call"),
+	}
+}

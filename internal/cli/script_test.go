@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"docagent/internal/llm/llmtest"
+	"docagent/internal/testbin"
+)
+
+// TestScripts drives the real binary through the files in testdata.
+func TestScripts(t *testing.T) {
+	testscript.Run(t, scriptParams(t, "testdata"))
+}
+
+func scriptParams(t *testing.T, dir string) testscript.Params {
+	binary := testbin.Path(t)
+	return testscript.Params{
+		Dir: dir,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, testbin.Env(filepath.Join(env.WorkDir, ".home"))...)
+			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			env.Setenv("CHECKOUT", testbin.Root())
+			return nil
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": scriptStatus,
+			"model":  scriptModel,
+			"write":  scriptWrite,
+		},
+	}
+}
+
+// "status N COMMAND..." is exec for a command that must exit with status N.
+func scriptStatus(ts *testscript.TestScript, _ bool, args []string) {
+	want, err := strconv.Atoi(args[0])
+	ts.Check(err)
+	got := 0
+	err = ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if got != want {
+		ts.Fatalf("exit status %d, want %d", got, want)
+	}
+}
+
+// "model FILE" points docagent at a server that gives the file's replies, each
+// an llmtest.Reply in JSON. Request N is kept in the file request-N.json.
+func scriptModel(ts *testscript.TestScript, _ bool, args []string) {
+	var replies []llmtest.Reply
+	decoder := json.NewDecoder(strings.NewReader(ts.ReadFile(args[0])))
+	decoder.DisallowUnknownFields()
+	for {
+		var reply llmtest.Reply
+		if err := decoder.Decode(&reply); errors.Is(err, io.EOF) {
+			break
+		} else {
+			ts.Check(err)
+		}
+		replies = append(replies, reply)
+	}
+	work, script := ts.Getenv("WORK"), llmtest.Script(replies...)
+	server := llmtest.NewServer(func(request llmtest.Request) llmtest.Reply {
+		name := filepath.Join(work, "request-"+strconv.Itoa(request.Number)+".json")
+		if err := os.WriteFile(name, request.Body, 0o600); err != nil {
+			return llmtest.Failure(418, "", err.Error())
+		}
+		return script(request)
+	})
+	ts.Defer(server.Close)
+	ts.Setenv("DOCAGENT_BASE_URL", server.URL)
+}
+
+// "write FILE STRING" writes a Go string literal's bytes, for files that a script cannot hold.
+func scriptWrite(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := strconv.Unquote(`"` + args[1] + `"`)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o600))
+}

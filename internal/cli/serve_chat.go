@@ -1,0 +1,7 @@
+package cli
+
+import "github.com/urfave/cli/v2"
+
+func (a *app) serveChatCommand() *cli.Command {
+	return &cli.Command{Name: "chat", Hidden: true}
+}
