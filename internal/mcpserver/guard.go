@@ -1,0 +1,124 @@
+package mcpserver
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"fmt"
+	"net/http"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+// TokenVariable names the setting that holds [HTTPOptions.Token].
+const TokenVariable = "DOCAGENT_SERVE_TOKEN"
+
+const chooseAuth = "set " + TokenVariable + ", or pass --no-auth to let anyone in"
+
+// A guard decides which HTTP requests reach the server.
+type guard struct {
+	token string
+	// exposed records that the operator expects requests from other machines.
+	exposed bool
+	hosts   []string // the names that the server answers to, besides loopback's
+}
+
+// newGuard refuses options that would open the server to others by accident.
+func newGuard(opts HTTPOptions, listenHost string) (*guard, error) {
+	g := &guard{token: strings.TrimSpace(opts.Token)}
+	g.exposed = g.token != "" || opts.NoAuth
+	switch {
+	case g.exposed:
+	case !isLoopback(hostname(listenHost)):
+		return nil, OptionError(fmt.Sprintf("other machines can reach --addr %s: %s", opts.Addr, chooseAuth))
+	case len(opts.AllowHosts) > 0:
+		return nil, OptionError("--allow-host lets other machines in: " + chooseAuth)
+	}
+	for _, allowed := range opts.AllowHosts {
+		// A tunnel prints its address as a URL, and people paste it whole.
+		if address, err := url.Parse(allowed); err == nil && address.Host != "" {
+			allowed = address.Host
+		}
+		if allowed == "" || strings.ContainsAny(allowed, "*/, ") {
+			return nil, OptionError(fmt.Sprintf("--allow-host %q is not a host name: give one exact name for each flag", allowed))
+		}
+		g.hosts = append(g.hosts, hostname(allowed))
+	}
+	if listenHost != "" {
+		g.hosts = append(g.hosts, hostname(listenHost))
+	}
+	return g, nil
+}
+
+// refusal returns the status and the reason with which to turn a request
+// away, or zero to let it through.
+func (g *guard) refusal(r *http.Request) (status int, reason string) {
+	switch origin := r.Header.Get("Origin"); {
+	case !g.answersTo(hostname(r.Host)):
+		return http.StatusForbidden, fmt.Sprintf("this server does not answer to the host %q: start it with --allow-host and that name", r.Host)
+	case origin != "" && !g.trusts(origin, r.Host):
+		return http.StatusForbidden, fmt.Sprintf("pages from %q may not call this server: start it with --allow-host and their host name", origin)
+	case !g.exposed && cameThroughProxy(r):
+		return http.StatusForbidden, "the request came through a proxy or tunnel: on the server, " + chooseAuth
+	case g.token != "" && !g.bearsToken(r):
+		return http.StatusUnauthorized, `missing or wrong token: send the header "Authorization: Bearer" with the server's ` + TokenVariable
+	}
+	return 0, ""
+}
+
+// answersTo defeats DNS rebinding, in which a web page reaches us under a name
+// that its author controls. A bare IP address cannot be used that way.
+func (g *guard) answersTo(host string) bool {
+	if isLoopback(host) || slices.Contains(g.hosts, host) {
+		return true
+	}
+	_, err := netip.ParseAddr(host)
+	return err == nil && g.exposed
+}
+
+// trusts reports whether a web page may call us. Another port of this machine
+// is another program, and is not trusted.
+func (g *guard) trusts(origin, host string) bool {
+	page, err := url.Parse(origin)
+	if err != nil || page.Host == "" {
+		return false
+	}
+	name := hostname(page.Host)
+	return strings.EqualFold(page.Host, host) || !isLoopback(name) && slices.Contains(g.hosts, name)
+}
+
+func (g *guard) bearsToken(r *http.Request) bool {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	// Hashing first keeps the token's length out of the timing too.
+	got, want := sha256.Sum256([]byte(strings.TrimSpace(token))), sha256.Sum256([]byte(g.token))
+	return strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(got[:], want[:]) == 1
+}
+
+func cameThroughProxy(r *http.Request) bool {
+	for name := range r.Header {
+		switch name {
+		case "Forwarded", "Via", "X-Real-Ip", "Cf-Connecting-Ip":
+			return true
+		}
+		if strings.HasPrefix(name, "X-Forwarded-") {
+			return true
+		}
+	}
+	// A bare proxy_pass in nginx adds no header, but speaks HTTP/1.0, which no
+	// MCP client does.
+	return !r.ProtoAtLeast(1, 1)
+}
+
+// hostname returns the host of "host" or "host:port", in lower case.
+func hostname(host string) string {
+	if _, err := netip.ParseAddr(host); err != nil {
+		host = (&url.URL{Host: host}).Hostname()
+	}
+	return strings.ToLower(host)
+}
+
+func isLoopback(host string) bool {
+	address, err := netip.ParseAddr(host)
+	return host == "localhost" || err == nil && address.IsLoopback()
+}

@@ -1,0 +1,104 @@
+package mcpserver
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+)
+
+// A line is one line of input: a message, or else the reply that refuses it.
+type line struct {
+	message jsonrpc.Message
+	refusal *jsonrpc.Response
+}
+
+// readLine returns the next line that is not blank. The last one needs no
+// line break.
+func readLine(in *bufio.Reader) (line, error) {
+	for {
+		var text []byte
+		err := bufio.ErrBufferFull
+		for errors.Is(err, bufio.ErrBufferFull) {
+			var piece []byte
+			piece, err = in.ReadSlice('\n')
+			if len(text) <= maxMessageBytes {
+				text = append(text, piece...)
+			}
+		}
+		if len(text) > maxMessageBytes {
+			return refuse(jsonrpc.ID{}, jsonrpc.CodeInvalidRequest,
+				fmt.Sprintf("the line is longer than %d MiB; send less at once", maxMessageBytes>>20)), nil
+		}
+		// PowerShell starts what it pipes with a byte order mark.
+		if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))); len(text) > 0 {
+			return parseLine(text), nil
+		}
+		if err != nil {
+			return line{}, err
+		}
+	}
+}
+
+func parseLine(text []byte) line {
+	if !json.Valid(text) {
+		return refuse(jsonrpc.ID{}, jsonrpc.CodeParseError, "the line is not JSON; send each message whole, on one line")
+	}
+	if message, err := jsonrpc.DecodeMessage(text); err == nil && !isEmptyResponse(message) {
+		return line{message: message}
+	}
+	// The reply carries the id if there is one to be had.
+	var envelope struct{ ID any }
+	_ = json.Unmarshal(text, &envelope)
+	id, _ := jsonrpc.MakeID(envelope.ID)
+	return refuse(id, jsonrpc.CodeInvalidRequest,
+		`the line is not a JSON-RPC message; send one such as {"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
+}
+
+// isEmptyResponse spots a request that lacks its method, which the SDK takes
+// for a response.
+func isEmptyResponse(message jsonrpc.Message) bool {
+	response, ok := message.(*jsonrpc.Response)
+	return ok && response.Result == nil && response.Error == nil
+}
+
+func refuse(id jsonrpc.ID, code int64, reason string) line {
+	return line{refusal: &jsonrpc.Response{ID: id, Error: &jsonrpc.Error{Code: code, Message: reason}}}
+}
+
+// writeLine writes a message and its line break in one piece.
+func writeLine(out io.Writer, message jsonrpc.Message) error {
+	text, err := encode(message)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(append(text, '\n'))
+	return err
+}
+
+// encode differs from the SDK's encoder in two ways. An unknown id is null
+// rather than absent, as JSON-RPC requires, and a result, which the SDK has
+// only just encoded, is not scanned once more.
+func encode(message jsonrpc.Message) ([]byte, error) {
+	response, ok := message.(*jsonrpc.Response)
+	if !ok || response.Error != nil && response.ID.IsValid() {
+		return jsonrpc.EncodeMessage(message)
+	}
+	id, err := json.Marshal(response.ID.Raw())
+	if err != nil {
+		return nil, err
+	}
+	field, value := "result", []byte(response.Result)
+	if response.Error != nil {
+		field = "error"
+		if value, err = json.Marshal(response.Error); err != nil {
+			return nil, err
+		}
+	}
+	text := fmt.Appendf(make([]byte, 0, len(value)+64), `{"jsonrpc":"2.0","id":%s,"%s":`, id, field)
+	return append(append(text, value...), '}'), nil
+}

@@ -1,0 +1,156 @@
+package mcpserver
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"go.uber.org/zap"
+)
+
+// listChangedDelay outlasts the 10 ms for which the SDK holds list_changed back.
+const listChangedDelay = 50 * time.Millisecond
+
+// ServeStdio serves one client, a message a line, until ctx ends or else the
+// input ends and every request in it has had its reply.
+//
+// The client may be a shell: it need not shake hands, and a bad line earns an
+// error and no more. If it does not wait for its first reply, or skips the
+// handshake, it is taken for a script, whose lines run one after the other.
+func ServeStdio(ctx context.Context, service Service, in io.Reader, out io.Writer, log *zap.Logger) error {
+	conn := &stdioConn{
+		out:     out,
+		lines:   make(chan line),
+		written: make(chan struct{}, 1),
+		closed:  make(chan struct{}),
+	}
+	if service.PerSession != nil {
+		conn.linger = listChangedDelay
+	}
+	defer conn.Close()
+	go conn.readLines(bufio.NewReader(in))
+
+	session, err := service.servers(contain(log))().Connect(ctx, conn, nil)
+	if err != nil {
+		return err
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- session.Wait() }()
+	select {
+	case err := <-ended:
+		return err
+	case <-ctx.Done():
+		conn.Close() // which cancels the calls in progress
+	}
+	select {
+	case <-ended:
+	case <-time.After(shutdownGrace):
+	}
+	return nil
+}
+
+// A stdioConn moves lines between the streams and the SDK, when its schedule
+// says so. The SDK's own transport drops replies at the end of input.
+type stdioConn struct {
+	lines   chan line // closed at the end of input, once readErr is set
+	readErr error
+	linger  time.Duration // how long a notification may trail the last reply
+
+	writeMu sync.Mutex
+	out     io.Writer
+	spoke   atomic.Bool
+	written chan struct{} // wakes Read, as a write may let the next line run
+
+	schedule schedule
+
+	closeOnce sync.Once
+	closed    chan struct{}
+}
+
+func (c *stdioConn) readLines(in *bufio.Reader) {
+	defer close(c.lines)
+	for first := true; ; first = false {
+		next, err := readLine(in)
+		if err != nil {
+			c.readErr = err
+			return
+		}
+		if !c.spoke.Load() && (!first || in.Buffered() > 0) {
+			c.schedule.runInOrder()
+		}
+		select {
+		case c.lines <- next:
+		case <-c.closed:
+			return
+		}
+	}
+}
+
+func (c *stdioConn) Read(ctx context.Context) (jsonrpc.Message, error) {
+	for {
+		next, state := c.schedule.next()
+		var lines <-chan line
+		switch state {
+		case ready:
+			if next.message != nil {
+				return next.message, nil
+			}
+			if err := c.write(next.refusal); err != nil {
+				return nil, err
+			}
+			continue
+		case finished:
+			time.Sleep(c.linger)
+			return nil, c.readErr
+		case wantsInput:
+			lines = c.lines
+		}
+		select {
+		case next, ok := <-lines:
+			if ok {
+				c.schedule.add(next)
+			} else {
+				c.schedule.endInput()
+			}
+		case <-c.written:
+		case <-c.closed:
+			return nil, io.EOF
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+func (c *stdioConn) Write(_ context.Context, message jsonrpc.Message) error {
+	var err error
+	if wanted := c.schedule.sending(message); wanted {
+		err = c.write(message)
+	}
+	c.schedule.sent(message)
+	select {
+	case c.written <- struct{}{}:
+	default:
+	}
+	return err
+}
+
+func (c *stdioConn) write(message jsonrpc.Message) error {
+	c.writeMu.Lock()
+	defer c.writeMu.Unlock()
+	c.spoke.Store(true)
+	return writeLine(c.out, message)
+}
+
+func (c *stdioConn) Close() error {
+	c.closeOnce.Do(func() { close(c.closed) })
+	return nil
+}
+
+func (c *stdioConn) Connect(context.Context) (mcp.Connection, error) { return c, nil }
+
+func (c *stdioConn) SessionID() string { return "" }
