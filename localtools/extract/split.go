@@ -1,0 +1,112 @@
+package extract
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// maxPieceBytes bounds a [Line], whatever the length of the line in the file.
+const maxPieceBytes = 1600
+
+type block [64 << 10]byte
+
+var blocks = sync.Pool{New: func() any { return new(block) }}
+
+// A splitter cuts UTF-8 text into lines and pieces, one block at a time.
+type splitter struct {
+	source  io.Reader
+	pending string // read, and not yet yielded
+	atEnd   bool
+	// oldMac says that a lone CR ends a line. That holds only where nothing else
+	// does: in a log it redraws the line, and editors do not count it.
+	oldMac bool
+}
+
+func newSplitter(source io.Reader) (*splitter, error) {
+	s := &splitter{source: source}
+	err := s.fill()
+	start := strings.TrimRight(s.pending, "\r\n")
+	if s.oldMac = !strings.Contains(start, "\n") && strings.Contains(start, "\r"); s.oldMac {
+		s.pending = fromOldMac(s.pending)
+	}
+	return s, err
+}
+
+func fromOldMac(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
+func (s *splitter) fill() error {
+	buffer := blocks.Get().(*block)
+	defer blocks.Put(buffer)
+	kept := copy(buffer[:], s.pending)
+	n, err := io.ReadFull(s.source, buffer[kept:])
+	if s.pending = string(buffer[:kept+n]); s.oldMac {
+		s.pending = fromOldMac(s.pending)
+	}
+	if s.atEnd = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); !s.atEnd {
+		return err
+	}
+	return nil
+}
+
+func (s *splitter) each(ctx context.Context, yield func(Line) bool) error {
+	const lookahead = maxPieceBytes + len("\r\n")
+	line := Line{Number: 1}
+	for {
+		if len(s.pending) < lookahead && !s.atEnd {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := s.fill(); err != nil {
+				return err
+			}
+		}
+		if s.pending == "" {
+			return nil
+		}
+		window := s.pending[:min(lookahead, len(s.pending))]
+		used := len(window)
+		if end := strings.IndexByte(window, '\n'); end >= 0 {
+			window, used = window[:end], end+1
+		}
+		text := strings.TrimSuffix(window, "\r")
+		whole := len(text) <= maxPieceBytes
+		if !whole {
+			used = pieceEnd(text)
+			text = text[:used]
+		}
+		s.pending = s.pending[used:]
+		if line.Text = text; !yield(line) {
+			return nil
+		}
+		if whole {
+			line = Line{Number: line.Number + 1}
+		} else {
+			line.Offset += used
+		}
+	}
+}
+
+// pieceEnd finds where to cut a long line: after a space if one is near, or else
+// after punctuation, and never inside a character.
+func pieceEnd(text string) int {
+	const earliest = maxPieceBytes / 2
+	near := text[earliest:maxPieceBytes]
+	if i := strings.LastIndexByte(near, ' '); i >= 0 {
+		return earliest + i + 1
+	}
+	if i := strings.LastIndexAny(near, "\t,;>。，"); i >= 0 {
+		_, size := utf8.DecodeRuneInString(near[i:])
+		return earliest + i + size
+	}
+	end := maxPieceBytes
+	for end > earliest && !utf8.RuneStart(text[end]) {
+		end--
+	}
+	return end
+}

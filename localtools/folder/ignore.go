@@ -1,0 +1,132 @@
+package folder
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
+
+	"docagent/internal/plaintext"
+)
+
+const (
+	ignoreFile     = ".gitignore"
+	maxIgnoreBytes = 4 << 20
+)
+
+// ignoreRules are the .gitignore lines in force in one folder, outermost first.
+type ignoreRules []ignoreRule
+
+type ignoreRule struct {
+	dir      string // where its file lies: empty, or ending in a slash
+	glob     string
+	suffix   string // the end of glob that has no wildcard, which rules most names out at once
+	anchored bool   // matches the path below dir, not just the name
+	dirOnly  bool
+	negated  bool
+}
+
+// extend adds the rules of the file called name in root, if there is one.
+// dir is that file's place in the whole folder.
+func (rules ignoreRules) extend(root *os.Root, name, dir string) (ignoreRules, error) {
+	text, err := readIgnoreFile(root, name)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrNotRegular) {
+		return rules, nil
+	}
+	if err != nil {
+		// Going on without the rules would show what they hide.
+		return nil, fmt.Errorf("cannot read %s%s: %w", dir, ignoreFile, err)
+	}
+	rules = slices.Clip(rules) // sibling folders share the parent's array
+	for _, line := range strings.FieldsFunc(fold(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if rule, ok := parseIgnoreRule(line); ok {
+			rule.dir = fold(dir)
+			rules = append(rules, rule)
+		}
+	}
+	return rules, nil
+}
+
+func readIgnoreFile(root *os.Root, name string) (string, error) {
+	info, err := root.Stat(name)
+	if err != nil {
+		return "", cause(err)
+	}
+	if info.Size() > maxIgnoreBytes {
+		return "", fmt.Errorf("larger than %d MB", maxIgnoreBytes>>20)
+	}
+	file, err := openRegular(root, name, info)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(file, data); err != nil {
+		return "", cause(err)
+	}
+	return plaintext.Decode(data)
+}
+
+func parseIgnoreRule(line string) (rule ignoreRule, ok bool) {
+	glob := strings.TrimRight(line, " ")
+	if glob == "" || glob[0] == '#' {
+		return rule, false
+	}
+	if strings.HasSuffix(glob, `\`) && glob != line {
+		glob += " "
+	}
+	glob, rule.negated = strings.CutPrefix(glob, "!")
+	glob, rule.dirOnly = strings.CutSuffix(glob, "/")
+	rule.anchored = strings.Contains(glob, "/")
+	glob = strings.TrimPrefix(glob, "/")
+	// Two places where git differs from doublestar: a/** is what lies inside a
+	// but not a itself, and braces mean nothing.
+	if strings.HasSuffix(glob, "/**") {
+		glob += "/*"
+	}
+	glob = strings.ReplaceAll(strings.ReplaceAll(glob, `\{`, "{"), "{", `\{`)
+	glob = strings.ReplaceAll(strings.ReplaceAll(glob, `\}`, "}"), "}", `\}`)
+	rule.glob = glob
+	rule.suffix = glob[strings.LastIndexAny(glob, `*?]\/`)+1:]
+	return rule, doublestar.ValidatePattern(glob)
+}
+
+// ignore reports whether the last rule to match path excludes it. As in git,
+// the folders above path must have been asked about first.
+func (rules ignoreRules) ignore(path string, isDir bool) bool {
+	if len(rules) == 0 {
+		return false
+	}
+	path = fold(path)
+	name := path[strings.LastIndexByte(path, '/')+1:]
+	for i := len(rules) - 1; i >= 0; i-- {
+		rule := &rules[i]
+		if rule.dirOnly && !isDir || !strings.HasSuffix(name, rule.suffix) {
+			continue
+		}
+		subject := name
+		if rule.anchored {
+			subject = strings.TrimPrefix(path, rule.dir)
+		}
+		if doublestar.MatchUnvalidated(rule.glob, subject) {
+			return !rule.negated
+		}
+	}
+	return false
+}
+
+// fold gives one spelling to the names that the file system takes for the
+// same, so that SECRET.TXT is no way round a rule for secret.txt.
+func fold(name string) string {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return strings.ToLower(norm.NFC.String(name))
+	}
+	return name
+}

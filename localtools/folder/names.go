@@ -1,0 +1,35 @@
+package folder
+
+import (
+	"path"
+	"strings"
+)
+
+// isExcludedName reports whether a name alone keeps a file or folder out.
+func isExcludedName(name string, isDir bool) bool {
+	if strings.HasPrefix(name, ".") {
+		return true
+	}
+	if isDir {
+		return false
+	}
+	name = strings.ToLower(name)
+	isOfficeLock := strings.HasPrefix(name, "~$")
+	isRunLog := strings.HasPrefix(name, "docagent-") && strings.HasSuffix(name, ".jsonl")
+	return isOfficeLock || isRunLog || isKeyName(name)
+}
+
+// isKeyName knows the names that private keys and key stores usually have.
+func isKeyName(name string) bool {
+	switch path.Ext(name) {
+	case ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore":
+		return true
+	case "", ".bak", ".old":
+		for _, prefix := range [...]string{"id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"} {
+			if strings.HasPrefix(name, prefix) {
+				return true
+			}
+		}
+	}
+	return false
+}
