@@ -2,91 +2,56 @@ package ui
 
 import (
 	"context"
-	"fmt"
 	"io"
-	"os"
 	"strings"
-	"sync"
 
 	"charm.land/bubbles/v2/key"
 	"charm.land/bubbles/v2/textarea"
 	tea "charm.land/bubbletea/v2"
-	uv "github.com/charmbracelet/ultraviolet"
 	"github.com/charmbracelet/x/ansi"
 )
-
-// maxInputLines is the most that a textarea holds; it drops the rest unsaid.
-const maxInputLines = 10_000
 
 // An Editor reads lines at the terminal, with the usual editing keys and a
 // history. A paste stays one entry, however many lines it has. The terminal is
 // in raw mode only during ReadLine. The zero value is ready to use.
-//
-// The textarea is driven here rather than by a Bubble Tea program, which
-// would drop what was typed ahead each time that it ended.
 type Editor struct {
 	// Erase removes an entered line from the screen, for a caller that will
 	// show it in a form of its own.
 	Erase bool
+	// EscapeLeaves makes Esc end ReadLine with [ErrBack].
+	EscapeLeaves bool
 
 	history history
-
-	mu    sync.Mutex
-	input *textarea.Model // nil between lines
-	area  region
 }
 
 // ReadLine shows prompt and returns what the person enters. The error is
 // [io.EOF] after Ctrl-D on an empty line, and [ErrInterrupt] after Ctrl-C,
 // which returns the abandoned text too.
 func (e *Editor) ReadLine(ctx context.Context, prompt string) (string, error) {
-	t, err := takeTerminal(ctx)
-	if err != nil {
-		return "", err
-	}
-	defer t.release()
-	keys, err := t.listen()
-	if err != nil {
-		return "", err
-	}
-	defer keys.close()
-	fmt.Fprint(t.out, ansi.SetModeBracketedPaste)
-	defer fmt.Fprint(t.out, ansi.ResetModeBracketedPaste)
-
-	e.begin(t.out, prompt)
-	for entered := false; !entered && err == nil; {
-		var event uv.Event
-		if event, err = keys.next(ctx); err == nil {
-			entered, err = e.handle(event, keys.idle())
-		}
-	}
-	line := e.end(prompt)
+	e.history.rewind()
+	line := &editedLine{Editor: e, prompt: prompt, input: newInput(prompt)}
+	err := question{widget: line}.ask(ctx)
 	if err == nil {
-		e.history.add(line)
+		e.history.add(line.input.Value())
 	}
-	return line, err
+	return line.input.Value(), err
 }
 
-// Println prints text on the terminal, above the line being typed if there is
-// one. It may be called from any goroutine. Foreign text must be cleaned first.
+// Println prints text on the terminal, above the line being typed or any form
+// on show. It may be called from any goroutine. Foreign text needs [Clean].
 func (e *Editor) Println(text string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.input != nil {
-		e.draw(text + "\n")
-	} else if t, err := theTerminal(); err == nil {
-		fmt.Fprint(t.out, rawLines(text+"\n"))
+	if t, err := theTerminal(); err == nil {
+		t.change(text+"\n", func() {})
 	}
 }
 
-func (e *Editor) begin(out *os.File, prompt string) {
+func newInput(prompt string) textarea.Model {
 	input := textarea.New()
 	input.SetStyles(textarea.Styles{})
 	input.SetVirtualCursor(false)
 	input.ShowLineNumbers = false
 	input.DynamicHeight = true
 	input.MaxWidth = 0
-	input.KeyMap.InsertNewline = key.NewBinding()
 	input.SetPromptFunc(ansi.StringWidth(prompt), func(at textarea.PromptInfo) string {
 		if at.LineNumber == 0 {
 			return prompt
@@ -102,92 +67,54 @@ func (e *Editor) begin(out *os.File, prompt string) {
 		binding.SetEnabled(false)
 	}
 	input.Focus()
-
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	e.input, e.area = &input, region{out: out}
-	e.history.rewind()
-	e.draw("")
+	return input
 }
 
-func (e *Editor) end(prompt string) string {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	line := e.input.Value()
-	e.input = nil
-	if e.Erase {
-		e.area.draw("", nil)
-	} else {
-		indent := strings.Repeat(" ", ansi.StringWidth(prompt))
-		e.area.draw(prompt+strings.ReplaceAll(line, "\n", "\n"+indent)+"\n", nil)
-	}
-	return line
+// An editedLine is the widget behind one ReadLine.
+type editedLine struct {
+	*Editor
+	prompt string
+	input  textarea.Model
 }
 
-// handle applies one event, and redraws unless more are waiting.
-func (e *Editor) handle(event uv.Event, redraw bool) (entered bool, err error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	switch event := event.(type) {
-	case uv.PasteEvent:
-		e.paste(event.Content)
-	case uv.KeyPressEvent:
-		if entered, err = e.press(tea.KeyPressMsg(event)); entered || err != nil {
-			return entered, err
-		}
-	}
-	if redraw {
-		e.draw("")
-	}
-	return false, nil
-}
-
-func (e *Editor) paste(text string) {
-	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
-	if e.input.LineCount()+strings.Count(text, "\n") > maxInputLines {
-		e.draw(fmt.Sprintf("not pasted: the limit is %d lines; pipe longer text in\n", maxInputLines))
-		return
-	}
-	e.input.InsertString(text)
-}
-
-func (e *Editor) press(pressed tea.KeyPressMsg) (entered bool, err error) {
-	input := e.input
+func (l *editedLine) update(msg tea.Msg) (done bool, err error) {
+	input := &l.input
+	pressed, _ := msg.(tea.KeyPressMsg)
 	switch name := pressed.String(); {
 	case pressed.Text != "":
-		input.InsertString(pressed.Text)
-	case name == "enter" || name == "ctrl+j": // an Enter typed ahead arrives as Ctrl-J
+		input.InsertString(pressed.Text) // Update would lay out the whole text for each key
+	case name == "enter":
 		return true, nil
 	case name == "alt+enter":
 		input.InsertRune('\n')
-	case name == "ctrl+c":
-		return false, ErrInterrupt
+	case name == "esc" && l.EscapeLeaves:
+		return false, ErrBack
 	case name == "ctrl+d" && input.Value() == "":
 		return false, io.EOF
-	case name == "ctrl+l":
-		e.area.clearScreen()
 	case key.Matches(pressed, input.KeyMap.LinePrevious) && input.Line() == 0:
-		input.SetValue(e.history.move(-1, input.Value()))
+		input.SetValue(l.history.move(-1, input.Value()))
 	case key.Matches(pressed, input.KeyMap.LineNext) && input.Line() == input.LineCount()-1:
-		input.SetValue(e.history.move(+1, input.Value()))
+		input.SetValue(l.history.move(+1, input.Value()))
 	default:
-		*input, _ = input.Update(pressed)
+		*input, _ = input.Update(msg)
 	}
 	return false, nil
 }
 
-// draw prints above, which is empty or ends in a newline, and then the input.
-func (e *Editor) draw(above string) {
-	width, height := screenSize(e.area.out)
-	e.input.MaxHeight = max(height-1, 1)
-	e.input.SetWidth(width - 1)
-	*e.input, _ = e.input.Update(nil) // fits the height, and scrolls to the cursor
-	rows := strings.Split(e.input.View(), "\n")
-	for i, row := range rows {
-		rows[i] = strings.TrimRight(row, " ")
+func (l *editedLine) view(width, height int) frame {
+	l.input.MaxHeight = height
+	l.input.SetWidth(width)
+	l.input, _ = l.input.Update(nil) // fits the height, and scrolls to the cursor
+	return frame{rows: rowsOf(l.input.View(), width), cursor: &l.input.Cursor().Position}
+}
+
+// record leaves the wrapping to the terminal, so that the text can be copied.
+func (l *editedLine) record(error) string {
+	if l.Erase {
+		return ""
 	}
-	cursor := e.input.Cursor()
-	e.area.drawWithCursor(above, rows, cursor.X, cursor.Y)
+	indent := strings.Repeat(" ", ansi.StringWidth(l.prompt))
+	return l.prompt + strings.ReplaceAll(l.input.Value(), "\n", "\n"+indent) + "\n"
 }
 
 // A history holds the entered lines, and a place among them.

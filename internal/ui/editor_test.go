@@ -74,7 +74,7 @@ func TestEditorTakesAPasteAsOneEntry(t *testing.T) {
 		t.Errorf("the 200 pasted lines show as %d", n)
 	}
 
-	p.Paste(strings.Repeat("\n", maxInputLines))
+	p.Paste(strings.Repeat("\n", maxPasteLines))
 	p.Expect("not pasted: the limit is")
 }
 
@@ -83,9 +83,11 @@ func TestEditorPrintsAboveTheLineBeingTyped(t *testing.T) {
 		editor := Editor{Erase: true}
 		ctx, cancel := context.WithCancel(context.Background())
 		typed := func() bool {
-			editor.mu.Lock()
-			defer editor.mu.Unlock()
-			return editor.input != nil && strings.HasSuffix(editor.input.Value(), ".")
+			screen, _ := theTerminal()
+			screen.mu.Lock()
+			defer screen.mu.Unlock()
+			line, ok := screen.widget.(*editedLine)
+			return ok && strings.HasSuffix(line.input.Value(), ".")
 		}
 		go func() {
 			for !typed() {

@@ -6,45 +6,68 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 
+	tea "charm.land/bubbletea/v2"
 	uv "github.com/charmbracelet/ultraviolet"
-	"golang.org/x/term"
+	"github.com/charmbracelet/x/ansi"
 )
 
 var (
 	// ErrInterrupt reports Ctrl-C at a prompt or in a form, where it is a key
 	// and not a signal. It matches [context.Canceled].
 	ErrInterrupt = fmt.Errorf("%w", context.Canceled)
+	// ErrBack reports that the person left a form or a menu with Esc.
+	ErrBack = errors.New("cancelled")
 	// ErrNoTerminal reports that there is nobody to ask.
 	ErrNoTerminal = errors.New("there is no terminal to ask at")
 )
 
+// A widget is a prompt, a menu or a form: the foot of the screen, until the
+// person is done with it.
+//
+// Widgets hold models from huh and bubbles, but no Bubble Tea program runs
+// them. One would drop what was typed ahead whenever it ended, and it moves
+// the focus asynchronously, so that fast input lands in the wrong field.
+type widget interface {
+	// update takes a [tea.KeyPressMsg] or a [tea.PasteMsg].
+	update(msg tea.Msg) (done bool, err error)
+	view(width, height int) frame
+	// record is what stays on the screen afterwards: whole lines, or nothing.
+	record(err error) string
+}
+
 // A terminal is where the person sits, whatever the streams are redirected to.
 type terminal struct {
-	in, out *os.File
+	in  *os.File
+	out *Stream
 
-	// turn is held by the prompt or form that has the keyboard.
+	// turn is held by whoever has the keyboard, and guards ahead.
 	turn chan struct{}
 	// ahead holds the keys that were read and not yet used.
 	ahead []uv.Event
+
+	mu     sync.Mutex
+	widget widget // nil between questions
+	area   region
 }
 
 // theTerminal opens the terminal of this process. With stdin and stderr both
 // redirected we are in a script, which must not be stopped by a question.
 var theTerminal = sync.OnceValues(func() (*terminal, error) {
-	t := &terminal{in: os.Stdin, out: os.Stderr, turn: make(chan struct{}, 1)}
-	hasIn, hasOut := term.IsTerminal(int(t.in.Fd())), term.IsTerminal(int(t.out.Fd()))
-	if hasIn && hasOut {
-		return t, nil
-	}
-	if !hasIn && !hasOut {
+	in, out := os.Stdin, os.Stderr
+	switch hasIn, hasOut := IsTerminal(in), IsTerminal(out); {
+	case !hasIn && !hasOut:
 		return nil, ErrNoTerminal
+	case !hasIn || !hasOut:
+		var err error
+		if in, out, err = uv.OpenTTY(); err != nil {
+			return nil, ErrNoTerminal
+		}
 	}
-	var err error
-	if t.in, t.out, err = uv.OpenTTY(); err != nil {
-		return nil, ErrNoTerminal
-	}
+	t := &terminal{in: in, out: NewStream(out), turn: make(chan struct{}, 1)}
+	t.area.out = t.out
 	return t, nil
 })
 
@@ -54,83 +77,100 @@ func CanAsk() bool {
 	return err == nil
 }
 
-// takeTerminal waits until nobody else is asking. The caller must release it.
-func takeTerminal(ctx context.Context) (*terminal, error) {
+// A question is a widget, and how it comes before the person.
+type question struct {
+	widget
+	// heading is printed first and in full, however tall it is.
+	heading string
+	// unexpected says that the person did not ask for this. What they typed
+	// ahead was meant for the next prompt, and must not answer it.
+	unexpected bool
+}
+
+// ask waits for its turn at the terminal, and then for the answer.
+func (q question) ask(ctx context.Context) (err error) {
 	t, err := theTerminal()
 	if err != nil {
-		return nil, err
+		return err
 	}
 	select {
 	case t.turn <- struct{}{}:
-		return t, nil
+		defer func() { <-t.turn }()
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
-}
-
-func (t *terminal) release() { <-t.turn }
-
-// screenSize measures the terminal behind f, which may have been resized.
-func screenSize(f *os.File) (width, height int) {
-	width, height, err := term.GetSize(int(f.Fd()))
-	if err != nil || width <= 0 || height <= 0 {
-		return 80, 24
-	}
-	return width, height
-}
-
-// A keyboard delivers keys from a terminal that is in raw mode until close.
-type keyboard struct {
-	*terminal
-	events chan uv.Event
-	close  func()
-}
-
-func (t *terminal) listen() (*keyboard, error) {
-	modes, err := term.MakeRaw(int(t.in.Fd()))
+	keys, err := t.listen()
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the keyboard: %w", err)
+		return err
 	}
-	restore := func() { _ = term.Restore(int(t.in.Fd()), modes) } // fails only if the terminal is gone
-	input, err := uv.NewCancelReader(t.in)
-	if err != nil {
-		restore()
-		return nil, fmt.Errorf("cannot read the keyboard: %w", err)
+	defer keys.close()
+	if q.unexpected {
+		defer keys.setAside()()
 	}
-	k := &keyboard{terminal: t, events: make(chan uv.Event, 4096)}
-	go func() {
-		defer close(k.events)
-		// Ending by context would drop bytes already read. Any error is a hang-up.
-		_ = uv.NewTerminalReader(input, os.Getenv("TERM")).StreamEvents(context.Background(), k.events)
-	}()
-	k.close = func() {
-		input.Cancel()
-		for event := range k.events {
-			t.ahead = append(t.ahead, event)
+
+	t.change(q.heading, func() { t.widget = q.widget })
+	for done := false; !done && err == nil; {
+		var event uv.Event
+		if event, err = keys.next(ctx); err == nil {
+			done, err = t.handle(event, keys)
 		}
-		input.Close()
-		restore()
 	}
-	return k, nil
+	t.change(q.record(err), func() { t.widget = nil })
+	return err
 }
 
-// next waits for a key or a paste.
-func (k *keyboard) next(ctx context.Context) (uv.Event, error) {
-	if len(k.ahead) > 0 {
-		event := k.ahead[0]
-		k.ahead = k.ahead[1:]
-		return event, nil
-	}
-	select {
-	case event, ok := <-k.events:
-		if !ok {
-			return nil, io.EOF
+func (t *terminal) handle(event uv.Event, keys *keyboard) (done bool, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	switch event := event.(type) {
+	case uv.PasteEvent:
+		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(event.Content)
+		if strings.Count(text, "\n") >= maxPasteLines {
+			t.draw(fmt.Sprintf("not pasted: the limit is %d lines; pipe longer text in\n", maxPasteLines))
+			return false, nil
 		}
-		return event, nil
-	case <-ctx.Done():
-		return nil, ctx.Err()
+		done, err = t.widget.update(tea.PasteMsg{Content: text})
+	case uv.KeyPressEvent:
+		switch event.String() {
+		case "ctrl+c":
+			return false, ErrInterrupt
+		case "ctrl+l":
+			_, _ = io.WriteString(t.out, ansi.CursorHomePosition+ansi.EraseEntireScreen)
+			t.area = region{out: t.out}
+		case "ctrl+z":
+			t.area.draw("", frame{})
+			err = keys.suspend()
+		case "ctrl+j": // how an Enter arrives that was typed before raw mode began
+			done, err = t.widget.update(tea.KeyPressMsg{Code: tea.KeyEnter})
+		case "alt+esc": // Esc twice, quickly
+			done, err = t.widget.update(tea.KeyPressMsg{Code: tea.KeyEscape})
+		default:
+			done, err = t.widget.update(tea.KeyPressMsg(event))
+		}
 	}
+	if !done && keys.idle() {
+		t.draw("")
+	}
+	return done, err
 }
 
-// idle reports whether next would have to wait.
-func (k *keyboard) idle() bool { return len(k.ahead)+len(k.events) == 0 }
+// maxPasteLines keeps well below the 10,000 lines past which a textarea drops text unsaid.
+const maxPasteLines = 5000
+
+// change calls edit, and then draws the result with above printed over it.
+func (t *terminal) change(above string, edit func()) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	edit()
+	t.draw(above)
+}
+
+func (t *terminal) draw(above string) {
+	var now frame
+	if t.widget != nil {
+		width, height := t.out.Size()
+		// A row that reaches the last column wraps on some terminals.
+		now = t.widget.view(max(width-1, 1), max(height-1, 1))
+	}
+	t.area.draw(above, now)
+}
