@@ -1,0 +1,148 @@
+// Package index finds the passages of a folder that best match a question.
+//
+// Its SQLite file is only a cache. Every call first brings it up to date with
+// the files that it is given, and whatever cannot be used is built again.
+package index
+
+import (
+	"context"
+	"fmt"
+	"iter"
+	"sync"
+
+	"docagent/agent"
+	"docagent/localtools/extract"
+	"docagent/localtools/folder"
+)
+
+// Config says what to index, and where.
+type Config struct {
+	// Folder is the absolute path of the documents.
+	Folder string
+	// CacheDir holds the index between runs. If it is empty or cannot be
+	// written, the index lasts as long as the process and leaves nothing behind.
+	CacheDir string
+	// Lines reads a document. It is called from several goroutines.
+	Lines func(ctx context.Context, path string) iter.Seq2[extract.Line, error]
+	// Progress, if set, hears how many of the changed files have been indexed.
+	Progress func(done, total int)
+}
+
+// A Query says what to look for.
+type Query struct {
+	Text string
+	// Limit is the most hits to return.
+	Limit int
+	// Exact looks for Text as it is written, ignoring only case.
+	Exact bool
+	// In is a subfolder or a document to keep to, as a clean path with slashes.
+	In string
+	// PerDocument returns only the best passage of each document, and folds no twins.
+	PerDocument bool
+}
+
+// An Index is safe for concurrent use, by goroutines and by processes.
+type Index struct {
+	config Config
+
+	mu    sync.RWMutex // held for writing to replace store
+	store *store
+}
+
+// New returns an index that touches nothing until it is used.
+func New(config Config) *Index {
+	return &Index{config: config}
+}
+
+// Search returns the best hits among files, best first, and how many of the
+// files could not be read.
+func (x *Index) Search(ctx context.Context, files []folder.File, query Query) (hits []agent.Passage, skipped int, err error) {
+	err = x.view(ctx, files, func(v view) (err error) {
+		skipped = v.skipped
+		hits, err = v.search(ctx, query)
+		return err
+	})
+	return hits, skipped, err
+}
+
+// Skipped maps the path of each file that could not be read to the reason.
+func (x *Index) Skipped(ctx context.Context, files []folder.File) (reasons map[string]string, err error) {
+	err = x.view(ctx, files, func(v view) (err error) {
+		reasons, err = v.skippedFiles()
+		return err
+	})
+	return reasons, err
+}
+
+// Close releases the database.
+func (x *Index) Close() error {
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	return x.closeStore()
+}
+
+func (x *Index) closeStore() error {
+	if x.store == nil {
+		return nil
+	}
+	defer func() { x.store = nil }()
+	return x.store.db.Close()
+}
+
+// view runs read on an index of files. Whenever the store fails, it moves on
+// to a more drastic way of getting one that works.
+func (x *Index) view(ctx context.Context, files []folder.File, read func(view) error) error {
+	var err error
+	// settled runs read on the open store, and reports whether to stop there.
+	settled := func(lock locker) bool {
+		if x.store == nil {
+			return false
+		}
+		err = x.store.view(ctx, x.config, lock, files, read)
+		return err == nil || ctx.Err() != nil
+	}
+	settledBy := func(open func(Config) (*store, error), lock locker) bool {
+		_ = x.closeStore() // it has failed already
+		x.store, err = open(x.config)
+		return err == nil && settled(lock)
+	}
+
+	x.mu.RLock()
+	failed, done := x.store, settled(x.lock)
+	x.mu.RUnlock()
+	if done {
+		return err
+	}
+
+	x.mu.Lock()
+	defer x.mu.Unlock()
+	if x.store != failed && settled(x.lock) || settledBy(openCached, x.lock) {
+		return err
+	}
+	if unlock, lockErr := lockSlot(ctx, x.config); lockErr == nil {
+		// The lock's last holder may have built the index, so look once more.
+		done = settledBy(openCached, noLock) || settledBy(openEmptied, noLock)
+		unlock()
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if done || settledBy(openPrivate, noLock) {
+		return err
+	}
+	return fmt.Errorf("cannot index the documents: %w", err)
+}
+
+// A locker keeps other writers out of a store.
+type locker func(context.Context) (unlock func(), err error)
+
+func (x *Index) lock(ctx context.Context) (func(), error) {
+	if x.store.slot == "" { // its single connection is lock enough
+		return noLock(ctx)
+	}
+	return lockSlot(ctx, x.config)
+}
+
+func noLock(context.Context) (func(), error) {
+	return func() {}, nil
+}

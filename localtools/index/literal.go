@@ -1,0 +1,72 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"math"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// findLiteral reads every passage, as a literal may begin or end inside a word.
+// Passages rank by how often they hold it, and twice that in the very case.
+func (v view) findLiteral(ctx context.Context, query Query) ([]*candidate, error) {
+	literal := strings.TrimSpace(query.Text)
+	folded := foldCase(literal)
+	list := newShortlist(newAnalyzer(), query)
+	keep := list.size * maxCopies
+
+	var found []*candidate
+	var previous passage
+	err := v.each(selectPassages+`WHERE `+inFolder+` ORDER BY p.id`, []any{query.In}, func(rows *sql.Rows) error {
+		id, p, err := scanPassage(rows.Scan)
+		hit := withLead(previous, p, len(literal)-1)
+		previous = p
+		if count := strings.Count(foldCase(hit.Text), folded); count > 0 {
+			if strings.Count(foldCase(p.Text), folded) == count {
+				hit = p
+			}
+			hit.Score = 1 + math.Log(float64(count+strings.Count(hit.Text, literal)))
+			found = append(found, &candidate{passage: hit, id: id})
+		}
+		if len(found) == 2*keep {
+			found = best(found, keep, query.PerDocument)
+		}
+		return cmp.Or(err, ctx.Err())
+	})
+	for _, c := range best(found, keep, query.PerDocument) {
+		if list.add(c.id, c.passage) {
+			break
+		}
+	}
+	return list.candidates, err
+}
+
+// best keeps the count best candidates, with one for each document if asked.
+func best(candidates []*candidate, count int, perDocument bool) []*candidate {
+	sortByScore(candidates)
+	kept, seen := candidates[:0], make(map[string]bool)
+	for _, c := range candidates {
+		if len(kept) < count && !(perDocument && seen[c.Path]) {
+			kept, seen[c.Path] = append(kept, c), true
+		}
+	}
+	return kept
+}
+
+// withLead puts up to size bytes of the passage before in front of p, if p
+// begins in the middle of a line: a literal may lie across the cut.
+func withLead(before, p passage, size int) passage {
+	if p.Offset == 0 || before.Path != p.Path || before.EndLine != p.StartLine {
+		return p
+	}
+	lead := strings.ToValidUTF8(before.Text[len(before.Text)-min(size, p.Offset, len(before.Text)):], "")
+	p.Offset, p.Text = p.Offset-len(lead), lead+p.Text
+	return p
+}
+
+func foldCase(text string) string {
+	return strings.ToLower(norm.NFC.String(text))
+}

@@ -1,0 +1,91 @@
+package index
+
+import (
+	"context"
+	"iter"
+	"runtime"
+	"sync"
+
+	"docagent/localtools/extract"
+	"docagent/localtools/folder"
+)
+
+const (
+	// maxReaders is enough to keep SQLite's single writer busy, even with PDFs.
+	maxReaders = 8
+	// These bound how far reading runs ahead of writing, and so its memory.
+	documentsAhead = 32
+	passagesAhead  = 256
+)
+
+// An incoming document streams from its file to the index.
+type incoming struct {
+	file     folder.File
+	passages chan *analyzed
+	err      error // set before passages is closed
+}
+
+type analyzed struct {
+	passage
+	settingTerms, bodyTerms string
+}
+
+// readAhead yields files in order, while reading and analyzing several at once.
+func readAhead(ctx context.Context, config Config, files []folder.File) iter.Seq[*incoming] {
+	return func(yield func(*incoming) bool) {
+		var running sync.WaitGroup
+		defer running.Wait()
+		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
+
+		unread, unwritten := make(chan *incoming, documentsAhead), make(chan *incoming, documentsAhead)
+		running.Go(func() {
+			defer close(unread)
+			defer close(unwritten)
+			for _, file := range files {
+				document := &incoming{file: file, passages: make(chan *analyzed, passagesAhead)}
+				if !send(ctx, unread, document) || !send(ctx, unwritten, document) {
+					return
+				}
+			}
+		})
+		for range min(runtime.GOMAXPROCS(0), maxReaders, len(files)) {
+			running.Go(func() {
+				analyzer := newAnalyzer()
+				for document := range unread {
+					document.err = document.read(ctx, config, analyzer)
+					close(document.passages)
+				}
+			})
+		}
+		for document := range unwritten {
+			if !yield(document) {
+				return
+			}
+		}
+	}
+}
+
+func (d *incoming) read(ctx context.Context, config Config, analyzer *analyzer) error {
+	if d.file.Skipped != "" {
+		return extract.Unreadable{Reason: d.file.Skipped}
+	}
+	for p, err := range split(d.file.Path, config.Lines(ctx, d.file.Path)) {
+		if err != nil {
+			return err
+		}
+		if !send(ctx, d.passages, &analyzed{p, analyzer.field(p.setting()), analyzer.field(p.Text)}) {
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func send[T any](ctx context.Context, to chan<- T, value T) bool {
+	select {
+	case to <- value:
+		return ctx.Err() == nil
+	case <-ctx.Done():
+		return false
+	}
+}

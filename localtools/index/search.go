@@ -1,0 +1,135 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"math"
+	"slices"
+	"strings"
+
+	"docagent/agent"
+)
+
+const (
+	// shortlistKeywords is how many of the rarest keywords pick the shortlist.
+	shortlistKeywords = 32
+	// smallIndex is the number of passages up to which no word is costly.
+	smallIndex = 2000
+
+	// inFolder takes a path, which may be empty. "0" is the character after "/".
+	inFolder = `(?1 = '' OR path = ?1 OR path > ?1 || '/' AND path < ?1 || '0')`
+)
+
+func (v view) search(ctx context.Context, query Query) ([]agent.Passage, error) {
+	query.Limit = min(query.Limit, v.passages)
+	if query.Limit <= 0 || strings.TrimSpace(query.Text) == "" {
+		return nil, nil
+	}
+	q := parseQuestion(query.Text)
+	// Only a literal search can find a query without words, such as "=>".
+	if query.Exact || len(q.keywords) == 0 {
+		candidates, err := v.findLiteral(ctx, query)
+		return choose(candidates, query), err
+	}
+	if err := v.weigh(q); err != nil {
+		return nil, err
+	}
+	candidates, err := v.findKeywords(ctx, q, query)
+	rank(q, candidates)
+	return choose(candidates, query), err
+}
+
+// weigh gives each keyword its inverse document frequency.
+func (v view) weigh(q *question) error {
+	count, err := v.tx.Prepare(`SELECT count(*) FROM terms WHERE terms MATCH ?`)
+	if err != nil {
+		return err
+	}
+	weight := func(passages int) float64 {
+		return math.Log(1 + (float64(max(v.passages-passages, 0))+0.5)/(float64(passages)+0.5))
+	}
+	for i := range q.keywords {
+		k := &q.keywords[i]
+		if err := count.QueryRow(`"` + k.term + `"`).Scan(&k.passages); err != nil {
+			return err
+		}
+		k.weight = weight(k.passages)
+		if k.root != "" {
+			if err := count.QueryRow(k.expression()).Scan(&k.passages); err != nil {
+				return err
+			}
+		}
+		k.rootWeight = weight(k.passages)
+	}
+	return nil
+}
+
+// expression joins the keywords that are worth looking up. One that is nearly
+// everywhere costs much and decides little.
+func (v view) expression(keywords []keyword) string {
+	keywords = slices.Clone(keywords)
+	slices.SortStableFunc(keywords, func(a, b keyword) int { return a.passages - b.passages })
+	var parts []string
+	for _, k := range keywords {
+		if len(parts) == shortlistKeywords || len(parts) > 0 && k.passages > max(v.passages/2, smallIndex) {
+			break
+		}
+		if k.passages > 0 {
+			parts = append(parts, k.expression())
+		}
+	}
+	return strings.Join(parts, " OR ")
+}
+
+// findKeywords returns the passages that FTS5 likes best.
+func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*candidate, error) {
+	expression := v.expression(q.keywords)
+	if expression == "" {
+		return nil, nil
+	}
+	load, err := v.tx.Prepare(selectPassages + `WHERE p.id = ?`)
+	if err != nil {
+		return nil, err
+	}
+	list := newShortlist(q.analyzer, query)
+	err = v.each(`SELECT rowid FROM terms WHERE terms MATCH ?2
+		AND (?1 = '' OR rowid >> 26 IN (SELECT id FROM documents WHERE `+inFolder+`))
+		ORDER BY bm25(terms, 2, 1), rowid LIMIT ?3`, []any{query.In, expression, list.depth()}, func(rows *sql.Rows) error {
+		var id int64
+		if err := cmp.Or(rows.Scan(&id), ctx.Err()); err != nil || !list.wants(id) {
+			return err
+		}
+		_, p, err := scanPassage(load.QueryRow(id).Scan)
+		if err == nil && list.add(id, p) {
+			return errEnough
+		}
+		return err
+	})
+	return list.candidates, err
+}
+
+// choose sorts candidates and keeps the first of each group.
+func choose(candidates []*candidate, query Query) []agent.Passage {
+	sortByScore(candidates)
+	var hits []agent.Passage
+	place := make(map[int64]int)
+	for _, c := range candidates {
+		i, seen := place[c.group]
+		switch {
+		case !seen && len(hits) < query.Limit:
+			place[c.group] = len(hits)
+			c.Score = math.Round(c.Score*1000) / 1000
+			hits = append(hits, c.Passage)
+		case seen && c.Path != hits[i].Path:
+			hits[i].Twins = append(hits[i].Twins, c.Path)
+		}
+	}
+	return hits
+}
+
+func sortByScore(candidates []*candidate) {
+	slices.SortFunc(candidates, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), strings.Compare(a.Path, b.Path), cmp.Compare(a.id, b.id))
+	})
+}

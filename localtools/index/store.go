@@ -1,0 +1,205 @@
+package index
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"net/url"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"strings"
+	"sync"
+
+	_ "modernc.org/sqlite" // the "sqlite" driver
+
+	"docagent/localtools/folder"
+)
+
+// The terms table holds no text, and is given terms that an analyzer has made.
+// A passage's id is its document's id, shifted left by passageBits, plus its
+// place in the document.
+const (
+	schema = `
+PRAGMA page_size = 16384;
+PRAGMA journal_mode = WAL;
+CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, passages INTEGER, skipped TEXT);
+CREATE TABLE passages (id INTEGER PRIMARY KEY, start_line INTEGER, end_line INTEGER, start_offset INTEGER,
+	page INTEGER, heading TEXT, trail TEXT, text TEXT);
+CREATE VIRTUAL TABLE terms USING fts5(setting, body, content='', tokenize='ascii');
+INSERT INTO terms(terms, rank) VALUES ('hashsize', 8000000);
+CREATE TABLE state (version TEXT, fingerprint INTEGER, passages INTEGER, skipped INTEGER);
+INSERT INTO state VALUES (?, 0, 0, 0);`
+
+	passageBits = 26
+
+	selectPassages = `SELECT p.id, path, start_line, end_line, start_offset, page, heading, trail, text
+		FROM passages p JOIN documents d ON d.id = p.id >> 26 `
+)
+
+// version tells indexes apart that may hold other lines or terms for the same
+// files. Every release has its own.
+func version() string {
+	version := "1 " + runtime.Version()
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version += " " + build.Main.Version
+	}
+	return version
+}
+
+var errOutdated = errors.New("another version of docagent built the index")
+
+// A store is an open database. Its statements run without a context, which
+// would cost a goroutine each, so loops over them check for cancellation.
+type store struct {
+	db      *sql.DB
+	slot    slot // empty for a private store
+	version string
+	pruned  sync.Once
+}
+
+// openCached opens the index that an earlier run left.
+func openCached(config Config) (*store, error) {
+	slot, err := slotOf(config)
+	if err != nil {
+		return nil, err
+	}
+	path := "/" + strings.TrimPrefix(filepath.ToSlash(slot.file(databaseFile)), "/")
+	address := url.URL{Scheme: "file", Path: path,
+		RawQuery: "mode=rw&_pragma=busy_timeout(10000)&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(4000000)&_txlock=immediate"}
+	return openStore(address.String(), slot, runtime.GOMAXPROCS(0)+1)
+}
+
+// openEmptied replaces a missing, damaged or outdated index with an empty one.
+// The caller holds the slot's lock.
+func openEmptied(config Config) (*store, error) {
+	s, err := openCached(config)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.slot.reset(config.Folder); err != nil {
+		return s, err
+	}
+	return s, s.create()
+}
+
+// openPrivate makes an index that only this process can see. SQLite keeps it
+// in memory while it is small, and then in a file that has no name.
+func openPrivate(Config) (*store, error) {
+	s, err := openStore("file:", "", 1)
+	if err != nil {
+		return nil, err
+	}
+	return s, s.create()
+}
+
+func openStore(address string, slot slot, connections int) (*store, error) {
+	db, err := sql.Open("sqlite", address)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(connections)
+	db.SetMaxIdleConns(connections)
+	return &store{db: db, slot: slot, version: version()}, nil
+}
+
+func (s *store) create() error {
+	_, err := s.db.Exec(schema, s.version)
+	return err
+}
+
+// A view is the index at one moment.
+type view struct {
+	tx *sql.Tx
+	// fingerprint sums up the files that were indexed; it is 0 during an update.
+	fingerprint       int64
+	passages, skipped int
+}
+
+// view brings the store up to date with files, and runs read on it.
+func (s *store) view(ctx context.Context, config Config, lock locker, files []folder.File, read func(view) error) error {
+	conn, err := s.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	want := fingerprint(files)
+	err = s.transact(conn, readOnly, func(v view) error {
+		if v.fingerprint != want {
+			return errStale
+		}
+		return read(v)
+	})
+	if !errors.Is(err, errStale) {
+		return err
+	}
+	unlock, err := lock(ctx)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if err := s.update(ctx, conn, config, files); err != nil {
+		return err
+	}
+	return s.transact(conn, readOnly, read)
+}
+
+var errStale = errors.New("the index is stale")
+
+const readOnly, readWrite = true, false
+
+func (s *store) transact(conn *sql.Conn, readOnly bool, do func(view) error) error {
+	tx, err := conn.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: readOnly})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	v, version := view{tx: tx}, ""
+	err = tx.QueryRow(`SELECT version, fingerprint, passages, skipped FROM state`).Scan(&version, &v.fingerprint, &v.passages, &v.skipped)
+	if err != nil {
+		return err
+	}
+	if version != s.version {
+		return errOutdated
+	}
+	if err := do(v); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// each runs a query and calls row for each of its rows, until that returns an
+// error. errEnough ends it early without one.
+func (v view) each(query string, arguments []any, row func(*sql.Rows) error) error {
+	rows, err := v.tx.Query(query, arguments...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := row(rows); errors.Is(err, errEnough) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+var errEnough = errors.New("enough rows")
+
+// scanPassage reads a row of selectPassages.
+func scanPassage(scan func(...any) error) (id int64, p passage, err error) {
+	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.Heading, &p.trail, &p.Text)
+	return id, p, err
+}
+
+func (v view) skippedFiles() (map[string]string, error) {
+	reasons := make(map[string]string)
+	return reasons, v.each(`SELECT path, skipped FROM documents WHERE skipped != ''`, nil, func(rows *sql.Rows) error {
+		var path, reason string
+		err := rows.Scan(&path, &reason)
+		reasons[path] = reason
+		return err
+	})
+}

@@ -1,0 +1,245 @@
+package index
+
+import (
+	"iter"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+	"github.com/blevesearch/snowballstem/english"
+	"golang.org/x/text/unicode/norm"
+)
+
+const (
+	// maxWordBytes cuts hashes and encoded data down to a size worth indexing.
+	maxWordBytes = 64
+	// maxRemembered bounds an analyzer's memory on text that never repeats.
+	maxRemembered = 50_000
+)
+
+// A token is a term and the bytes of the text that it stands for.
+type token struct {
+	term       string
+	start, end int
+}
+
+// An analyzer turns documents and queries alike into terms. It remembers the
+// words that it has stemmed, so it serves one goroutine.
+type analyzer struct {
+	known map[string]string
+}
+
+func newAnalyzer() *analyzer {
+	return &analyzer{known: make(map[string]string, 1024)}
+}
+
+// tokens yields the terms of text in order. A camelCase word is followed by
+// its parts, and a script without spaces gives overlapping pairs.
+func (a *analyzer) tokens(text string) iter.Seq[token] {
+	return func(yield func(token) bool) {
+		emit := func(start, end int) bool {
+			term := a.term(text[start:end])
+			return term == "" || yield(token{term, start, end})
+		}
+		for start := 0; start < len(text); {
+			kind, end := nextRun(text, start)
+			switch {
+			case kind == spaced && !(emit(start, end) && emitParts(text[:end], start, emit)):
+				return
+			case kind == unspaced && !emitPairs(text[:end], start, emit):
+				return
+			}
+			start = end
+		}
+	}
+}
+
+func (a *analyzer) terms(text string) []string {
+	terms := make([]string, 0, len(text)/6)
+	for token := range a.tokens(text) {
+		terms = append(terms, token.term)
+	}
+	return terms
+}
+
+// field gives the terms of text as SQLite takes them.
+func (a *analyzer) field(text string) string {
+	var field strings.Builder
+	field.Grow(len(text))
+	for token := range a.tokens(text) {
+		field.WriteString(token.term)
+		field.WriteByte(' ')
+	}
+	return field.String()
+}
+
+func (a *analyzer) term(word string) string {
+	term, ok := a.known[word]
+	if !ok {
+		if len(a.known) >= maxRemembered {
+			clear(a.known)
+		}
+		word = strings.Clone(word) // or the map would hold on to whole passages
+		term = stem(fold(word))
+		a.known[word] = term
+	}
+	return term
+}
+
+func stem(word string) string {
+	if len(word) > maxWordBytes {
+		return strings.ToValidUTF8(word[:maxWordBytes], "")
+	}
+	if len(word) < 3 || word[len(word)-1] < 'a' || word[len(word)-1] > 'z' {
+		return word
+	}
+	env := snowballstem.NewEnv(word)
+	english.Stem(env)
+	return env.Current()
+}
+
+// fold removes the differences that people do not type: case, accents,
+// ligatures and character width.
+func fold(word string) string {
+	if !strings.ContainsFunc(word, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return strings.ToLower(word)
+	}
+	var folded strings.Builder
+	for _, r := range strings.ToLower(norm.NFKD.String(word)) {
+		if plain := plainLetters(r); plain != "" {
+			folded.WriteString(plain)
+		} else if kindOf(r) != separator && !isAccent(r) {
+			folded.WriteRune(r)
+		}
+	}
+	return norm.NFC.String(folded.String())
+}
+
+// plainLetters spells the letters that Unicode does not decompose.
+func plainLetters(r rune) string {
+	switch r {
+	case 'ß':
+		return "ss"
+	case 'æ':
+		return "ae"
+	case 'œ':
+		return "oe"
+	case 'ø':
+		return "o"
+	case 'ł':
+		return "l"
+	case 'đ':
+		return "d"
+	case 'ı':
+		return "i"
+	case 'ς':
+		return "σ"
+	}
+	return ""
+}
+
+// isAccent tells the marks that writers may leave out (Latin, Greek and
+// Cyrillic accents, Hebrew and Arabic vowels, the soft hyphen) from those that
+// spell a word, as in Hindi or Thai.
+func isAccent(r rune) bool {
+	return r == softHyphen || r < 0x0700 && unicode.IsMark(r) || unicode.Is(unicode.Variation_Selector, r)
+}
+
+const softHyphen = '\u00ad'
+
+type runKind int
+
+const (
+	separator runKind = iota
+	spaced            // a word of a script that puts spaces between words
+	unspaced          // Chinese, Japanese, Korean, Thai and their like
+)
+
+func kindOf(r rune) runKind {
+	switch {
+	case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z', '0' <= r && r <= '9', r == softHyphen:
+		return spaced
+	case r < utf8.RuneSelf, !unicode.In(r, unicode.L, unicode.N, unicode.M):
+		return separator
+	case r >= 0x0e00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
+		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar), strings.ContainsRune("ーｰﾞﾟ\u3099\u309a", r):
+		return unspaced
+	}
+	return spaced
+}
+
+// nextRun finds the kind and the end of the run that begins at start.
+func nextRun(text string, start int) (runKind, int) {
+	if size := markupSize(text[start:]); size > 0 {
+		return separator, start + size
+	}
+	r, size := utf8.DecodeRuneInString(text[start:])
+	kind, end := kindOf(r), start+size
+	for kind != separator && end < len(text) {
+		if r, size = utf8.DecodeRuneInString(text[end:]); kindOf(r) != kind {
+			break
+		}
+		end += size
+	}
+	return kind, end
+}
+
+// markupSize measures the Markdown link target or HTML anchor that text begins
+// with, if any. No reader sees their words.
+func markupSize(text string) int {
+	switch {
+	case strings.HasPrefix(text, "]("):
+		end := strings.IndexAny(text[2:], "() \n") + 2
+		if text[end] == ')' && strings.ContainsAny(text[:end], "/.#") {
+			return end + 1
+		}
+	case strings.HasPrefix(text, "<a name="), strings.HasPrefix(text, "<a id="):
+		if end := strings.IndexAny(text[1:], "<>\n") + 1; text[end] == '>' {
+			return end + 1
+		}
+	case strings.HasPrefix(text, "</a>"):
+		return len("</a>")
+	}
+	return 0
+}
+
+// emitParts emits the parts of the word text[start:], if it is in camelCase.
+func emitParts(text string, start int, emit func(start, end int) bool) bool {
+	part, previous := start, rune(0)
+	for i, r := range text[start:] {
+		if i > 0 && unicode.IsUpper(r) {
+			// The S of HTTPServer begins a part, and the L of URLs does not.
+			rest := text[start+i+utf8.RuneLen(r):]
+			next, size := utf8.DecodeRuneInString(rest)
+			if unicode.IsLower(previous) || unicode.IsLower(next) && len(rest) > size {
+				if !emit(part, start+i) {
+					return false
+				}
+				part = start + i
+			}
+		}
+		previous = r
+	}
+	return part == start || emit(part, len(text))
+}
+
+// emitPairs emits each pair of neighbouring characters of text[start:], and
+// each character that can be a word by itself.
+func emitPairs(text string, start int, emit func(start, end int) bool) bool {
+	previous := -1
+	for start < len(text) {
+		// A character may be stored in several code points, as macOS does.
+		end := start + norm.NFKC.NextBoundaryInString(text[start:], true)
+		r, _ := utf8.DecodeRuneInString(text[start:])
+		if previous >= 0 && !emit(previous, end) {
+			return false
+		}
+		alone := previous < 0 && end == len(text)
+		if (alone || unicode.In(r, unicode.Han, unicode.Hangul)) && !emit(start, end) {
+			return false
+		}
+		previous, start = start, end
+	}
+	return true
+}

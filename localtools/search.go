@@ -1,0 +1,115 @@
+package localtools
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docagent/agent"
+	"docagent/localtools/folder"
+	"docagent/localtools/index"
+)
+
+// Search returns the passages that match best, best first. A subfolder that
+// does not exist is a [*PathError].
+func (d *Docs) Search(ctx context.Context, query index.Query) ([]agent.Passage, error) {
+	files, err := d.files(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return d.search(ctx, files, query)
+}
+
+func (d *Docs) search(ctx context.Context, files []folder.File, query index.Query) (hits []agent.Passage, err error) {
+	if query.In, err = d.subfolder(query.In, files); err != nil {
+		return nil, err
+	}
+	hits, skipped, err := d.index.Search(ctx, files, query)
+	d.reportSkipped(skipped)
+	return hits, err
+}
+
+// subfolder spells name as the index does, for which "" is the whole folder.
+func (d *Docs) subfolder(name string, files []folder.File) (string, error) {
+	clean, outside := d.folder.Rel(name)
+	if clean == "." || name == "/" {
+		return "", nil
+	}
+	if !slices.ContainsFunc(files, func(file folder.File) bool { return file.Path == clean || strings.HasPrefix(file.Path, clean+"/") }) {
+		return "", noSuchFolder(name, outside, files)
+	}
+	return clean, nil
+}
+
+func (d *Docs) reportSkipped(count int) {
+	if count > 0 && d.options.Skipped != nil {
+		d.options.Skipped(count)
+	}
+}
+
+// Skipped returns the files under subfolder that cannot be read, with the
+// reasons. Some show only inside a file, so it brings the index up to date.
+func (d *Docs) Skipped(ctx context.Context, subfolder string) ([]Entry, error) {
+	entries, err := d.List(ctx, subfolder)
+	if err != nil {
+		return nil, err
+	}
+	files, err := d.files(ctx)
+	if err != nil {
+		return nil, err
+	}
+	reasons, err := d.index.Skipped(ctx, files)
+	for i := range entries {
+		entries[i].Skipped = reasons[entries[i].Path]
+	}
+	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Skipped == "" }), err
+}
+
+const (
+	searchHits = 10
+	// searchBytes is about 1,500 tokens, which leaves the free plan room to go on.
+	searchBytes = 6000
+)
+
+type searchArguments struct {
+	agent.OpeningSearch
+	Exact bool   `json:"exact"`
+	In    string `json:"in"`
+}
+
+func (d *Docs) searchTool() agent.Tool {
+	return tool[searchArguments]{agent.Definition{
+		Name:        agent.SearchTool,
+		Description: "Find the passages that best match keywords.",
+		Schema: json.RawMessage(`{"type":"object","properties":{"query":{"type":"string"},` +
+			`"exact":{"type":["boolean","null"],"description":"Match query literally"},` +
+			`"in":{"type":["string","null"],"description":"Subfolder or document"}},"required":["query"]}`),
+		ReadOnly: true,
+		Opens:    true,
+	}, d.searchPage}
+}
+
+func (d *Docs) searchPage(ctx context.Context, arguments searchArguments) (agent.Result, error) {
+	if strings.TrimSpace(arguments.Query) == "" {
+		return agent.Result{}, errors.New("query is missing: give the words to look for")
+	}
+	if arguments.OpeningBytes > 0 {
+		return d.opening(ctx, arguments.Query, min(arguments.OpeningBytes, maxOpeningBytes))
+	}
+	query := index.Query{Text: arguments.Query, Limit: searchHits, Exact: arguments.Exact, In: arguments.In}
+	hits, err := d.Search(ctx, query)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	result := agent.Result{Passages: fit(query, hits, searchBytes)}
+	switch shown := len(result.Passages); {
+	case shown == 0:
+		result.Text = "Nothing matches. Try other words, in the language of the documents."
+	case shown < len(hits) || shown == searchHits:
+		result.Text = fmt.Sprintf("These are the best %d matches. For others, change or narrow the query.", shown)
+	}
+	return result, nil
+}
