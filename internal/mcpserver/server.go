@@ -7,13 +7,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"go.uber.org/zap"
+
+	"docagent/internal/version"
 )
 
 const (
@@ -48,7 +49,8 @@ func New(name string, opts *mcp.ServerOptions) *mcp.Server {
 	options := *cmp.Or(opts, &mcp.ServerOptions{})
 	// Left to itself, the SDK would advertise logging.
 	options.Capabilities = cmp.Or(options.Capabilities, &mcp.ServerCapabilities{})
-	server := mcp.NewServer(&mcp.Implementation{Name: name, Version: version()}, &options)
+	server := mcp.NewServer(&mcp.Implementation{Name: name, Version: version.String()}, &options)
+	server.AddReceivingMiddleware(dropNullArguments)
 	server.AddSendingMiddleware(pushInBackground)
 	return server
 }
@@ -56,13 +58,6 @@ func New(name string, opts *mcp.ServerOptions) *mcp.Server {
 // LegacyVersions lists the protocol versions that have sessions.
 func LegacyVersions() []string {
 	return slices.DeleteFunc(mcp.SupportedProtocolVersions(), func(v string) bool { return v >= currentEra })
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // servers returns the source of each new session's server, with the
