@@ -4,16 +4,23 @@ package extract
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"os"
 	"path"
 	"strings"
+	"time"
 )
 
-// MaxFileBytes is the size of the largest file that is read.
-const MaxFileBytes = 200 << 20
+// The limits on one file.
+const (
+	maxFileBytes     = 200 << 20
+	maxExpandedBytes = 400 << 20 // the parts of an archive that are read
+	maxTextBytes     = 100 << 20 // the text that comes out of a conversion
+)
 
 // A Line is one line of a document's text, or one piece of a long line.
 type Line struct {
@@ -32,22 +39,33 @@ type Unreadable struct{ Reason string }
 
 func (u Unreadable) Error() string { return u.Reason }
 
+var (
+	errLocked  = Unreadable{"locked with a password: save a copy without one"}
+	errTooSlow = Unreadable{"too slow to read: split it, or save it again"}
+)
+
+func damaged(cause any) error { return Unreadable{fmt.Sprint("damaged: ", cause)} }
+
+func tooLarge(what string, limit int) Unreadable {
+	return Unreadable{fmt.Sprintf("too large: %s over %d MB; split it", what, limit>>20)}
+}
+
 // An Extractor reads documents. It is safe for concurrent use.
-type Extractor struct{}
+type Extractor struct {
+	cache *textCache
+	pdf   *pdfPool
+}
 
 // New returns an Extractor that keeps the text of costly formats under
 // cacheDir, or nowhere if that is empty. It starts nothing yet.
-func New(cacheDir string) *Extractor { return &Extractor{} }
+func New(cacheDir string) *Extractor {
+	return &Extractor{cache: &textCache{dir: cacheDir}, pdf: newPDFPool(cacheDir)}
+}
 
-// Close stops what the Extractor started.
-func (e *Extractor) Close() error { return nil }
-
-// Refusal says why a file of this name and size is not even opened, if so.
-func Refusal(name string, size int64) string {
-	if size > MaxFileBytes {
-		return fmt.Sprintf("too large: the limit is %d MB", MaxFileBytes>>20)
-	}
-	return ""
+// Close stops the processes that read PDFs.
+func (e *Extractor) Close() error {
+	e.pdf.stopIdle()
+	return nil
 }
 
 // Lines yields the text of file, whose format its name decides. An error is the
@@ -74,7 +92,54 @@ func (e *Extractor) read(ctx context.Context, file *os.File, name string, yield 
 		return Unreadable{reason}
 	}
 	// The section keeps a growing log from running past the limit.
-	return readText(ctx, io.NewSectionReader(file, 0, info.Size()), extension(name), yield)
+	source := io.NewSectionReader(file, 0, info.Size())
+	convert := e.converterFor(extension(name))
+	if convert == nil {
+		return readText(ctx, source, extension(name), yield)
+	}
+
+	entry := e.cache.entry(file.Name()+extension(name), info)
+	text, ok := entry.load()
+	if !ok {
+		start := time.Now()
+		if text, err = convert.run(ctx, source); err != nil {
+			return err
+		}
+		if time.Since(start) > worthCaching || extension(name) == ".pdf" {
+			entry.store(text)
+		}
+	}
+	return text.each(ctx, yield)
 }
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
+
+// A converter writes out the text of a format that is not plain text.
+type converter func(ctx context.Context, source *io.SectionReader, out *writer) error
+
+// run applies the limits, and names the ways in which a conversion fails.
+func (convert converter) run(ctx context.Context, source *io.SectionReader) (text markedText, err error) {
+	defer func() {
+		// One strange file must not end a run over thousands.
+		if cause := recover(); cause != nil {
+			text, err = "", damaged(cause)
+		}
+	}()
+	var out writer
+	err = convert(ctx, source, &out)
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	_, isNamed := errors.AsType[Unreadable](err)
+	_, isDisk := errors.AsType[*fs.PathError](err)
+	switch {
+	case out.isFull():
+		return "", tooLarge("its text is", maxTextBytes)
+	case err == nil:
+		return out.finish(), nil
+	case isNamed || isDisk || errors.Is(err, errPDFEngine):
+		return "", err
+	default:
+		return "", damaged(err)
+	}
+}
