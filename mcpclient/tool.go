@@ -1,0 +1,89 @@
+package mcpclient
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"docagent/agent"
+)
+
+// A Tool is a server's tool as a [Group] offers it. It is an [agent.Tool].
+type Tool struct {
+	// Name is Spec.Name, after the server's name if it would clash.
+	Name   string
+	Server *Server
+	// Spec is the tool as its server describes it.
+	Spec *mcp.Tool
+}
+
+// Schema returns the arguments' schema as the server gave it.
+func (t Tool) Schema() json.RawMessage { return compactJSON(t.Spec.InputSchema) }
+
+// Definition describes the tool in a form that Groq accepts.
+func (t Tool) Definition() agent.Definition {
+	return agent.Definition{
+		Name:          ModelName(t.Name),
+		Description:   cmp.Or(t.Spec.Description, t.Spec.Title),
+		Schema:        modelSchema(t.Spec.InputSchema),
+		ReadOnly:      readOnly(t.Spec),
+		NeedsApproval: needsApproval(t.Spec),
+		Opens:         t.Spec.Name == agent.SearchTool && readOnly(t.Spec) && t.returnsPassages(),
+	}
+}
+
+// Call runs the tool for a model.
+func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (agent.Result, error) {
+	result, err := t.Server.Call(ctx, t.Spec.Name, dropNulls(arguments, t.Spec.InputSchema))
+	if !readOnly(t.Spec) {
+		// The call may have changed the list, and word of that comes after its result.
+		t.Server.tools.stale.Store(true)
+	}
+	switch {
+	case err != nil:
+		return agent.Result{}, t.forModel(ctx, err)
+	case result.IsError:
+		return agent.Result{}, errors.New(cmp.Or(ResultText(result), "the tool failed and gave no reason"))
+	}
+	if found, ok := t.passages(result); ok {
+		return found, nil
+	}
+	return agent.Result{Text: ResultText(result)}, nil
+}
+
+// forModel lets the run go on after a lost reply only if the server is still
+// there, and no harm can come of the model trying again.
+func (t Tool) forModel(ctx context.Context, err error) error {
+	if _, lost := errors.AsType[*lostReply](err); !lost {
+		return err
+	}
+	if !readOnly(t.Spec) {
+		return fmt.Errorf("%s may have run and was not repeated: %w", t.Name, err)
+	}
+	if _, gone := t.Server.connected(ctx); gone != nil {
+		return err
+	}
+	return errors.New(err.Error())
+}
+
+// returnsPassages recognises the tools of "docagent serve docs" by their shape.
+func (t Tool) returnsPassages() bool {
+	fields := child(child(child(child(t.Spec.OutputSchema, "properties"), "passages"), "items"), "properties")
+	return !slices.ContainsFunc([]string{"path", "start_line", "end_line", "text"}, func(name string) bool {
+		return fields[name] == nil
+	})
+}
+
+func (t Tool) passages(result *mcp.CallToolResult) (found agent.Result, ok bool) {
+	if !t.returnsPassages() || !holdsPassages(result) || json.Unmarshal(compactJSON(result.StructuredContent), &found) != nil {
+		return found, false
+	}
+	return found, !slices.ContainsFunc(found.Passages, func(p agent.Passage) bool {
+		return p.Path == "" || p.StartLine < 1 || p.EndLine < p.StartLine
+	})
+}
