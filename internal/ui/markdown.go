@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/fatih/color"
 	"github.com/yuin/goldmark/ast"
-	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/text"
 )
 
@@ -28,7 +27,7 @@ func Markdown(out *Stream, source string) string {
 // terminal wraps these itself, so that a copied command still runs.
 func renderMarkdown(out *Stream, source string, width int) []string {
 	m := markdown{out: out, source: []byte(Clean(source))}
-	return m.blocks(markdownParser().Parse(text.NewReader(m.source)), width, true)
+	return m.blocks(documentParser().Parse(text.NewReader(m.source)), width, true)
 }
 
 type markdown struct {
@@ -66,9 +65,10 @@ func (m markdown) block(node ast.Node, width int) []string {
 		return m.code(node)
 	case *ast.ThematicBreak:
 		return []string{m.out.Paint(strings.Repeat("─", min(width, maxProseWidth)), color.Faint)}
-	case *tables.Table:
-		return m.table(node, width)
 	default:
+		if lines := m.table(node, width); lines != nil {
+			return lines
+		}
 		return wrap(m.inline(node), min(width, maxProseWidth))
 	}
 }

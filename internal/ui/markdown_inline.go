@@ -4,60 +4,12 @@ import (
 	"bytes"
 	"slices"
 	"strings"
-	"sync"
-	"unicode"
 
 	"github.com/fatih/color"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
-	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
-
-// markdownParser leaves out the syntax that would swallow parts of an answer:
-// HTML ("<name>") and link definitions ("[1]: notes.md").
-var markdownParser = sync.OnceValue(func() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(
-			util.Prioritized(parser.NewSetextHeadingParser(), 1),
-			util.Prioritized(parser.NewThematicBreakParser(), 2),
-			util.Prioritized(parser.NewListParser(), 3),
-			util.Prioritized(parser.NewListItemParser(), 4),
-			util.Prioritized(parser.NewCodeBlockParser(), 5),
-			util.Prioritized(parser.NewATXHeadingParser(), 6),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 7),
-			util.Prioritized(parser.NewBlockquoteParser(), 8),
-			util.Prioritized(parser.NewParagraphParser(), 9),
-		),
-		parser.WithInlineParsers(
-			util.Prioritized(parser.NewCodeSpanParser(), 1),
-			util.Prioritized(parser.NewLinkParser(), 2),
-			util.Prioritized(starEmphasis{}, 3),
-		),
-		parser.WithParagraphTransformers(util.Prioritized(extension.NewTableParagraphTransformer(), 1)),
-		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 1)),
-	)
-})
-
-// starEmphasis is emphasis by stars that are not inside a word or a path, so
-// that __init__.py, 2*3*4 and src/*/*.go are shown as they were written.
-type starEmphasis struct{}
-
-func (starEmphasis) Trigger() []byte { return []byte{'*'} }
-
-func (starEmphasis) Parse(parent ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	line, _ := block.PeekLine()
-	after := bytes.TrimLeft(line, "*")
-	joins := func(r rune) bool {
-		return r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r) || r == '*')
-	}
-	before := block.PrecendingCharacter()
-	if before == '/' && len(line)-len(after) == 1 || len(after) > 0 && joins(before) && joins(rune(after[0])) {
-		return nil
-	}
-	return parser.NewEmphasisParser().Parse(parent, block, pc)
-}
 
 // inline renders the text within parent. A line break stays one, as a model
 // that writes an address or a list of sources means it to.
@@ -88,6 +40,12 @@ func (m markdown) inline(parent ast.Node, style ...color.Attribute) string {
 		}
 	}
 	return out.String()
+}
+
+// fragment renders source that is text alone, such as a cell of a table.
+func (m markdown) fragment(source string, style ...color.Attribute) string {
+	m.source = []byte(source)
+	return m.inline(fragmentParser().Parse(text.NewReader(m.source)), style...)
 }
 
 func unescape(source []byte) string {

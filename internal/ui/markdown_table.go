@@ -6,7 +6,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 	"github.com/fatih/color"
-	tables "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/ast"
 )
 
 const (
@@ -15,8 +15,53 @@ const (
 	minColumn = 10
 )
 
-func (m markdown) table(table *tables.Table, width int) []string {
-	cells := m.cells(table)
+// table renders a paragraph that holds a table, and returns nil for any other.
+// goldmark's own extension would add half a millisecond to every start of the
+// program, and it drops the cells that a row has too many.
+func (m markdown) table(paragraph ast.Node, width int) []string {
+	source := strings.Split(strings.TrimSpace(string(paragraph.Lines().Value(m.source))), "\n")
+	rule := slices.IndexFunc(source, func(line string) bool {
+		return strings.Trim(line, "|:- \t") == "" && strings.Contains(line, "|") && strings.Contains(line, "-")
+	})
+	if rule < 1 {
+		return nil
+	}
+	var lead []string
+	if rule > 1 {
+		lead = wrap(m.fragment(strings.Join(source[:rule-1], "\n")), min(width, maxProseWidth))
+	}
+	cells := [][]string{m.cells(source[rule-1], color.Bold)}
+	for _, line := range source[rule+1:] {
+		cells = append(cells, m.cells(line))
+	}
+	return append(lead, m.grid(cells, splitCells(source[rule]), width)...)
+}
+
+func (m markdown) cells(line string, style ...color.Attribute) []string {
+	breaks := strings.NewReplacer("<br>", "\n", "<br/>", "\n", "<br />", "\n")
+	cells := splitCells(line)
+	for i, cell := range cells {
+		cells[i] = breaks.Replace(m.fragment(cell, style...))
+	}
+	return cells
+}
+
+func splitCells(line string) []string {
+	const escapedBar = "\x00" // cleaned text has none
+	line = strings.ReplaceAll(strings.TrimSpace(line), `\|`, escapedBar)
+	cells := strings.Split(strings.TrimSuffix(strings.TrimPrefix(line, "|"), "|"), "|")
+	for i, cell := range cells {
+		cells[i] = strings.ReplaceAll(strings.TrimSpace(cell), escapedBar, "|")
+	}
+	return cells
+}
+
+// grid lays out cells, the header's first. marks are the cells of the line
+// under the header, whose colons align the columns.
+func (m markdown) grid(cells [][]string, marks []string, width int) []string {
+	columns := len(slices.MaxFunc(cells, func(a, b []string) int { return len(a) - len(b) }))
+	cells[0] = append(cells[0], make([]string, columns-len(cells[0]))...)
+	marks = append(marks, make([]string, columns)...)
 	widths, fits := columnWidths(cells, width)
 	if !fits {
 		return records(cells, width)
@@ -27,7 +72,7 @@ func (m markdown) table(table *tables.Table, width int) []string {
 	}
 	var rows [][]string
 	for _, row := range slices.Insert(cells, 1, rules) {
-		rows = append(rows, tableRow(row, widths, table.Alignments))
+		rows = append(rows, tableRow(row, widths, marks))
 	}
 	// Once cells take several lines, only a gap shows where a row ends.
 	spaced := slices.ContainsFunc(rows[2:], func(row []string) bool { return len(row) > 1 })
@@ -39,20 +84,6 @@ func (m markdown) table(table *tables.Table, width int) []string {
 		lines = append(lines, row...)
 	}
 	return lines
-}
-
-// cells renders each cell of a table, the header's first.
-func (m markdown) cells(table *tables.Table) (cells [][]string) {
-	breaks := strings.NewReplacer("<br>", "\n", "<br/>", "\n", "<br />", "\n")
-	style := []color.Attribute{color.Bold}
-	for row := table.FirstChild(); row != nil; row, style = row.NextSibling(), nil {
-		var texts []string
-		for cell := row.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			texts = append(texts, breaks.Replace(m.inline(cell, style...)))
-		}
-		cells = append(cells, texts)
-	}
-	return cells
 }
 
 // columnWidths narrows the widest columns until the table fits in width.
@@ -79,7 +110,7 @@ func columnWidths(cells [][]string, width int) (widths []int, fits bool) {
 	return widths, true
 }
 
-func tableRow(cells []string, widths []int, alignments []tables.Alignment) (lines []string) {
+func tableRow(cells []string, widths []int, marks []string) (lines []string) {
 	left := 0
 	for i, cell := range cells {
 		for row, text := range wrap(cell, widths[i]) {
@@ -87,11 +118,10 @@ func tableRow(cells []string, widths []int, alignments []tables.Alignment) (line
 				lines = append(lines, "")
 			}
 			start, spare := left, widths[i]-ansi.StringWidth(text)
-			switch alignments[i] {
-			case tables.AlignRight:
-				start += spare
-			case tables.AlignCenter:
+			if mark, right := strings.CutSuffix(marks[i], ":"); right && strings.HasPrefix(mark, ":") {
 				start += spare / 2
+			} else if right {
+				start += spare
 			}
 			lines[row] = strings.TrimRight(pad(lines[row], start)+text, " ")
 		}

@@ -26,6 +26,7 @@ var markdownCases = []struct{ name, source, want string }{
 	{"controls", "a\x1b[2Jb &#27;[2Jc &amp; d", "ab [2Jc & d"},
 	{"table", "| 名前 | n |\n|---|--:|\n| a | 100 |\n| `b\\|c` | 2 |", "名前    n\n────  ───\na     100\nb|c     2"},
 	{"wrapped table", "|k|v|\n|-|-|\n|a|one two three four five six seven|\n|b|x<br>y|", "k  v\n─  ───────────────────────────\na  one two three four five six\n   seven\n\nb  x\n   y"},
+	{"untidy table", "Two:\na | b\n:-|:-:\n1 | 2 | 3\n| - x |", "Two:\na    b\n───  ─  ─\n1    2  3\n- x"},
 	{"table too wide", "|first column|second column|third column|\n|-|-|-|\n|a|b|c|", "first column: a\nsecond column: b\nthird column: c"},
 }
 
