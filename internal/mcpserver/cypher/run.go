@@ -1,0 +1,64 @@
+package cypher
+
+import (
+	"context"
+
+	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+)
+
+// vet has the database plan the statement without running it, and applies the policy.
+func (s *Server) vet(ctx context.Context, tx neo4j.ExplicitTransaction, a access, st statement) (neo4j.ResultSummary, error) {
+	records, err := tx.Run(ctx, "EXPLAIN "+st.Query, st.Params)
+	if err != nil {
+		return nil, err
+	}
+	explained, err := records.Consume(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return explained, s.policy.check(a, explained.StatementType(), explained.Plan())
+}
+
+// run vets the statement and runs it. A read is never committed.
+func (s *Server) run(ctx context.Context, a access, st statement) (result, error) {
+	var res result
+	err := s.db.transact(ctx, a, func(ctx context.Context, tx neo4j.ExplicitTransaction) error {
+		explained, err := s.vet(ctx, tx, a, st)
+		if err != nil {
+			return err
+		}
+		records, err := tx.Run(ctx, st.Query, st.Params)
+		if err != nil {
+			return err
+		}
+		var rows table
+		for !rows.full && records.Next(ctx) {
+			if err := rows.add(records.Record()); err != nil {
+				return err
+			}
+		}
+		if err := records.Err(); err != nil {
+			return err
+		}
+		res = rows.result()
+		res.Warnings = unknownNames(explained)
+		if a == reading && rows.full {
+			return nil
+		}
+
+		summary, err := records.Consume(ctx)
+		if err != nil {
+			return err
+		}
+		if plan := summary.Plan(); plan != nil { // the caller's own EXPLAIN
+			drawing, _ := plan.Arguments()["string-representation"].(string)
+			res.Plan = shorten(drawing)
+		}
+		if a == reading {
+			return nil
+		}
+		res.Counters = newCounters(summary.Counters())
+		return commit(ctx, tx)
+	})
+	return res, err
+}
