@@ -7,9 +7,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// needsApproval is the rule for which tools a model may not call unasked.
-func needsApproval(tool *mcp.Tool) bool {
-	return !readOnly(tool) && !onlyAdds(tool)
+// NeedsApproval is the rule for which tools a model may not call unasked.
+func (t Tool) NeedsApproval() bool {
+	return !readOnly(t.Spec) && !onlyAdds(t.Spec)
 }
 
 func readOnly(tool *mcp.Tool) bool {

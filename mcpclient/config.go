@@ -1,15 +1,11 @@
 package mcpclient
 
 import (
-	"bytes"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -19,16 +15,6 @@ import (
 )
 
 const maxConfigBytes = 8 << 20
-
-// An Entry is one server of a config file. Its variables are not yet expanded,
-// so that an unset one troubles only those who use that server.
-type Entry struct {
-	Name     string
-	Disabled bool
-
-	path string
-	json []byte
-}
 
 // ReadConfig returns the entries of an "mcpServers" or VS Code "servers" file.
 func ReadConfig(path string) ([]Entry, error) {
@@ -120,101 +106,3 @@ func syntaxError(text string, err error) error {
 }
 
 const backslashHint = `write each \ in a path as \\ or /`
-
-// A scalar is a string that may be written as a number or a boolean.
-type scalar string
-
-func (s *scalar) UnmarshalJSON(data []byte) error {
-	if bytes.ContainsAny(data[:1], `"n[{`) {
-		return json.Unmarshal(data, (*string)(s))
-	}
-	*s = scalar(data)
-	return nil
-}
-
-// Variables is where an entry's values come from.
-type Variables struct {
-	// Get returns a variable, or "" if it is unset.
-	Get func(name string) string
-	// ReadFile reads the NAME=value lines of an "envFile".
-	ReadFile func(path string) (map[string]string, error)
-}
-
-// Target fills in the entry's variables.
-func (e Entry) Target(variables Variables) (Target, error) {
-	target, err := e.target(variables)
-	if err != nil {
-		return Target{}, fmt.Errorf("%s: server %q: %w", e.path, e.Name, err)
-	}
-	return target, nil
-}
-
-func (e Entry) target(variables Variables) (Target, error) {
-	var written struct {
-		Command, Cwd, EnvFile   string
-		URL, ServerURL, HTTPURL string
-		Args                    []scalar
-		Env, Headers            map[string]scalar
-		OAuth                   OAuthClient
-	}
-	if err := json.Unmarshal(e.json, &written); err != nil {
-		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && wrong.Field != "" {
-			return Target{}, fmt.Errorf("%q cannot be a JSON %s there; see docs/mcp-clients.md for an example", strings.ToLower(wrong.Field), wrong.Value)
-		}
-		return Target{}, errors.New(`must be an object with a "command" or a "url"`)
-	}
-	x := &expander{lookup: variables.Get, workspace: e.workspace()}
-	target := Target{Name: e.Name}
-
-	if address := cmp.Or(written.URL, written.ServerURL, written.HTTPURL); address != "" {
-		if written.Command != "" {
-			return Target{}, errors.New(`has both a "command" and a "url"; remove one`)
-		}
-		target.URL = strings.TrimSpace(x.expand(address))
-		if err := CheckURL(target.URL); err != nil {
-			x.fail(fmt.Errorf(`"url" %w`, err))
-		}
-		for name, value := range written.Headers {
-			x.fail(target.SetHeader(name, x.expand(string(value))))
-		}
-		target.OAuth = OAuthClient{x.expand(written.OAuth.ID), x.expand(written.OAuth.Secret), written.OAuth.Port}
-		return target, x.err
-	}
-
-	if strings.TrimSpace(written.Command) == "" {
-		return Target{}, errors.New(`needs a "command" or a "url"`)
-	}
-	target.Command, target.Dir = x.path(written.Command), x.path(written.Cwd)
-	if written.Args == nil { // then the command may be a whole line
-		words, err := commandWords(target.Command)
-		if err != nil {
-			return Target{}, cmp.Or(x.err, fmt.Errorf(`"command" %w`, err))
-		}
-		target.Command, target.Args = words[0], words[1:]
-	}
-	for _, arg := range written.Args {
-		target.Args = append(target.Args, x.path(string(arg)))
-	}
-	env := map[string]string{}
-	if path := x.path(written.EnvFile); path != "" && x.err == nil {
-		fromFile, err := variables.ReadFile(path)
-		x.fail(err)
-		maps.Copy(env, fromFile)
-	}
-	for name, value := range written.Env {
-		env[name] = x.path(string(value))
-	}
-	for _, name := range slices.Sorted(maps.Keys(env)) {
-		target.Env = append(target.Env, name+"="+env[name])
-	}
-	return target, x.err
-}
-
-// workspace is the folder that VS Code means by ${workspaceFolder}.
-func (e Entry) workspace() string {
-	dir, _ := filepath.Abs(filepath.Dir(e.path))
-	if name := filepath.Base(dir); name == ".vscode" || name == ".cursor" {
-		return filepath.Dir(dir)
-	}
-	return dir
-}

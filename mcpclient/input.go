@@ -20,8 +20,8 @@ const (
 // A Message is one turn of a server's prompt.
 type Message struct {
 	// Role is "system", "user" or "assistant".
-	Role string
-	Text string
+	Role string `json:"role"`
+	Text string `json:"text"`
 }
 
 // A Sample is a server's request to the model. It holds nothing of our own conversation.
@@ -114,11 +114,7 @@ func (s *Server) elicit(ctx context.Context, request *mcp.ElicitRequest) (*mcp.E
 		return declined, nil
 	}
 	return answer(ctx, s, func(ctx context.Context) (*mcp.ElicitResult, error) {
-		schema, err := json.Marshal(request.Params.RequestedSchema)
-		if err != nil {
-			return nil, err
-		}
-		filled, err := s.options.Elicit(ctx, s.name, request.Params.Message, schema)
+		filled, err := s.options.Elicit(ctx, s.name, request.Params.Message, encodeSchema(request.Params.RequestedSchema))
 		if err != nil || filled == nil {
 			return declined, err
 		}

@@ -30,7 +30,7 @@ func modelSchema(schema any) json.RawMessage {
 	if root["properties"] == nil {
 		root["properties"] = object{}
 	}
-	return compactJSON(root)
+	return encodeSchema(root)
 }
 
 // loosen returns a loosened copy. With nullable, optional properties come to
@@ -155,6 +155,9 @@ func requiredNames(schema object) []string { return only[string](schema["require
 
 // only returns the elements of a JSON array that are of type T.
 func only[T any](array any) []T {
+	if typed, ok := array.([]T); ok {
+		return slices.Clone(typed)
+	}
 	elements, _ := array.([]any)
 	var kept []T
 	for _, element := range elements {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -23,7 +24,15 @@ type Tool struct {
 }
 
 // Schema returns the arguments' schema as the server gave it.
-func (t Tool) Schema() json.RawMessage { return compactJSON(t.Spec.InputSchema) }
+func (t Tool) Schema() json.RawMessage { return encodeSchema(t.Spec.InputSchema) }
+
+// Arguments returns the names of the tool's arguments.
+func (t Tool) Arguments() (required, optional []string) {
+	schema, _ := t.Spec.InputSchema.(object)
+	required = requiredNames(schema)
+	optional = slices.Sorted(maps.Keys(child(schema, "properties")))
+	return required, slices.DeleteFunc(optional, func(name string) bool { return slices.Contains(required, name) })
+}
 
 // Definition describes the tool in a form that Groq accepts.
 func (t Tool) Definition() agent.Definition {
@@ -32,7 +41,7 @@ func (t Tool) Definition() agent.Definition {
 		Description:   cmp.Or(t.Spec.Description, t.Spec.Title),
 		Schema:        modelSchema(t.Spec.InputSchema),
 		ReadOnly:      readOnly(t.Spec),
-		NeedsApproval: needsApproval(t.Spec),
+		NeedsApproval: t.NeedsApproval(),
 		Opens:         t.Spec.Name == agent.SearchTool && readOnly(t.Spec) && t.returnsPassages(),
 	}
 }

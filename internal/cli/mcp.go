@@ -1,7 +1,166 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/fatih/color"
+	"github.com/urfave/cli/v2"
+
+	"docagent/internal/ui"
+	"docagent/mcpclient"
+)
 
 func (a *app) mcpCommand() *cli.Command {
-	return &cli.Command{Name: "mcp", Hidden: true, Subcommands: []*cli.Command{a.mcpRPCCommand()}}
+	return &cli.Command{
+		Name:      "mcp",
+		ArgsUsage: "COMMAND",
+		Usage:     "use an MCP server's tools, resources and prompts from a script",
+		UsageText: `docagent mcp tools --remote http://127.0.0.1:8080/mcp
+docagent mcp call --server users create-user name=Ada email=ada@example.com
+docagent mcp read --server users users:/all`,
+		Subcommands: []*cli.Command{
+			a.mcpToolsCommand(),
+			a.mcpCallCommand(),
+			a.mcpResourcesCommand(),
+			a.mcpReadCommand(),
+			a.mcpPromptsCommand(),
+			a.mcpPromptCommand(),
+			a.mcpRPCCommand(),
+		},
+	}
+}
+
+func mcpFlags(more ...cli.Flag) []cli.Flag {
+	return slices.Concat(serverFlags(), []cli.Flag{docsFlag(), jsonFlag()}, more)
+}
+
+// withServers runs use with the servers that the flags name. They are closed
+// before anything is printed, since a closed pipe would end us on the spot.
+func withServers[T any](a *app, c *cli.Context, use func(*mcpclient.Group) (T, error)) (T, error) {
+	var none T
+	if c.Command.ArgsUsage == "" && c.Args().Present() {
+		return none, usageError("unexpected argument %q; see %s --help", c.Args().First(), c.Command.HelpName)
+	}
+	targets, err := a.targets(c)
+	if err != nil {
+		return none, err
+	}
+	if len(targets) == 0 {
+		return none, usageError(`name a server with --remote URL, --stdio "COMMAND", --server NAME or --mcp-config FILE`)
+	}
+	options, err := a.clientOptions()
+	if err != nil {
+		return none, err
+	}
+	options.OneShot, options.OnProgress = true, a.noteProgress
+	group, err := mcpclient.ConnectAll(c.Context, targets, options)
+	if err != nil {
+		return none, err
+	}
+	defer group.Close()
+	result, err := use(group)
+	if isRefusal(err) {
+		err = withStatus(statusUnavailable, err)
+	}
+	return result, err
+}
+
+// isRefusal reports whether a server turned a request down, and nobody has yet chosen a status for that.
+func isRefusal(err error) bool {
+	_, refused := errors.AsType[*mcpclient.RequestError](err)
+	return refused && statusOf(err) == statusFailure
+}
+
+func (a *app) noteProgress(progress mcpclient.Progress) {
+	done := fmt.Sprintf("%g", progress.Done)
+	if progress.Total > 0 {
+		done += fmt.Sprintf("/%g", progress.Total)
+	}
+	a.note("%s", ui.OneLine(done+" "+progress.Message, 200))
+}
+
+// A listed item is one line of a list of tools, resources or prompts.
+type listed struct {
+	name, arguments, about string
+	json                   any
+}
+
+// printListed prints NAME<TAB>DESCRIPTION for a script, and columns for a person.
+func (a *app) printListed(c *cli.Context, items []listed) error {
+	out := bufio.NewWriter(a.stdout)
+	width, _ := a.stdout.Size()
+	column := 0
+	for _, item := range items {
+		column = max(column, min(ansi.StringWidth(item.name), width/2))
+	}
+	for _, item := range items {
+		if c.Bool("json") {
+			if err := ui.WriteJSON(out, item.json); err != nil {
+				return err
+			}
+			continue
+		}
+		name := strings.Join(strings.Fields(ui.Clean(item.name)), " ")
+		if !a.stdout.TTY {
+			fmt.Fprintf(out, "%s\t%s\n", name, strings.Join(strings.Fields(ui.Clean(item.about)), " "))
+			continue
+		}
+		used := max(column, ansi.StringWidth(name))
+		padding := strings.Repeat(" ", used-ansi.StringWidth(name))
+		fmt.Fprintf(out, "%s%s  %s\n", a.stdout.Paint(name, color.Bold), padding, ui.OneLine(item.about, width-used-2))
+		if item.arguments != "" {
+			fmt.Fprintf(out, "%*s  %s\n", column, "", a.stdout.Paint(ui.OneLine(item.arguments, width-column-2), color.Faint))
+		}
+	}
+	return out.Flush()
+}
+
+// argumentUsage shows an argument as it is typed, in brackets if it is optional.
+func argumentUsage(name string, required bool) string {
+	if required {
+		return name + "= "
+	}
+	return "[" + name + "=] "
+}
+
+// printText prints a server's text: cleaned for a terminal, untouched for a pipe.
+func (a *app) printText(text string) {
+	if a.stdout.TTY {
+		text = ui.Clean(text)
+	}
+	if text != "" {
+		a.stdout.Printf("%s\n", strings.TrimSuffix(text, "\n"))
+	}
+}
+
+// nameAndValues reads the arguments NAME [KEY=VALUE...].
+func nameAndValues(c *cli.Context) (string, map[string]string, error) {
+	if !c.Args().Present() {
+		return "", nil, usageError("%s needs %s", c.Command.HelpName, c.Command.ArgsUsage)
+	}
+	values := map[string]string{}
+	for _, word := range c.Args().Tail() {
+		key, value, ok := strings.Cut(word, "=")
+		if !ok || key == "" {
+			return "", nil, usageError("%q is not KEY=VALUE; put quotes round a value with spaces", ui.OneLine(word, 60))
+		}
+		if _, twice := values[key]; twice {
+			return "", nil, usageError(`%s is given twice; write a list as %[1]s='["a","b"]'`, key)
+		}
+		values[key] = value
+	}
+	return c.Args().First(), values, nil
+}
+
+// unknownName is the error for a tool or prompt that no server has.
+func unknownName(kind, name string, names []string) error {
+	if near := nearest(name, names); near != "" {
+		return usageError("there is no %s %q; did you mean %s?", kind, name, near)
+	}
+	return usageError("there is no %s %q; docagent mcp %[1]ss lists them", kind, name)
 }

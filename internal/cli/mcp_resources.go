@@ -1,0 +1,96 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/urfave/cli/v2"
+
+	"docagent/internal/ui"
+	"docagent/mcpclient"
+)
+
+func (a *app) mcpResourcesCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "resources",
+		Usage:     "list the resources and their templates",
+		UsageText: "docagent mcp resources --server users",
+		Flags:     mcpFlags(),
+		Action:    a.listResources,
+	}
+}
+
+func (a *app) listResources(c *cli.Context) error {
+	type resourceRecord struct {
+		*mcp.Resource
+		Server string `json:"server"`
+	}
+	type templateRecord struct {
+		*mcp.ResourceTemplate
+		Server string `json:"server"`
+	}
+	items, err := withServers(a, c, func(group *mcpclient.Group) (items []listed, _ error) {
+		for _, server := range group.Servers {
+			resources, err := server.Resources(c.Context)
+			if err != nil {
+				return nil, err
+			}
+			templates, err := server.Templates(c.Context)
+			if err != nil {
+				return nil, err
+			}
+			for _, r := range resources {
+				items = append(items, listed{name: r.URI, about: cmp.Or(r.Description, r.Name), json: resourceRecord{r, server.Name()}})
+			}
+			for _, t := range templates {
+				items = append(items, listed{name: t.URITemplate, about: cmp.Or(t.Description, t.Name), json: templateRecord{t, server.Name()}})
+			}
+		}
+		return items, nil
+	})
+	if err != nil {
+		return err
+	}
+	return a.printListed(c, items)
+}
+
+func (a *app) mcpReadCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "read",
+		ArgsUsage: "URI",
+		Usage:     "print a resource",
+		UsageText: "docagent mcp read --server users users://1/profile",
+		Flags:     mcpFlags(),
+		Action:    a.readResource,
+	}
+}
+
+func (a *app) readResource(c *cli.Context) error {
+	if c.NArg() != 1 {
+		return usageError("%s needs one URI; docagent mcp resources lists them", c.Command.HelpName)
+	}
+	parts, err := withServers(a, c, func(group *mcpclient.Group) (parts []*mcp.ResourceContents, err error) {
+		for _, server := range group.Servers { // the first that has it
+			if parts, err = server.Read(c.Context, c.Args().First()); !isRefusal(err) {
+				break
+			}
+		}
+		return parts, err
+	})
+	if err != nil {
+		return err
+	}
+	for _, part := range parts {
+		switch {
+		case c.Bool("json"):
+			if err := ui.WriteJSON(a.stdout, part); err != nil {
+				return err
+			}
+		case !a.stdout.TTY && (len(part.Blob) > 0 || len(parts) == 1): // a file gets the exact bytes
+			a.stdout.Printf("%s%s", part.Blob, part.Text)
+		default:
+			a.printText(mcpclient.ResourceText(part))
+		}
+	}
+	return nil
+}
