@@ -43,13 +43,13 @@ func (p Passage) Location() string {
 
 // String renders the result as a model reads it, with sources numbered from 1.
 func (r Result) String() string {
-	return r.render(func(i int, _ Passage) int { return i + 1 })
+	return r.render(1)
 }
 
-func (r Result) render(number func(int, Passage) int) string {
+func (r Result) render(firstNumber int) string {
 	var out strings.Builder
 	for i, passage := range r.Passages {
-		out.WriteString(passage.Render(number(i, passage)))
+		out.WriteString(passage.Render(firstNumber + i))
 	}
 	out.WriteString(r.Text)
 	return strings.TrimRight(out.String(), "\n")

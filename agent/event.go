@@ -1,0 +1,83 @@
+package agent
+
+import "encoding/json"
+
+// An Event is something that happened in a run. One stream of them feeds the
+// trace and the run log, so these names are a stored format: add, never rename.
+type Event struct {
+	Kind EventKind `json:"event"`
+	// Iteration numbers the model calls from 1. The opening search is 0.
+	Iteration int    `json:"iteration,omitempty"`
+	Text      string `json:"text,omitempty"`
+	// Failed marks a tool result that is an error.
+	Failed     bool  `json:"failed,omitempty"`
+	DurationMS int64 `json:"duration_ms,omitempty"`
+
+	Question *Question    `json:"question,omitempty"`
+	Message  *Message     `json:"message,omitempty"`
+	Size     *RequestSize `json:"size,omitempty"`
+	Reply    *Reply       `json:"reply,omitempty"`
+	Calls    []ToolCall   `json:"calls,omitempty"`
+	Outcome  *Outcome     `json:"outcome,omitempty"`
+}
+
+// EventKind says which of an event's fields are set.
+type EventKind string
+
+// The kinds of event.
+const (
+	EventStart      EventKind = "start"       // Question
+	EventMessage    EventKind = "message"     // Message: one that we wrote joins the history
+	EventRequest    EventKind = "request"     // Size
+	EventDelta      EventKind = "delta"       // Text: more of a reply that may turn out to be the answer
+	EventReply      EventKind = "reply"       // Reply, DurationMS
+	EventCalls      EventKind = "tool_calls"  // Calls, and the commentary as Text
+	EventResult     EventKind = "tool_result" // Calls (one), Text, Failed, DurationMS
+	EventWait       EventKind = "wait"        // Text: why; DurationMS: how long
+	EventCorrection EventKind = "correction"  // Text: why the model is asked again
+	EventSampling   EventKind = "sampling"    // Text: a server's request; Reply, DurationMS
+	EventEnd        EventKind = "end"         // Outcome
+)
+
+// RequestSize describes a request as it is sent.
+type RequestSize struct {
+	Messages        int `json:"messages"`
+	Tools           int `json:"tools"`
+	EstimatedTokens int `json:"estimated_tokens"`
+	MaxTokens       int `json:"max_tokens"`
+	Budget          int `json:"budget"`
+}
+
+// A Question is what a run is asked.
+type Question struct {
+	Text string `json:"text"`
+	// Context is piped text, which goes to the model whole.
+	Context string `json:"context,omitempty"`
+	// Earlier is the conversation so far.
+	Earlier []Exchange `json:"earlier,omitempty"`
+}
+
+// An Outcome is how a run ended.
+type Outcome struct {
+	Answer     string     `json:"answer"`
+	Stop       Stop       `json:"stop"`
+	Citations  []Citation `json:"citations"`
+	Iterations int        `json:"iterations"`
+	ToolCalls  []ToolUse  `json:"tool_calls"`
+	Usage      Usage      `json:"usage"`
+	DurationMS int64      `json:"duration_ms"`
+	Error      string     `json:"error,omitempty"`
+	// Exchange is what a follow-up should remember, if there is an answer.
+	Exchange *Exchange `json:"exchange,omitempty"`
+}
+
+// A ToolUse is a call that the model asked for.
+type ToolUse struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// Usable reports whether the answer is whole, even if the run fell short.
+func (o Outcome) Usable() bool {
+	return o.Answer != "" && (o.Stop == Answered || o.Stop == MaxIterations || o.Stop == UnverifiedCitation)
+}

@@ -1,0 +1,152 @@
+package agent
+
+import (
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode/utf8"
+)
+
+// A marker is a pair of brackets in an answer that may be a citation.
+type marker struct {
+	start, end int
+	references []reference
+}
+
+// A reference names a source by number or by path, and perhaps lines of it.
+type reference struct {
+	written  string
+	source   int
+	path     string
+	from, to int
+	// doubtful marks a form that other text has too, such as [12:30] or [1-9].
+	// It counts as a citation only if it holds.
+	doubtful bool
+}
+
+var patterns = sync.OnceValue(func() (p struct{ brackets, code, numbered, span, located, more, ownList *regexp.Regexp }) {
+	const lines = `(?:lines? |L)?(\d{1,9})(?: ?[-–—‑] ?L?(\d{1,9}))?`
+	p.brackets = regexp.MustCompile(`\[([^\[\]\n]{1,400})\]|【([^【】\n]{1,400})】`)
+	p.code = regexp.MustCompile("(?ms)^[ \t>]*```.*?(?:^[ \t>]*```|\\z)|^[ \t>]*~~~.*?(?:^[ \t>]*~~~|\\z)|``[^\n]+?``|`[^`\n]+`")
+	p.numbered = regexp.MustCompile(`^(?i:source |passage |\^)?(\d{1,3})(?:([†:]) ?` + lines + `|†.*)?$`)
+	p.span = regexp.MustCompile(`^(\d{1,3})[-–](\d{1,3})$`)
+	p.located = regexp.MustCompile(`^(?i:source: )?(.+?)(?:[:#†] ?|, ?lines? | lines? )` + lines + `(?: \(page \d+\))?$`)
+	p.more = regexp.MustCompile(`^` + lines + `$`)
+	p.ownList = regexp.MustCompile(`(?i)\n[\s#*_]*(?:sources?|references?|citations?)[*_: \t]*(?:\n[-*\s]*[\[【][^\n]*)+\s*$`)
+	return p
+})
+
+// withoutCode blanks out Markdown code, keeping every offset.
+func withoutCode(text string) string {
+	if !strings.ContainsAny(text, "`~") {
+		return text
+	}
+	return patterns().code.ReplaceAllStringFunc(text, func(code string) string {
+		return strings.Repeat(" ", len(code))
+	})
+}
+
+// findMarkers returns the possible citations in text, in order.
+func findMarkers(text string) []marker {
+	if !strings.ContainsAny(text, "[【") {
+		return nil
+	}
+	var markers []marker
+	previousEnd := -1
+	for _, match := range patterns().brackets.FindAllStringSubmatchIndex(withoutCode(text), -1) {
+		m := marker{start: match[0], end: match[1]}
+		square := match[2] >= 0
+		if square {
+			m.references = parseReferences(text[match[2]:match[3]], true)
+		} else {
+			m.references = parseReferences(text[match[4]:match[5]], false)
+		}
+		if len(m.references) == 0 {
+			continue
+		}
+		if first := m.references[0]; square && (first.path == "" || first.doubtful) {
+			before, _ := utf8.DecodeLastRuneInString(text[:m.start])
+			subscript := m.start != previousEnd && (isWordByte(before) || before == ']' || before == '\\')
+			if link := strings.HasPrefix(text[m.end:], "("); subscript || link {
+				continue
+			}
+		}
+		markers, previousEnd = append(markers, m), m.end
+	}
+	return markers
+}
+
+func isWordByte(r rune) bool {
+	return r == '_' || '0' <= r && r <= '9' || 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z'
+}
+
+// parseReferences reads what stands between brackets, or returns nil for ordinary text.
+func parseReferences(inner string, square bool) []reference {
+	var references []reference
+	for part := range strings.FieldsFuncSeq(inner, func(r rune) bool { return r == ',' || r == ';' || r == '，' }) {
+		var previous reference
+		if len(references) > 0 {
+			previous = references[len(references)-1]
+		}
+		more := parseReference(strings.Trim(part, " `"), previous, square)
+		if more == nil { // the comma may belong to a file's name
+			return parseReference(strings.Trim(inner, " `"), reference{}, square)
+		}
+		references = append(references, more...)
+	}
+	return references
+}
+
+func parseReference(text string, previous reference, square bool) []reference {
+	p, r := patterns(), reference{written: text}
+	if m := p.more.FindStringSubmatch(text); m != nil && (previous.path != "" || previous.source > 0 && text[0] > '9') {
+		r.source, r.path, r.doubtful = previous.source, previous.path, previous.doubtful
+		return []reference{r.withLines(m[1], m[2])} // the 7-9 of [a.md:3, 7-9]
+	}
+	if m := p.numbered.FindStringSubmatch(text); m != nil {
+		r.source = number(m[1])
+		r.doubtful = square && (m[2] == ":" || r.source == 0 && text == m[1])
+		return []reference{r.withLines(m[3], m[4])}
+	}
+	if m := p.span.FindStringSubmatch(text); m != nil {
+		var span []reference
+		for source := number(m[1]); source <= number(m[2]); source++ {
+			span = append(span, reference{written: strconv.Itoa(source), source: source, doubtful: true})
+		}
+		return span
+	}
+	if m := p.located.FindStringSubmatch(text); m != nil {
+		r.path = strings.Trim(m[1], "`")
+		r.doubtful = !looksLikeFile(r.path)
+		return []reference{r.withLines(m[2], m[3])}
+	}
+	if looksLikeFile(text) {
+		r.path, r.doubtful = text, true
+		return []reference{r}
+	}
+	return nil
+}
+
+func (r reference) withLines(from, to string) reference {
+	if from != "" {
+		r.from, r.to = max(number(from), 1), max(number(from), 1)
+	}
+	if to != "" {
+		r.to = number(to)
+	}
+	return r
+}
+
+// number reads digits that a pattern has matched.
+func number(digits string) int {
+	n, _ := strconv.Atoi(digits)
+	return n
+}
+
+func looksLikeFile(name string) bool {
+	extension := strings.ToLower(path.Ext(name))
+	return len(extension) > 1 && len(extension) <= 10 && 'a' <= extension[1] && extension[1] <= 'z' &&
+		!strings.Contains(extension, " ") && !strings.Contains(name, "://")
+}

@@ -1,0 +1,114 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docagent/prompts"
+)
+
+// The first request is kept small enough for a follow-up to fit the same minute of the free plan.
+const (
+	openingBytes  = 14_000
+	openingTokens = 3_800
+	// leastOpeningTokens is what the search gets even beside long context or many tools.
+	leastOpeningTokens = 700
+	// maxQueryTokens keeps a pasted page from becoming a query of thousands of words.
+	maxQueryTokens = 400
+)
+
+// open builds the history up to the question, with the passages that answer it best.
+func (r *run) open(ctx context.Context) error {
+	if err := r.refreshTools(ctx); err != nil {
+		return err
+	}
+	system := strings.TrimSpace(prompts.System + r.Instructions)
+	if r.Schema != nil {
+		system += "\n" + strings.TrimSpace(fmt.Sprintf(prompts.Schema, r.Schema.text))
+	}
+	r.say(entry{Message: Message{Role: RoleSystem, Content: system}})
+	r.recall(r.question.Earlier)
+
+	question := entry{Message: Message{Role: RoleUser, Content: r.question.Text}}
+	if r.question.Context != "" {
+		question.Content = fence(PipedName, r.question.Context) + question.Content
+	}
+	r.sources.unlined = r.sources.unlined || r.question.Context != "" || !r.tools.citable
+
+	var err error
+	if r.Prefetch {
+		question.found, err = r.search(ctx, question.Message)
+	}
+	r.history.question = len(r.history.entries)
+	r.say(question)
+	return err
+}
+
+// search runs the opening search on each tool that offers one. Its passages go
+// into the user's message: as the result of a call that the model never made,
+// they only prompt it to search again.
+func (r *run) search(ctx context.Context, question Message) (Result, error) {
+	searches := slices.DeleteFunc(slices.Clone(r.tools.definitions), func(d Definition) bool { return !d.Opens || d.NeedsApproval })
+	if len(searches) == 0 {
+		return Result{}, nil
+	}
+	bytes, tokens := r.openingRoom(question)
+	bytes, tokens = bytes/len(searches), tokens/len(searches)
+	if tokens < leastUsefulTokens {
+		return Result{}, nil
+	}
+
+	var all Result
+	for _, search := range searches {
+		arguments, _ := json.Marshal(OpeningSearch{Query: prefixWithin(r.question.Text, maxQueryTokens), OpeningBytes: min(bytes, 4*tokens)})
+		j := &job{call: ToolCall{ID: "opening", Name: search.Name, Arguments: string(arguments)}, tool: r.tools.byName[search.Name]}
+		r.emit(Event{Kind: EventCalls, Calls: []ToolCall{j.call}})
+		fatal := j.run(ctx)
+		found := j.result.within(bytes, tokens)
+		report := Event{Kind: EventResult, Calls: []ToolCall{j.call}, Text: found.String(), DurationMS: j.took.Milliseconds()}
+		if j.err != nil { // the model still has its tools
+			report.Text, report.Failed = "Error: "+j.err.Error(), true
+		}
+		if r.emit(report); fatal != nil {
+			return Result{}, fatal
+		}
+		all.Passages = append(all.Passages, found.Passages...)
+		all.Text = strings.TrimSpace(all.Text + "\n" + found.Text)
+	}
+	return all, ctx.Err()
+}
+
+// openingRoom is what the first request has left for passages.
+func (r *run) openingRoom(question Message) (bytes, tokens int) {
+	const framingBytes, toolFramingBytes = 320, 32 // the request's other fields
+	request := Request{Messages: append(r.history.messages(), question), Tools: r.tools.definitions}
+	used := request.Tokens() + cutNoticeTokens
+	bytes = openingBytes - wireBytes(request.Messages) - wireBytes(request.Tools) - framingBytes - toolFramingBytes*len(request.Tools)
+	tokens = min(max(openingTokens-used, leastOpeningTokens), r.Budget.promptRoom()-used)
+	return max(bytes, 4*leastOpeningTokens), tokens
+}
+
+// within drops the weakest passages until the result fits. A search counts
+// plain bytes, and knows neither their tokens nor their size as JSON.
+func (r Result) within(bytes, tokens int) Result {
+	for {
+		text := r.String()
+		size, estimate := wireBytes(text), Tokens(text)
+		switch {
+		case size <= bytes && estimate <= tokens:
+			return r
+		case len(r.Passages) > 1 && r.Passages[len(r.Passages)-1].Score > 0: // ranked, so nothing says it is all there
+			r.Passages = r.Passages[:len(r.Passages)-1]
+		default:
+			return r.cut(min(tokens, estimate*bytes/size) - cutNoticeTokens)
+		}
+	}
+}
+
+func wireBytes(value any) int {
+	encoded, _ := json.Marshal(value) // at worst the size is 0, and the budget still holds
+	return len(encoded)
+}

@@ -1,0 +1,42 @@
+// Package prompts holds what the agent says to the model. A %s in a prompt is
+// filled by fmt.Sprintf.
+package prompts
+
+import _ "embed" // for go:embed
+
+var (
+	// System opens every conversation.
+	//
+	//go:embed system.md
+	System string
+
+	// Schema joins System when the answer must be JSON. It takes the schema.
+	//
+	//go:embed schema.md
+	Schema string
+
+	// AnswerNow is sent at the step limit.
+	//
+	//go:embed answer_now.md
+	AnswerNow string
+
+	// BadCall follows a malformed tool call. It takes the fault.
+	//
+	//go:embed bad_call.md
+	BadCall string
+
+	// Empty follows a reply that says nothing.
+	//
+	//go:embed empty.md
+	Empty string
+
+	// InventedCitation asks for a correction. It takes the citations.
+	//
+	//go:embed invented_citation.md
+	InventedCitation string
+
+	// SchemaMismatch asks for a correction. It takes the fault.
+	//
+	//go:embed schema_mismatch.md
+	SchemaMismatch string
+)
