@@ -69,7 +69,7 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) (O
 		defer emitting.Unlock()
 		event.Iteration = r.outcome.Iterations
 		if event.Kind == EventSampling {
-			r.outcome.Usage.add(event.Reply.Usage)
+			r.outcome.Usage.Add(event.Reply.Usage)
 		}
 		emit(event)
 	}

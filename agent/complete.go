@@ -93,7 +93,7 @@ func (r *run) send(ctx context.Context, request Request) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	r.outcome.Usage.add(reply.Usage)
+	r.outcome.Usage.Add(reply.Usage)
 	raw := reply
 	r.emit(Event{Kind: EventReply, Reply: &raw, DurationMS: time.Since(start).Milliseconds()})
 	if err := r.history.checkRead(request, reply); err != nil {

@@ -84,7 +84,8 @@ type Usage struct {
 // Total is what the usage costs of a quota.
 func (u Usage) Total() int { return u.PromptTokens + u.CompletionTokens }
 
-func (u *Usage) add(more Usage) {
+// Add counts more tokens in.
+func (u *Usage) Add(more Usage) {
 	u.PromptTokens += more.PromptTokens
 	u.CompletionTokens += more.CompletionTokens
 }

@@ -1,0 +1,168 @@
+package llm
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"docagent/agent"
+)
+
+// An apiError is a server's complaint, as an HTTP error or inside a stream.
+type apiError struct {
+	// status is 0 for an error in a stream that names none.
+	status        int
+	header        http.Header
+	code, message string
+	generation    string
+	contextSize   int
+}
+
+func (e *apiError) Error() string {
+	if e.status == 0 {
+		return e.message
+	}
+	return fmt.Sprintf("%s (HTTP %d)", e.message, e.status)
+}
+
+func parseError(status int, header http.Header, body []byte) *apiError {
+	e, ok := decodeError(body)
+	if !ok {
+		e = &apiError{message: http.StatusText(status)}
+		if text := tidy(string(body)); text != "" && text[0] != '<' {
+			e.message = text
+		}
+	}
+	e.status, e.header = status, header
+	return e
+}
+
+// decodeError reads the error in a body or a chunk, if it has one.
+func decodeError(data []byte) (*apiError, bool) {
+	var envelope struct {
+		Error json.RawMessage `json:"error"`
+		Groq  struct {
+			Error string `json:"error"`
+		} `json:"x_groq"`
+	}
+	// Gemini wraps the object in an array.
+	_ = json.NewDecoder(bytes.NewReader(bytes.TrimLeft(data, "[ \r\n"))).Decode(&envelope) // no envelope, no error
+	var detail struct {
+		Message    string     `json:"message"`
+		Type       string     `json:"type"`
+		Code       textOrJSON `json:"code"`
+		Status     int        `json:"status_code"`
+		Generation textOrJSON `json:"failed_generation"`
+		Context    int        `json:"n_ctx"`
+	}
+	if json.Unmarshal(envelope.Error, &detail) != nil {
+		_ = json.Unmarshal(envelope.Error, &detail.Message) // a bare string, or nothing
+	}
+	message := cmp.Or(detail.Message, envelope.Groq.Error, string(detail.Code), detail.Type)
+	if message == "" {
+		return nil, false
+	}
+	e := &apiError{
+		status: detail.Status, code: cmp.Or(string(detail.Code), detail.Type), message: tidy(message),
+		generation: string(detail.Generation), contextSize: detail.Context,
+	}
+	if status, err := strconv.Atoi(e.code); err == nil {
+		e.status, e.code = status, detail.Type
+	}
+	if e.code == "rate_limit_exceeded" {
+		e.status = cmp.Or(e.status, http.StatusTooManyRequests)
+	}
+	return e, true
+}
+
+// tidy makes one bounded line of a message.
+func tidy(message string) string {
+	const most = 600
+	message = strings.Join(strings.Fields(message), " ")
+	return strings.ToValidUTF8(message[:min(len(message), most)], "")
+}
+
+func (e *apiError) says(phrases ...string) bool {
+	message := strings.ToLower(e.message)
+	for _, phrase := range phrases {
+		if strings.Contains(message, phrase) {
+			return true
+		}
+	}
+	return false
+}
+
+// find returns what the pattern's group matches in the message.
+func (e *apiError) find(pattern string) string {
+	if match := regexp.MustCompile(pattern).FindStringSubmatch(e.message); match != nil {
+		return match[1]
+	}
+	return ""
+}
+
+func (e *apiError) findNumber(pattern string) int {
+	n, _ := strconv.Atoi(e.find(pattern)) // 0 stands for none
+	return n
+}
+
+// slip returns the error as the model's own mistake, or nil.
+func (e *apiError) slip() error {
+	if e.code == "tool_use_failed" || e.code == "output_parse_failed" ||
+		e.says("tool call validation failed", "failed to parse tool call", "error parsing tool call", "failed to call a function") {
+		return &agent.SlipError{Reason: e.message, Generation: e.generation}
+	}
+	return nil
+}
+
+// tooLarge returns the error as a call for a smaller request, or nil.
+func (e *apiError) tooLarge() error {
+	switch {
+	case e.status == http.StatusRequestEntityTooLarge || e.says("request too large"):
+		return &agent.TooLargeError{
+			Reason: "the request is larger than the plan allows",
+			Limit:  e.findNumber(`Limit (\d+)`), Requested: e.findNumber(`Requested (\d+)`), Output: e.says("(otpm)"),
+		}
+	case e.code == "context_length_exceeded" || e.code == "exceed_context_size_error" || e.says("maximum context length"):
+		return &agent.TooLargeError{
+			Reason: "the request is larger than the model's context",
+			Limit:  cmp.Or(e.contextSize, e.findNumber(`context length is (\d+)`)),
+		}
+	case e.says("max_completion_tokens` must be less than"):
+		return &agent.TooLargeError{Reason: "the reply's cap is above the model's", Limit: e.findNumber("equal to `?(\\d+)"), Output: true}
+	default:
+		return nil
+	}
+}
+
+// retryAfter returns the wait that the server asks for, or 0.
+func (e *apiError) retryAfter() time.Duration {
+	value := e.header.Get("Retry-After")
+	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, 1e6) * float64(time.Second))
+	}
+	if when, err := http.ParseTime(value); err == nil {
+		return max(time.Until(when), 0)
+	}
+	wait, _ := time.ParseDuration(e.find(`try again in ([\d.hms]*[hms])`)) // 0 stands for none
+	return wait
+}
+
+// transient reports whether the same request may well succeed in a moment.
+func (e *apiError) transient() bool {
+	const capacityExceeded = 498
+	if advice := e.header.Get("X-Should-Retry"); advice != "" {
+		return advice == "true"
+	}
+	switch e.status {
+	case 0, http.StatusRequestTimeout, http.StatusConflict, http.StatusUnprocessableEntity, capacityExceeded:
+		return true
+	default:
+		return e.status >= http.StatusInternalServerError && e.status != http.StatusNotImplemented
+	}
+}

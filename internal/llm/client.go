@@ -1,0 +1,81 @@
+// Package llm talks to Groq or any OpenAI-compatible server, through go-openai.
+package llm
+
+import (
+	"cmp"
+	"net/url"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	openai "github.com/sashabaranov/go-openai"
+)
+
+// Groq's address, and the model to use when none is named.
+const (
+	GroqURL      = "https://api.groq.com/openai/v1"
+	DefaultModel = "openai/gpt-oss-120b"
+)
+
+// IsGroq reports whether baseURL is Groq's, the only place that GROQ_API_KEY goes.
+func IsGroq(baseURL string) bool {
+	u, err := url.Parse(baseURL)
+	return err == nil && u.Scheme == "https" && strings.EqualFold(u.Hostname(), "api.groq.com") && cmp.Or(u.Port(), "443") == "443"
+}
+
+// Config says which model to ask, and how.
+type Config struct {
+	BaseURL string
+	APIKey  string
+	// KeyName is the variable that a refused key should be fixed in.
+	KeyName string
+	Model   string
+	// Temperature is nil for the server's default.
+	Temperature     *float32
+	ReasoningEffort string
+}
+
+// A Client is an [agent.Model]. Its callers share one view of the rate limit.
+type Client struct {
+	config Config
+	groq   bool
+	api    *openai.Client
+	pace   *pacer
+	limits patience
+	// oldCap says to send max_tokens too, the only cap that Ollama reads.
+	oldCap atomic.Bool
+}
+
+// patience is how long the client waits for things.
+type patience struct {
+	firstChunk, nextChunk time.Duration
+	// backoff is the first pause after a failure. Each further one is twice as long.
+	backoff time.Duration
+}
+
+// New returns a client. It connects at the first request.
+func New(config Config) *Client {
+	c := &Client{config: config, groq: IsGroq(config.BaseURL), pace: newPacer()}
+	// A model on a CPU sends nothing while it reads the prompt, or while it writes a tool call.
+	c.limits = patience{firstChunk: 10 * time.Minute, nextChunk: 2 * time.Minute, backoff: 500 * time.Millisecond}
+	if c.groq {
+		c.limits.firstChunk, c.limits.nextChunk = time.Minute, 30*time.Second
+	}
+	c.oldCap.Store(!strings.HasPrefix(config.BaseURL, "https:")) // hosted APIs refuse two caps
+
+	api := openai.DefaultConfig(config.APIKey)
+	api.BaseURL, api.HTTPClient = strings.TrimRight(config.BaseURL, "/"), newTransport()
+	c.api = openai.NewClientWithConfig(api)
+	return c
+}
+
+// Model returns the model's name.
+func (c *Client) Model() string { return c.config.Model }
+
+// server names the other end in messages.
+func (c *Client) server() string {
+	if u, err := url.Parse(c.config.BaseURL); err == nil && !c.groq {
+		return "the model server at " + u.Host
+	}
+	return "Groq"
+}
