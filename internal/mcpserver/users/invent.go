@@ -1,6 +1,7 @@
 package users
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -60,11 +61,16 @@ func inventedDetails(answer mcp.InputResponse, name string) (Details, error) {
 		if character != '{' {
 			continue
 		}
-		var found struct{ Name, Email, Address, Phone looseText }
+		var found struct{ Name, Email, Address, Phone parts }
 		if json.NewDecoder(strings.NewReader(text[start:])).Decode(&found) != nil {
 			continue
 		}
-		details := Details{cmp.Or(name, string(found.Name)), string(found.Email), string(found.Address), string(found.Phone)}.trimmed()
+		details := Details{
+			Name:    cmp.Or(name, strings.Join(found.Name, " ")),
+			Email:   strings.Join(found.Email, ", "),
+			Address: strings.Join(found.Address, ", "),
+			Phone:   strings.Join(found.Phone, " "),
+		}
 		fault := cmp.Or(details.check(), require("address", details.Address), require("phone", details.Phone))
 		if fault == nil {
 			return details, nil
@@ -74,25 +80,23 @@ func inventedDetails(answer mcp.InputResponse, name string) (Details, error) {
 	return Details{}, cmp.Or(firstFault, errors.New("it holds no complete JSON object"))
 }
 
-// looseText is a field as models write it: a string, but also a phone as a
-// number, or an address as an object of its parts.
-type looseText string
+// parts are a field as models write it: a string, but also a phone as a
+// number, or an address as an object. They are its values, in order.
+type parts []string
 
-func (t *looseText) UnmarshalJSON(data []byte) error {
-	decoder := json.NewDecoder(strings.NewReader(string(data)))
+func (p *parts) UnmarshalJSON(data []byte) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.UseNumber()
-	var parts []string
 	for {
 		token, err := decoder.Token()
 		if err != nil { // the end, as data is valid
-			*t = looseText(strings.Join(parts, ", "))
 			return nil
 		}
-		isKey := strings.HasPrefix(strings.TrimSpace(string(data[decoder.InputOffset():])), ":")
+		isKey := bytes.HasPrefix(bytes.TrimSpace(data[decoder.InputOffset():]), []byte(":"))
 		switch token.(type) {
 		case string, json.Number:
 			if part := strings.TrimSpace(fmt.Sprint(token)); !isKey && part != "" && part != "null" {
-				parts = append(parts, part)
+				*p = append(*p, part)
 			}
 		}
 	}
