@@ -112,7 +112,7 @@ func guarded(guard *guard, log *zap.Logger, next http.Handler) http.Handler {
 // bothEras serves each request by the rules of its era. The SDK has a handler
 // for each, and neither does the other's job in full.
 func bothEras(service Service, sessions *sessionTable, log *zap.Logger) http.Handler {
-	newServer := service.servers(contain(log), sessions.admit)
+	newServer := service.servers(log, sessions.admit)
 	handler := func(stateless bool) http.Handler {
 		return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return newServer() }, &mcp.StreamableHTTPOptions{
 			Stateless:                    stateless,

@@ -39,14 +39,10 @@ func TestStalledSubscriberHoldsUpNobody(t *testing.T) {
 		if err := session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: newsURI}); err != nil {
 			t.Fatal(err)
 		}
-		for range 20 {
-			if err := service.Shared.ResourceUpdated(t.Context(), &mcp.ResourceUpdatedNotificationParams{URI: newsURI}); err != nil {
-				t.Fatal(err)
-			}
-			select {
-			case <-heard:
-			case <-time.After(time.Minute):
-				t.Fatal("an update never arrived")
+		// Subscribe returns before the server has heard of it, so keep sending.
+		for deadline := time.Now().Add(30 * time.Second); len(heard) < 20; time.Sleep(time.Millisecond) {
+			if err := service.Shared.ResourceUpdated(t.Context(), &mcp.ResourceUpdatedNotificationParams{URI: newsURI}); err != nil || time.Now().After(deadline) {
+				t.Fatalf("only %d updates arrived: %v", len(heard), err)
 			}
 		}
 	})

@@ -61,8 +61,9 @@ func LegacyVersions() []string {
 }
 
 // servers returns the source of each new session's server, with the
-// middleware in place.
-func (s Service) servers(middleware ...mcp.Middleware) func() *mcp.Server {
+// middleware of every transport in place, and any given.
+func (s Service) servers(log *zap.Logger, middleware ...mcp.Middleware) func() *mcp.Server {
+	middleware = append([]mcp.Middleware{contain(log), flatten}, middleware...)
 	if s.PerSession == nil {
 		s.Shared.AddReceivingMiddleware(middleware...)
 		return func() *mcp.Server { return s.Shared }

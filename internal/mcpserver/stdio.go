@@ -35,7 +35,7 @@ func ServeStdio(ctx context.Context, service Service, in io.Reader, out io.Write
 	defer conn.Close()
 	go conn.readLines(bufio.NewReader(in))
 
-	session, err := service.servers(contain(log))().Connect(ctx, conn, nil)
+	session, err := service.servers(log)().Connect(ctx, conn, nil)
 	if err != nil {
 		return err
 	}
