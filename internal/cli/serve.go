@@ -13,6 +13,10 @@ import (
 )
 
 func (a *app) serveCommand() *cli.Command {
+	servers := []*cli.Command{a.serveDocsCommand(), a.serveUsersCommand(), a.serveCypherCommand(), a.serveChatCommand()}
+	for _, server := range servers {
+		server.Action = withoutArguments(server.Action)
+	}
 	return &cli.Command{
 		Name:      "serve",
 		ArgsUsage: "SERVER",
@@ -20,7 +24,18 @@ func (a *app) serveCommand() *cli.Command {
 		UsageText: `docagent serve docs -d ~/notes
 docagent serve docs --transport http
 echo '{"jsonrpc":"2.0","id":1,"method":"tools/list"}' | docagent serve users`,
-		Subcommands: []*cli.Command{a.serveUsersCommand(), a.serveCypherCommand(), a.serveChatCommand()},
+		Subcommands: servers,
+	}
+}
+
+// withoutArguments refuses "serve docs ~/notes" before anything is opened, as
+// it would otherwise serve another folder than the one meant.
+func withoutArguments(action cli.ActionFunc) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if c.Args().Present() {
+			return usageError("%q needs a flag before it; see docagent serve %s --help", c.Args().First(), c.Command.Name)
+		}
+		return action(c)
 	}
 }
 
@@ -36,9 +51,6 @@ func serveFlags(defaultTransport, defaultAddr string) []cli.Flag {
 // serve runs a service on the transport that [serveFlags] name, until its
 // input ends or a signal arrives. Either is a server's normal end.
 func (a *app) serve(c *cli.Context, service mcpserver.Service) error {
-	if c.Args().Present() {
-		return usageError("unexpected argument %q; see docagent serve %s --help", c.Args().First(), c.Command.Name)
-	}
 	switch transport := c.String("transport"); transport {
 	case "stdio":
 		return a.serveStdio(c, service)
