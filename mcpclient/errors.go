@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"net"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
@@ -87,19 +86,7 @@ func neverArrived(err error) bool {
 // turnedAway reports whether the request was stopped before any tool saw it.
 func turnedAway(err error) bool {
 	status, refused := errors.AsType[*statusError](err)
-	_, needsSignIn := errors.AsType[*signInError](err)
-	return neverArrived(err) || needsSignIn || refused && status.code < http.StatusInternalServerError
-}
-
-// cause strips the SDK's wrapping, which quotes the whole address.
-func cause(err error) error {
-	if failure, ok := errors.AsType[*url.Error](err); ok {
-		err = failure.Err
-	}
-	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
-		return fmt.Errorf("%w; check the address, and that the server is running", failure)
-	}
-	return err
+	return neverArrived(err) || needsSignIn(err) || refused && status.code < http.StatusInternalServerError
 }
 
 // excerpt puts text on one line of at most limit characters.

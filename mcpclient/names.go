@@ -41,7 +41,7 @@ func assignNames(tools []Tool, reserved []string) {
 		if clashes[ModelName(tool.Name)] {
 			tool.Name = ModelName(tool.Server.Name()) + "_" + tool.Name
 		}
-		if ModelName(tool.Name) != tool.Spec.Name || taken[tool.Name] {
+		if tool.Name != tool.Spec.Name || tool.Name != ModelName(tool.Name) || taken[tool.Name] {
 			changed = append(changed, tool)
 		} else {
 			taken[tool.Name] = true

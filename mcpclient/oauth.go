@@ -28,6 +28,11 @@ type OAuthClient struct {
 // A signInError says that a server wants credentials that we could not get.
 type signInError struct{ error }
 
+func needsSignIn(err error) bool {
+	_, ok := errors.AsType[*signInError](err)
+	return ok
+}
+
 // An authorizer keeps one server's requests supplied with an OAuth token.
 type authorizer struct {
 	target Target

@@ -117,13 +117,13 @@ func loosenAny(value any, nullable bool) any {
 
 // withNull makes a loosened schema accept null.
 func withNull(schema object) object {
-	if namesNull(schema) {
+	if !refusesNull(schema) {
 		return schema
 	}
 	if schema["$ref"] != nil || schema["const"] != nil || schema["allOf"] != nil {
 		return object{"anyOf": []any{schema, object{"type": "null"}}}
 	}
-	if named := types(schema); len(named) > 0 {
+	if named := types(schema); len(named) > 0 && !slices.Contains(named, "null") {
 		schema["type"] = append(named, "null")
 	}
 	if choices, ok := schema["enum"].([]any); ok {
@@ -135,8 +135,18 @@ func withNull(schema object) object {
 	return schema
 }
 
-func namesNull(schema object) bool {
-	return slices.Contains(types(schema), "null") || slices.ContainsFunc(branches(schema), namesNull)
+// refusesNull reports whether a schema restricts its values, and does not name null among them.
+func refusesNull(schema object) bool {
+	if choices, ok := schema["enum"].([]any); ok {
+		return !slices.Contains(choices, nil)
+	}
+	if named := types(schema); len(named) > 0 {
+		return !slices.Contains(named, "null")
+	}
+	if alternatives := branches(schema); len(alternatives) > 0 {
+		return !slices.ContainsFunc(alternatives, func(branch object) bool { return !refusesNull(branch) })
+	}
+	return schema["$ref"] != nil || schema["const"] != nil || schema["allOf"] != nil
 }
 
 // types returns the names under the "type" keyword.
@@ -189,7 +199,7 @@ func dropNulls(arguments json.RawMessage, schema any) json.RawMessage {
 	required := requiredNames(schema.(object))
 	maps.DeleteFunc(fields, func(name string, value json.RawMessage) bool {
 		property := child(properties, name)
-		return string(value) == "null" && len(property) > 0 && !namesNull(property) && !slices.Contains(required, name)
+		return string(value) == "null" && refusesNull(property) && !slices.Contains(required, name)
 	})
 	for name, value := range fields {
 		fields[name] = dropNulls(value, properties[name])

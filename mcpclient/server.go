@@ -4,12 +4,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"sync"
 	"time"
-
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docagent/agent"
 )
@@ -188,7 +185,7 @@ func do[T any](ctx context.Context, s *Server, again replay, send func(*request)
 		case isSilence(err):
 			return none, s.unavailable(ctx, "gave up on", &lostReply{fmt.Errorf("%w; DOCAGENT_TOOL_TIMEOUT allows longer", err)})
 		}
-		if neverArrived(err) || errors.Is(err, mcp.ErrConnectionClosed) || current.stdio != nil && isPipeError(err) {
+		if !current.survives(err) {
 			current.lost.Store(true)
 		}
 		if attempt > 1 || again == ifNeverRan && !neverArrived(err) {

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -22,7 +24,10 @@ const (
 type session struct {
 	*mcp.ClientSession
 	stdio *stdioLink // nil over HTTP
-	lost  atomic.Bool
+	// address and oldSSE describe a session over HTTP.
+	address string
+	oldSSE  bool
+	lost    atomic.Bool
 }
 
 // handshakeWaits bounds the first attempt to connect, and the second.
@@ -49,11 +54,11 @@ func (s *Server) dial(ctx context.Context) (*session, error) {
 	switch {
 	case refused && slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, status.code):
 		overSSE, sseErr := s.handshake(ctx, second, lastLegacyVersion, true)
-		if _, needsSignIn := errors.AsType[*signInError](sseErr); sseErr == nil || needsSignIn {
+		if sseErr == nil || needsSignIn(sseErr) {
 			return overSSE, sseErr
 		}
 		return nil, err
-	case refused, isDialError(err):
+	case refused, isDialError(err), needsSignIn(err), errors.Is(err, errWebPage):
 		return nil, err
 	}
 	// Some legacy servers hang or exit when they are asked for the modern era.
@@ -68,7 +73,7 @@ func (s *Server) handshake(ctx context.Context, wait time.Duration, version stri
 	ctx, dog := watch(ctx, wait)
 	defer dog.stop()
 
-	current := &session{}
+	current := &session{address: s.target.URL, oldSSE: oldSSE}
 	var transport mcp.Transport
 	var err error
 	switch client := (&http.Client{Transport: s.http}); {
@@ -106,14 +111,35 @@ func (s *session) explain(err error) error {
 	case s.stdio != nil:
 		return s.stdio.explain(err)
 	}
-	return cause(err)
+	if failure, ok := errors.AsType[*url.Error](err); ok { // which quotes the address, key and all
+		if isDialError(err) {
+			return fmt.Errorf("%w; check the address, and that the server is running", failure.Err)
+		}
+		return failure.Err
+	}
+	message := err.Error()
+	if _, query, ok := strings.Cut(s.address, "?"); ok {
+		message = strings.ReplaceAll(message, "?"+query, "")
+	}
+	switch {
+	case isSilence(err):
+		return err
+	case s.ClientSession == nil:
+		return fmt.Errorf("it does not speak MCP (%s); check the address", excerpt(message, 300))
+	}
+	return errors.New(message)
 }
 
-func (s *session) offers() *mcp.ServerCapabilities {
-	if offered := s.InitializeResult().Capabilities; offered != nil {
-		return offered
+// survives reports whether the session is still of use after a request has failed with err.
+func (s *session) survives(err error) bool {
+	if errors.Is(err, mcp.ErrConnectionClosed) || neverArrived(err) {
+		return false
 	}
-	return &mcp.ServerCapabilities{}
+	if s.stdio != nil {
+		return !isPipeError(err)
+	}
+	_, oneExchange := errors.AsType[*url.Error](err)
+	return oneExchange && !s.oldSSE
 }
 
 func (s *session) modern() bool {
