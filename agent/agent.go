@@ -24,6 +24,8 @@ type Agent struct {
 	Only []string
 	// Approve returns nil if a call that needs approval may run.
 	Approve func(context.Context, ToolCall) error
+	// ToolContext, if set, lets a run's tools report to its event stream.
+	ToolContext func(ctx context.Context, emit func(Event)) context.Context
 
 	MaxIterations int
 	// Instructions are added to the system prompt.
@@ -62,7 +64,6 @@ type run struct {
 func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) (Outcome, error) {
 	start := time.Now()
 	r := &run{Agent: a, question: question, made: map[string]string{}}
-	r.outcome = Outcome{Citations: []Citation{}, ToolCalls: []ToolUse{}}
 	var emitting sync.Mutex
 	r.emit = func(event Event) {
 		emitting.Lock()
@@ -75,27 +76,16 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) (O
 	}
 
 	r.emit(Event{Kind: EventStart, Question: &question})
-	err := r.loop(context.WithValue(ctx, emitKey{}, r.emit))
+	if a.ToolContext != nil {
+		ctx = a.ToolContext(ctx, r.emit)
+	}
+	err := r.loop(ctx)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	if err != nil {
-		r.outcome.Error = err.Error()
-	}
-	r.outcome.Stop, r.outcome.DurationMS = StopOf(err), time.Since(start).Milliseconds()
-	if !r.outcome.Usable() {
-		r.outcome.Exchange = nil
-	}
+	r.outcome.End(err, start)
 	r.emit(Event{Kind: EventEnd, Outcome: &r.outcome})
 	return r.outcome, err
-}
-
-type emitKey struct{}
-
-// Emitter returns the event stream of the run that a tool call belongs to, or nil.
-func Emitter(ctx context.Context) func(Event) {
-	emit, _ := ctx.Value(emitKey{}).(func(Event))
-	return emit
 }
 
 func (r *run) loop(ctx context.Context) error {

@@ -139,7 +139,7 @@ func (r *run) record(j *job) {
 		}
 	}
 	e := r.history.add(entry{Message: Message{Role: RoleTool, CallID: j.call.ID}, found: j.result})
-	r.emit(Event{Kind: EventResult, Calls: []ToolCall{j.call}, Text: e.data(), Failed: j.err != nil, DurationMS: j.took.Milliseconds()})
+	r.emit(Event{Kind: EventResult, Calls: []ToolCall{j.call}, Text: e.data(), Sources: j.result.locations(), Failed: j.err != nil, DurationMS: j.took.Milliseconds()})
 }
 
 // stillShows reports whether a result is in the history, uncut.

@@ -43,7 +43,7 @@ type checkedAnswer struct {
 }
 
 func (s *sources) check(answer string) checkedAnswer {
-	checked := checkedAnswer{citations: []Citation{}}
+	var checked checkedAnswer
 	markers := findMarkers(answer)
 	// We add the source list, so one that the model wrote goes.
 	end := len(answer)

@@ -45,7 +45,7 @@ func (r *run) complete(ctx context.Context, tools []Definition) (Reply, error) {
 			roomier = true
 			r.emit(Event{Kind: EventCorrection, Text: fmt.Sprintf("the reply was cut off at %d tokens; asking again with more room", request.MaxTokens)})
 		case reply.Finish == FinishLength:
-			r.outcome.Answer, r.outcome.Citations = reply.Content, []Citation{}
+			r.outcome.Answer, r.outcome.Citations = reply.Content, nil
 			return Reply{}, Fail(Truncated, fmt.Errorf("the reply was cut off at %d tokens; ask for less, or raise --max-tokens or --budget", request.MaxTokens))
 		case reply.Finish == "content_filter":
 			return Reply{}, Fail(Truncated, errors.New("the server's content filter cut the reply off; reword the question"))

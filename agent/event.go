@@ -1,7 +1,5 @@
 package agent
 
-import "encoding/json"
-
 // An Event is something that happened in a run. One stream of them feeds the
 // trace and the run log, so these names are a stored format: add, never rename.
 type Event struct {
@@ -18,7 +16,9 @@ type Event struct {
 	Size     *RequestSize `json:"size,omitempty"`
 	Reply    *Reply       `json:"reply,omitempty"`
 	Calls    []ToolCall   `json:"calls,omitempty"`
-	Outcome  *Outcome     `json:"outcome,omitempty"`
+	// Sources are the places of a tool result's passages.
+	Sources []string `json:"sources,omitempty"`
+	Outcome *Outcome `json:"outcome,omitempty"`
 }
 
 // EventKind says which of an event's fields are set.
@@ -32,7 +32,7 @@ const (
 	EventDelta      EventKind = "delta"       // Text: more of a reply that may turn out to be the answer
 	EventReply      EventKind = "reply"       // Reply, DurationMS
 	EventCalls      EventKind = "tool_calls"  // Calls, and the commentary as Text
-	EventResult     EventKind = "tool_result" // Calls (one), Text, Failed, DurationMS
+	EventResult     EventKind = "tool_result" // Calls (one), Text, Sources, Failed, DurationMS
 	EventWait       EventKind = "wait"        // Text: why; DurationMS: how long
 	EventCorrection EventKind = "correction"  // Text: why the model is asked again
 	EventSampling   EventKind = "sampling"    // Text: a server's request; Reply, DurationMS
@@ -55,29 +55,4 @@ type Question struct {
 	Context string `json:"context,omitempty"`
 	// Earlier is the conversation so far.
 	Earlier []Exchange `json:"earlier,omitempty"`
-}
-
-// An Outcome is how a run ended.
-type Outcome struct {
-	Answer     string     `json:"answer"`
-	Stop       Stop       `json:"stop"`
-	Citations  []Citation `json:"citations"`
-	Iterations int        `json:"iterations"`
-	ToolCalls  []ToolUse  `json:"tool_calls"`
-	Usage      Usage      `json:"usage"`
-	DurationMS int64      `json:"duration_ms"`
-	Error      string     `json:"error,omitempty"`
-	// Exchange is what a follow-up should remember, if there is an answer.
-	Exchange *Exchange `json:"exchange,omitempty"`
-}
-
-// A ToolUse is a call that the model asked for.
-type ToolUse struct {
-	Name      string          `json:"name"`
-	Arguments json.RawMessage `json:"arguments"`
-}
-
-// Usable reports whether the answer is whole, even if the run fell short.
-func (o Outcome) Usable() bool {
-	return o.Answer != "" && (o.Stop == Answered || o.Stop == MaxIterations || o.Stop == UnverifiedCitation)
 }

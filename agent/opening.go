@@ -68,7 +68,7 @@ func (r *run) search(ctx context.Context, question Message) (Result, error) {
 		r.emit(Event{Kind: EventCalls, Calls: []ToolCall{j.call}})
 		fatal := j.run(ctx)
 		found := j.result.within(bytes, tokens)
-		report := Event{Kind: EventResult, Calls: []ToolCall{j.call}, Text: found.String(), DurationMS: j.took.Milliseconds()}
+		report := Event{Kind: EventResult, Calls: []ToolCall{j.call}, Text: found.String(), Sources: found.locations(), DurationMS: j.took.Milliseconds()}
 		if j.err != nil { // the model still has its tools
 			report.Text, report.Failed = "Error: "+j.err.Error(), true
 		}

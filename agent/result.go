@@ -41,6 +41,14 @@ func (p Passage) Location() string {
 	return location
 }
 
+func (r Result) locations() []string {
+	var locations []string
+	for _, passage := range r.Passages {
+		locations = append(locations, passage.Location())
+	}
+	return locations
+}
+
 // String renders the result as a model reads it, with sources numbered from 1.
 func (r Result) String() string {
 	return r.render(1)

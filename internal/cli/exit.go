@@ -54,6 +54,9 @@ func statusOf(err error) int {
 	case agent.Interrupted:
 		return statusInterrupted
 	case agent.Failed:
+		if errors.Is(err, agent.ErrNoRoom) || errors.Is(err, agent.ErrNoSuchTool) {
+			return statusUsage
+		}
 		return statusFailure
 	default:
 		return statusIncomplete

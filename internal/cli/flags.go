@@ -1,6 +1,10 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"strings"
+
+	"github.com/urfave/cli/v2"
+)
 
 // Flags that several commands take. A variable behind a flag is read by
 // [app.setting] rather than by urfave/cli, which knows nothing of .env.
@@ -66,4 +70,9 @@ func loopFlags() []cli.Flag {
 		&cli.StringSliceFlag{Name: "allow", Usage: "run the tools `A,B` without asking"},
 		boolFlag("no-prefetch", "skip the search before the first model call"),
 	}
+}
+
+// commaList reads a flag that may be repeated, or given as A,B.
+func commaList(c *cli.Context, flag string) []string {
+	return strings.FieldsFunc(strings.Join(c.StringSlice(flag), ","), func(r rune) bool { return r == ',' || r == ' ' })
 }

@@ -40,6 +40,8 @@ type Header struct {
 	Source string `json:"source"`
 	// Folder is the local folder as the user wrote it, if there is one.
 	Folder string `json:"folder,omitempty"`
+	// Structured says that the answer is JSON.
+	Structured bool `json:"structured,omitempty"`
 }
 
 // A Log is one run's file. Each record is written as it happens.
@@ -107,11 +109,13 @@ func (l *Log) Record(event agent.Event) {
 		h := l.header
 		fields = append(fields, zap.Int("format", h.Format), zap.String("id", h.ID), zap.String("version", h.Version), zap.String("model", h.Model), zap.String("source", h.Source))
 		add(h.Folder != "", "folder", h.Folder)
+		add(h.Structured, "structured", true)
 	}
 	add(true, "iteration", event.Iteration)
 	add(event.Failed, "failed", true)
 	add(event.DurationMS > 0, "duration_ms", event.DurationMS)
 	add(event.Calls != nil, "calls", event.Calls)
+	add(event.Sources != nil, "sources", event.Sources)
 	add(event.Text != "", "text", event.Text)
 	add(event.Question != nil, "question", event.Question)
 	add(event.Message != nil, "message", event.Message)

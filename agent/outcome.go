@@ -1,0 +1,42 @@
+package agent
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// An Outcome is how a run ended.
+type Outcome struct {
+	Answer     string     `json:"answer"`
+	Stop       Stop       `json:"stop"`
+	Citations  []Citation `json:"citations"`
+	Iterations int        `json:"iterations"`
+	ToolCalls  []ToolUse  `json:"tool_calls"`
+	Usage      Usage      `json:"usage"`
+	DurationMS int64      `json:"duration_ms"`
+	Error      string     `json:"error,omitempty"`
+	// Exchange is what a follow-up should remember, if there is an answer.
+	Exchange *Exchange `json:"exchange,omitempty"`
+}
+
+// A ToolUse is a call that the model asked for.
+type ToolUse struct {
+	Name      string          `json:"name"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// Usable reports whether the answer is whole, even if the run fell short.
+func (o Outcome) Usable() bool {
+	return o.Answer != "" && (o.Stop == Answered || o.Stop == MaxIterations || o.Stop == UnverifiedCitation)
+}
+
+// End notes that the run, which began at start, has ended with err.
+func (o *Outcome) End(err error, start time.Time) {
+	o.Stop, o.DurationMS = StopOf(err), time.Since(start).Milliseconds()
+	if err != nil {
+		o.Error = err.Error()
+	}
+	if !o.Usable() {
+		o.Exchange = nil
+	}
+}

@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"docagent/agent"
+	"docagent/internal/runlog"
+)
+
+// earlier returns the conversation that --continue follows up on.
+func (k *asker) earlier(c *cli.Context) ([]agent.Exchange, error) {
+	if !c.Bool("continue") {
+		return nil, nil
+	}
+	dir, paths, err := k.app.logPaths(c)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range paths {
+		run, err := runlog.Summarize(path)
+		if err != nil {
+			k.app.warn("%v", err)
+			continue
+		}
+		// A run that failed adds nothing, but may carry the conversation before it.
+		if earlier := agent.Remember(run.Question.Earlier, run.Outcome); run.Source == k.recorder.header.Source && len(earlier) > 0 {
+			return earlier, nil
+		}
+	}
+	return nil, usageError("%s has no answered run over this folder or server to continue; ask without --continue first", dir)
+}

@@ -1,0 +1,35 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"docagent/agent"
+)
+
+const maxSchemaBytes = 1 << 20
+
+func readSchema(path string) (*agent.Schema, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err) // the caller names the file
+	}
+	defer file.Close()
+	text, err := readText(file, maxSchemaBytes)
+	if err != nil {
+		return nil, err
+	}
+	standard, err := hujson.Standardize([]byte(text + "\n")) // comments and trailing commas, as editors allow
+	if err != nil {
+		return nil, fmt.Errorf("it is not JSON: %s", strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	schema, err := agent.ParseSchema(standard)
+	if err != nil {
+		return nil, fmt.Errorf("it is not a JSON Schema of draft 7 or 2020-12: %w", err)
+	}
+	return schema, nil
+}

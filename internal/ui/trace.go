@@ -1,0 +1,103 @@
+package ui
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/fatih/color"
+
+	"docagent/agent"
+)
+
+// How much of a long text the trace shows, in columns. The log has all of it.
+const (
+	commentaryWidth = 200
+	argumentsWidth  = 300
+	resultWidth     = 120
+)
+
+// Trace returns the lines that tell a person about an event, which may be none.
+func Trace(out *Stream, event agent.Event) string {
+	heading := func(text string) string {
+		return out.Paint(fmt.Sprintf("[Iteration %d]", event.Iteration), color.FgCyan, color.Bold) + " " + text + "\n"
+	}
+	switch event.Kind {
+	case agent.EventCalls:
+		lines := heading("Model requested tool(s):")
+		if event.Iteration == 0 {
+			lines = heading("Searching before the first model call:")
+		}
+		if commentary := OneLine(event.Text, commentaryWidth); commentary != "" {
+			lines += "  " + out.Paint("Commentary:", color.FgYellow) + " " + commentary + "\n"
+		}
+		for _, call := range event.Calls {
+			lines += fmt.Sprintf("  %s %s  Args: %s\n", out.Paint("→ Tool:", color.FgGreen),
+				out.Paint(OneLine(call.Name, argumentsWidth), color.Bold), cmp.Or(OneLine(call.Arguments, argumentsWidth), "{}"))
+		}
+		return lines
+	case agent.EventResult:
+		return "  " + traceResult(out, event) + "\n"
+	case agent.EventCorrection:
+		return heading(out.Paint(capitalized(OneLine(event.Text, argumentsWidth)), color.FgYellow))
+	case agent.EventWait:
+		return out.Paint(fmt.Sprintf("Waiting %s: %s", Duration(event.DurationMS), OneLine(event.Text, argumentsWidth)), color.FgYellow) + "\n"
+	case agent.EventSampling:
+		return fmt.Sprintf("  %s %s\n  %s\n", out.Paint("⇄ Sampling:", color.FgMagenta), OneLine(event.Text, resultWidth),
+			out.Paint("  "+OneLine(event.Reply.Content, resultWidth), color.Faint))
+	default:
+		return ""
+	}
+}
+
+func traceResult(out *Stream, event agent.Event) string {
+	width := resultWidth
+	if columns, _ := out.Size(); out.TTY {
+		width = columns - len("  ← ")
+	}
+	switch {
+	case event.Failed:
+		return out.Paint("← "+OneLine(event.Text, argumentsWidth), color.FgRed)
+	case len(event.Sources) > 0:
+		return out.Paint("← "+OneLine(Count(len(event.Sources), "passage")+": "+strings.Join(event.Sources, ", "), width), color.Faint)
+	default:
+		return out.Paint("← "+OneLine(event.Text[:min(len(event.Text), 8*width)], width), color.Faint)
+	}
+}
+
+// Summary is a trace's last line.
+func Summary(out *Stream, outcome agent.Outcome, logPath string) string {
+	parts := []string{
+		Count(outcome.Iterations, "model call"), Count(len(outcome.ToolCalls), "tool call"),
+		Count(outcome.Usage.Total(), "token"), Duration(outcome.DurationMS),
+	}
+	if logPath != "" {
+		parts = append(parts, "log: "+Clean(logPath))
+	}
+	return out.Paint(strings.Join(parts, " · "), color.Faint) + "\n"
+}
+
+// Count writes a number with its noun.
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Duration writes milliseconds with no more digits than a person wants.
+func Duration(ms int64) string {
+	d := time.Duration(ms) * time.Millisecond
+	if d < time.Second {
+		return fmt.Sprintf("%dms", ms)
+	}
+	return d.Round(100 * time.Millisecond).String()
+}
+
+func capitalized(text string) string {
+	if text == "" || text[0] < 'a' || text[0] > 'z' {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
