@@ -1,7 +1,88 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"os/user"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"docagent/internal/chatclient"
+	"docagent/internal/plaintext"
+	"docagent/internal/ui"
+	"docagent/mcpclient"
+)
+
+const defaultChatURL = "http://localhost:8000/mcp"
 
 func (a *app) chatCommand() *cli.Command {
-	return &cli.Command{Name: "chat", Hidden: true}
+	return &cli.Command{
+		Name:      "chat",
+		ArgsUsage: "[URL]",
+		Usage:     "join the chat room of docagent serve chat",
+		UsageText: `docagent chat                            # at ` + defaultChatURL + `
+docagent chat https://chat.example.com/mcp --header 'Authorization: Bearer ${CHAT_TOKEN}'
+make test 2>&1 | tail -1 | docagent chat --user ci`,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "user", Usage: "speak as `NAME`", DefaultText: "the login name"},
+			headerFlag(),
+		},
+		Action: a.chat,
+	}
+}
+
+func (a *app) chat(c *cli.Context) error {
+	address := cmp.Or(c.Args().First(), defaultChatURL)
+	if err := mcpclient.CheckURL(address); err != nil || c.NArg() > 1 {
+		return usageError("chat takes only the room's address, such as %s; to send a message, pipe it in", defaultChatURL)
+	}
+	target, err := a.remoteTarget(c, address)
+	if err != nil {
+		return err
+	}
+	name := c.String("user")
+	if !c.IsSet("user") {
+		name = a.loginName()
+	}
+	if strings.TrimSpace(name) == "" {
+		return usageError("there is no name to speak as; give one with --user")
+	}
+
+	client, err := chatclient.Connect(c.Context, target, name)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	if ui.IsTerminal(a.stdin) {
+		return client.Talk(c.Context, a.stdout, a.stderr)
+	}
+	lines, err := a.streamedStdin()
+	if err != nil {
+		return fmt.Errorf("stdin: %w", err)
+	}
+	return client.SendLines(c.Context, lines)
+}
+
+func (a *app) loginName() string {
+	account, err := user.Current()
+	if err != nil {
+		return a.env.Get("USER")
+	}
+	return account.Username[strings.LastIndex(account.Username, `\`)+1:] // Windows puts the domain first
+}
+
+// streamedStdin decodes what is left of a redirected file. A pipe is passed on
+// as it is: telling its encoding would mean waiting for its end.
+func (a *app) streamedStdin() (io.Reader, error) {
+	info, err := a.stdin.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return a.stdin, err
+	}
+	at, err := a.stdin.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil, err
+	}
+	return plaintext.NewReader(io.NewSectionReader(a.stdin, at, info.Size()-at))
 }
