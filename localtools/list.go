@@ -1,14 +1,18 @@
 package localtools
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"docagent/agent"
 	"docagent/localtools/extract"
+	"docagent/localtools/folder"
 )
 
 // An Entry is one file of a listing.
@@ -20,35 +24,53 @@ type Entry struct {
 }
 
 // List returns the files under subfolder, or all of them if it is empty, sorted
-// by path. It opens none, so Skipped has only the reasons that show from outside.
+// by path. It converts none, so [Docs.Skipped] may know further reasons.
 func (d *Docs) List(ctx context.Context, subfolder string) ([]Entry, error) {
-	entries, _, err := d.list(ctx, subfolder)
-	return entries, err
+	files, _, err := d.filesUnder(ctx, subfolder)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]Entry, len(files))
+	share := len(files)/runtime.GOMAXPROCS(0) + 1
+	var group sync.WaitGroup
+	for start := 0; start < len(files); start += share {
+		group.Go(func() {
+			for i := start; i < min(start+share, len(files)) && ctx.Err() == nil; i++ {
+				entries[i] = Entry{Path: files[i].Path, Bytes: files[i].Size, Skipped: refusal(files[i])}
+				if entries[i].Skipped == "" && d.extractor.IsPrivateKey(files[i], d.folder.Open) {
+					entries[i].Skipped = extract.ErrPrivateKey.Reason
+				}
+			}
+		})
+	}
+	group.Wait()
+	return entries, ctx.Err()
 }
 
-// list also returns what the paths of the subfolder's files begin with.
-func (d *Docs) list(ctx context.Context, subfolder string) (entries []Entry, prefix string, err error) {
-	files, err := d.folder.Walk(ctx)
-	if err != nil {
+func refusal(file folder.File) string {
+	return cmp.Or(file.Skipped, extract.Refusal(file.Path, file.Size))
+}
+
+// filesUnder also returns what the paths of those files begin with.
+func (d *Docs) filesUnder(ctx context.Context, subfolder string) (files []folder.File, prefix string, err error) {
+	if files, err = d.files(ctx); err != nil {
 		return nil, "", err
 	}
-	name, outside := d.folder.Rel(subfolder)
-	if name != "." && subfolder != "/" {
-		prefix = name + "/"
+	name, err := d.subfolder(subfolder, files)
+	if name == "" || err != nil {
+		return files, "", err
 	}
-	entries = make([]Entry, 0, len(files))
-	for _, file := range files {
-		if strings.HasPrefix(file.Path, prefix) || file.Path == name {
-			if file.Skipped == "" {
-				file.Skipped = extract.Refusal(file.Path, file.Size)
-			}
-			entries = append(entries, Entry{Path: file.Path, Bytes: file.Size, Skipped: file.Skipped})
-		}
+	if i, isDocument := findFile(files, name); isDocument {
+		return files[i : i+1], "", nil
 	}
-	if len(entries) == 0 && prefix != "" {
-		return nil, "", noSuchFolder(subfolder, outside, files)
-	}
-	return entries, prefix, nil
+	start, _ := findFile(files, name + "/")
+	end, _ := findFile(files, name + string('/'+1))
+	return files[start:end], name + "/", nil
+}
+
+// findFile returns where path is among sorted files, or where it would be.
+func findFile(files []folder.File, path string) (index int, found bool) {
+	return slices.BinarySearchFunc(files, path, func(file folder.File, path string) int { return strings.Compare(file.Path, path) })
 }
 
 const (
@@ -72,74 +94,77 @@ func (d *Docs) listTool() agent.Tool {
 }
 
 func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Result, error) {
-	entries, prefix, err := d.list(ctx, arguments.Folder)
+	files, prefix, err := d.filesUnder(ctx, arguments.Folder)
 	if err != nil {
 		return agent.Result{}, err
 	}
-	total := len(entries)
-	entries = slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Skipped != "" })
-	if len(entries) == 0 {
-		return agent.Result{Text: "There are no readable documents."}, nil
+	rows := make([]Entry, 0, len(files))
+	for _, file := range files {
+		if refusal(file) == "" {
+			rows = append(rows, Entry{Path: file.Path, Bytes: file.Size})
+		}
 	}
-	pages := paginate(entries)
+	pages := paginate(rows)
 	if len(pages) > maxFlatPages {
-		pages = paginate(sumSubfolders(entries, prefix))
+		pages = paginate(sumSubfolders(rows, prefix))
 	}
 	number := max(int(arguments.Page), 1)
 	if number > len(pages) {
 		return agent.Result{}, fmt.Errorf("there is no page %d: the last is %d", number, len(pages))
 	}
 
-	var out strings.Builder
-	out.WriteString(counted(len(entries), "document"))
-	if skipped := total - len(entries); skipped > 0 {
-		fmt.Fprintf(&out, " (and %s)", counted(skipped, "unreadable file"))
-	}
-	out.WriteString(":\n")
-	hasSubfolders := false
-	for _, entry := range pages[number-1] {
-		if strings.HasSuffix(entry.Path, "/") {
+	var listing strings.Builder
+	documents, hasSubfolders := len(rows), false
+	for _, row := range pages[number-1] {
+		switch i, isDocument := findFile(files, row.Path); {
+		case !isDocument:
 			hasSubfolders = true
-			fmt.Fprintf(&out, "%s\t%s\n", entry.Path, counted(int(entry.Bytes), "document"))
-		} else {
-			fmt.Fprintf(&out, "%s\t%s\n", entry.Path, Size(entry.Bytes))
+			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, counted(int(row.Bytes), "document"))
+		case d.extractor.IsPrivateKey(files[i], d.folder.Open):
+			documents--
+		default:
+			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, Size(row.Bytes))
 		}
 	}
 	if hasSubfolders {
-		out.WriteString("To see inside a subfolder, pass it as folder.\n")
+		listing.WriteString("To see inside a subfolder, pass it as folder.\n")
 	}
 	if number < len(pages) {
-		fmt.Fprintf(&out, "Page %d of %d. For more, pass page=%d.\n", number, len(pages), number+1)
+		fmt.Fprintf(&listing, "Page %d of %d. For more, pass page=%d.\n", number, len(pages), number+1)
 	}
-	return agent.Result{Text: out.String()}, nil
+	total := counted(documents, "document")
+	if skipped := len(files) - documents; skipped > 0 {
+		total += fmt.Sprintf(" (%s left out)", counted(skipped, "unreadable file"))
+	}
+	return agent.Result{Text: total + "\n" + listing.String()}, nil
 }
 
-func paginate(entries []Entry) (pages [][]Entry) {
-	const sizeBytes = len("\t1.5 kB\n")
+func paginate(rows []Entry) (pages [][]Entry) {
+	const sizeBytes = len("\t15 kB\n")
 	start, used := 0, 0
-	for i, entry := range entries {
+	for i, row := range rows {
 		if used >= listPageBytes {
-			pages = append(pages, entries[start:i])
+			pages = append(pages, rows[start:i])
 			start, used = i, 0
 		}
-		used += len(entry.Path) + sizeBytes
+		used += len(row.Path) + sizeBytes
 	}
-	return append(pages, entries[start:])
+	return append(pages, rows[start:])
 }
 
-// sumSubfolders puts first one entry for each subfolder of prefix, whose Bytes
-// count its documents, and then the documents that lie beside those.
-func sumSubfolders(entries []Entry, prefix string) []Entry {
+// sumSubfolders returns a row for each subfolder of prefix, whose Bytes count
+// its documents, and then the documents that lie beside those.
+func sumSubfolders(rows []Entry, prefix string) []Entry {
 	// A lone subfolder would only cost the model another call.
-	first, last := entries[0].Path, entries[len(entries)-1].Path
+	first, last := rows[0].Path, rows[len(rows)-1].Path
 	for subfolderOf(first, prefix) != "" && subfolderOf(first, prefix) == subfolderOf(last, prefix) {
 		prefix = subfolderOf(first, prefix)
 	}
 	var subfolders, documents []Entry
-	for _, entry := range entries {
-		switch subfolder := subfolderOf(entry.Path, prefix); {
+	for _, row := range rows {
+		switch subfolder := subfolderOf(row.Path, prefix); {
 		case subfolder == "":
-			documents = append(documents, entry)
+			documents = append(documents, row)
 		case len(subfolders) > 0 && subfolders[len(subfolders)-1].Path == subfolder:
 			subfolders[len(subfolders)-1].Bytes++
 		default:
@@ -163,7 +188,7 @@ func Size(bytes int64) string {
 	case bytes < 1000:
 		return fmt.Sprintf("%d B", bytes)
 	case bytes < 999_500:
-		return fmt.Sprintf("%.0f kB", float64(bytes)/1e3)
+		return fmt.Sprintf("%d kB", (bytes+500)/1000)
 	default:
 		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
 	}

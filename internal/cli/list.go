@@ -1,7 +1,88 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"docagent/internal/ui"
+	"docagent/localtools"
+)
 
 func (a *app) listCommand() *cli.Command {
-	return &cli.Command{Name: "list", Hidden: true}
+	return &cli.Command{
+		Name:      "list",
+		Usage:     "list the documents, with their sizes",
+		ArgsUsage: "[SUBFOLDER]",
+		UsageText: `docagent list -d docs
+docagent list -d ~/notes meetings --json
+docagent list -d ~/notes --skipped`,
+		Flags:  []cli.Flag{docsFlag(), boolFlag("skipped", "list the files that cannot be read, and why"), jsonFlag()},
+		Action: a.list,
+	}
+}
+
+func (a *app) list(c *cli.Context) error {
+	if c.NArg() > 1 {
+		return usageError("list takes one subfolder; quote a name that has spaces")
+	}
+	docs, err := a.openDocs(c)
+	if err != nil {
+		return err
+	}
+	defer docs.Close()
+
+	find, wantSkipped := docs.List, c.Bool("skipped")
+	if wantSkipped {
+		find = docs.Skipped
+	}
+	entries, err := find(c.Context, c.Args().First())
+	if err != nil {
+		return asUsageIfWrongPath(err)
+	}
+	out := bufio.NewWriter(a.stdout)
+	asJSON, leftOut := c.Bool("json"), 0
+	for _, entry := range entries {
+		switch {
+		case entry.Skipped != "" && !wantSkipped:
+			leftOut++
+		case asJSON:
+			_ = ui.WriteJSON(out, entry) // Flush reports it
+		case wantSkipped:
+			fmt.Fprintf(out, "%s\t%s\n", printablePath(entry.Path), ui.Clean(entry.Skipped))
+		case a.stdout.TTY:
+			fmt.Fprintf(out, "%8s  %s\n", localtools.Size(entry.Bytes), printablePath(entry.Path))
+		default:
+			fmt.Fprintf(out, "%s\t%d\n", printablePath(entry.Path), entry.Bytes)
+		}
+	}
+	err = out.Flush()
+	switch {
+	case leftOut > 0:
+		a.warnSkipped(leftOut)
+	case len(entries) == 0 && wantSkipped:
+		a.note("every file can be read")
+	case len(entries) == 0:
+		a.note("there are no documents in %s; hidden and ignored files do not count", docs.Dir())
+	}
+	return err
+}
+
+// printablePath quotes a name that would not survive as one field of one line.
+func printablePath(path string) string {
+	if ui.Clean(path) != path || strings.ContainsAny(path, "\t\n") {
+		return strconv.Quote(path)
+	}
+	return path
+}
+
+func asUsageIfWrongPath(err error) error {
+	if _, ok := errors.AsType[*localtools.PathError](err); ok {
+		return withStatus(statusUsage, err)
+	}
+	return err
 }

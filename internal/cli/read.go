@@ -1,7 +1,127 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"docagent/internal/ui"
+	"docagent/localtools/extract"
+)
 
 func (a *app) readCommand() *cli.Command {
-	return &cli.Command{Name: "read", Hidden: true}
+	return &cli.Command{
+		Name:      "read",
+		Usage:     "print a document's text, numbered as citations number it",
+		ArgsUsage: "PATH[:FROM-TO]",
+		UsageText: `docagent read -d docs formats.md
+docagent read -d ~/papers report.pdf:120-160
+docagent read -d ~/papers report.pdf:120- --json`,
+		Flags:  []cli.Flag{docsFlag(), jsonFlag()},
+		Action: a.read,
+	}
+}
+
+func (a *app) read(c *cli.Context) error {
+	if c.NArg() != 1 {
+		return usageError("read takes one PATH[:FROM-TO]; `docagent list` shows the paths")
+	}
+	path, from, to, err := parseLocation(c.Args().First())
+	if err != nil {
+		return err
+	}
+	docs, err := a.openDocs(c)
+	if err != nil {
+		return err
+	}
+	defer docs.Close()
+
+	printer := linePrinter{out: bufio.NewWriterSize(a.stdout, 64<<10), json: c.Bool("json")}
+	for line, err := range docs.Read(c.Context, path, from, to) {
+		if err == nil {
+			err = printer.print(line)
+		}
+		if err != nil {
+			return cmp.Or(asUsageIfWrongPath(err), printer.close())
+		}
+	}
+	return printer.close()
+}
+
+// parseLocation splits PATH:FROM-TO, PATH:LINE, PATH:FROM- or PATH:-TO. A to of
+// 0 means the end. Anything else after a colon is part of the path.
+func parseLocation(location string) (path string, from, to int, err error) {
+	colon := strings.LastIndexByte(location, ':')
+	lines := location[colon+1:]
+	if colon < 0 || lines == "" || strings.Trim(lines, "0123456789-") != "" {
+		return location, 1, 0, nil
+	}
+	first, last, isRange := strings.Cut(lines, "-")
+	if !isRange {
+		last = first
+	}
+	if from, err = strconv.Atoi(cmp.Or(first, "1")); err == nil && last != "" {
+		to, err = strconv.Atoi(last)
+	}
+	if err != nil || from < 1 || last != "" && to < from {
+		return "", 0, 0, usageError("%s is no range of lines; write it as 10-20, counting from 1", lines)
+	}
+	return location[:colon], from, to, nil
+}
+
+// A linePrinter joins the pieces of long lines as it prints, and never holds a whole one.
+type linePrinter struct {
+	out     *bufio.Writer
+	json    bool
+	started bool
+	quoted  bytes.Buffer
+}
+
+func (p *linePrinter) print(line extract.Line) error {
+	if line.Offset == 0 {
+		p.endLine()
+		p.startLine(line)
+	}
+	if !p.json {
+		_, err := p.out.WriteString(ui.Clean(line.Text))
+		return err
+	}
+	p.quoted.Reset()
+	if err := ui.WriteJSON(&p.quoted, line.Text); err != nil {
+		return err
+	}
+	_, err := p.out.Write(p.quoted.Bytes()[len(`"`) : p.quoted.Len()-len("\"\n")])
+	return err
+}
+
+func (p *linePrinter) startLine(line extract.Line) {
+	p.started = true
+	switch {
+	case !p.json:
+		p.out.Write(append(strconv.AppendInt(p.out.AvailableBuffer(), int64(line.Number), 10), '\t'))
+	case line.Page > 0:
+		fmt.Fprintf(p.out, `{"line":%d,"page":%d,"text":"`, line.Number, line.Page)
+	default:
+		fmt.Fprintf(p.out, `{"line":%d,"text":"`, line.Number)
+	}
+}
+
+func (p *linePrinter) endLine() {
+	switch {
+	case !p.started:
+	case p.json:
+		p.out.WriteString("\"}\n")
+	default:
+		p.out.WriteByte('\n')
+	}
+}
+
+func (p *linePrinter) close() error {
+	p.endLine()
+	return p.out.Flush()
 }

@@ -12,6 +12,7 @@ import (
 	"os"
 	"path"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -52,8 +53,9 @@ func tooLarge(what string, limit int) Unreadable {
 
 // An Extractor reads documents. It is safe for concurrent use.
 type Extractor struct {
-	cache *textCache
-	pdf   *pdfPool
+	cache       *textCache
+	pdf         *pdfPool
+	keyVerdicts sync.Map // by path
 }
 
 // New returns an Extractor that keeps the text of costly formats under

@@ -1,9 +1,13 @@
 package extract
 
 import (
+	"os"
 	"regexp"
 	"strings"
 	"sync"
+
+	"docagent/internal/plaintext"
+	"docagent/localtools/folder"
 )
 
 // ErrPrivateKey is the error for a file that is a private key under any name.
@@ -23,6 +27,37 @@ func isPrivateKey(start string) bool {
 	// The pattern is slow to build, and few files come this far.
 	suspect := strings.Contains(start, " KEY") || strings.Contains(start, "-KEY-1") || strings.HasPrefix(start, "PuTTY")
 	return suspect && keyFile().MatchString(start)
+}
+
+// maxKeyFileBytes has room for the longest keys and a chain of certificates.
+const maxKeyFileBytes = 16 << 10
+
+type keyVerdict struct {
+	stamp int64
+	isKey bool
+}
+
+// IsPrivateKey tells a listing, at far less cost than [Extractor.Lines], whether
+// a file is a key under another name.
+func (e *Extractor) IsPrivateKey(listed folder.File, open func(path string) (*os.File, error)) bool {
+	if listed.Size > maxKeyFileBytes || e.converterFor(extension(listed.Path)) != nil {
+		return false
+	}
+	if known, ok := e.keyVerdicts.Load(listed.Path); ok && known.(keyVerdict).stamp == listed.Stamp {
+		return known.(keyVerdict).isKey
+	}
+	file, err := open(listed.Path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	buffer := blocks.Get().(*block)
+	defer blocks.Put(buffer)
+	n, _ := file.ReadAt(buffer[:listed.Size], 0) // reading it in earnest will report a fault
+	text, _ := plaintext.Decode(buffer[:n])
+	verdict := keyVerdict{listed.Stamp, isPrivateKey(text)}
+	e.keyVerdicts.Store(listed.Path, verdict)
+	return verdict.isKey
 }
 
 // keyMaterial matches Base64 that is too long for a word, or ends in padding.

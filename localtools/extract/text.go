@@ -10,7 +10,7 @@ import (
 )
 
 // readText streams a file that is text already, line for line as it is stored.
-func readText(ctx context.Context, source io.ReadSeeker, extension string, yield func(Line) bool) error {
+func readText(ctx context.Context, source *io.SectionReader, extension string, yield func(Line) bool) error {
 	decoded, err := decode(source)
 	if err != nil {
 		return err
@@ -36,7 +36,7 @@ func readText(ctx context.Context, source io.ReadSeeker, extension string, yield
 	return lines.each(ctx, yield)
 }
 
-func decode(source io.ReadSeeker) (io.Reader, error) {
+func decode(source *io.SectionReader) (io.Reader, error) {
 	decoded, err := plaintext.NewReader(source)
 	if errors.Is(err, plaintext.ErrEncoding) {
 		return nil, Unreadable{err.Error()}

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 )
@@ -16,13 +17,16 @@ import (
 var (
 	ErrOutside    = errors.New("outside the folder")
 	ErrExcluded   = errors.New("hidden, ignored or a private key")
-	ErrNotRegular = errors.New("not a regular file")
+	errNotRegular = errors.New("not a regular file")
+	errIsFolder   = errors.New("a folder, not a document")
+	errLink       = errors.New("a link")
 )
 
 // A Folder is a tree of documents. It is safe for concurrent use.
 type Folder struct {
-	dir  string
-	root *os.Root
+	dir         string
+	root        *os.Root
+	ignoreFiles ignoreFiles
 }
 
 // Open opens dir without looking inside it.
@@ -72,72 +76,83 @@ func (f *Folder) Rel(name string) (string, error) {
 }
 
 // Open opens a document. Its errors give the cause without the name.
-func (f *Folder) Open(name string) (*os.File, error) {
+func (f *Folder) Open(name string) (file *os.File, err error) {
+	err = f.reach(name, func(parent *os.Root, base string, info fs.FileInfo) (err error) {
+		file, err = openRegular(parent, base, info)
+		return err
+	})
+	return file, err
+}
+
+// An arrival gets the file that a path leads to, and the folder that holds it.
+type arrival func(parent *os.Root, base string, info fs.FileInfo) error
+
+// reach finds name. If links lie on the way, both the name as given and the
+// real one must pass the rules.
+func (f *Folder) reach(name string, arrive arrival) error {
 	name, err := f.Rel(name)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if err := f.admit(name); err != nil {
-		return nil, err
+	direct := arrive
+	if runtime.GOOS == "windows" {
+		// There any name may be an alias, as ENV~1 is for .env.
+		direct = func(*os.Root, string, fs.FileInfo) error { return errLink }
 	}
-	target, checked, err := f.resolve(name)
+	if err := f.descend(name, direct); !errors.Is(err, errLink) {
+		return err
+	}
+	target, err := filepath.EvalSymlinks(filepath.Join(f.dir, name))
 	if err != nil {
-		return nil, err
+		return cause(err)
 	}
-	return openRegular(f.root, target, checked)
+	if name, err = f.Rel(target); err != nil {
+		return err
+	}
+	return f.descend(name, arrive)
 }
 
-// resolve follows the links in name, whose own spelling is already admitted,
-// and holds the place they lead to to the same rules.
-func (f *Folder) resolve(name string) (target string, info fs.FileInfo, err error) {
-	absolute, err := filepath.EvalSymlinks(filepath.Join(f.dir, name))
-	if err != nil {
-		return "", nil, cause(err)
+// descend goes down to name as a walk would, and stops at the first link.
+func (f *Folder) descend(name string, arrive arrival) error {
+	if name == "." {
+		return errIsFolder
 	}
-	if target, err = f.Rel(absolute); err != nil {
-		return "", nil, err
-	}
-	if target != name {
-		if err := f.admit(target); err != nil {
-			return "", nil, err
-		}
-	}
-	info, err = os.Lstat(absolute)
-	return target, info, cause(err)
-}
-
-// admit applies to one file's path the rules that a walk meets on its way there.
-func (f *Folder) admit(name string) error {
 	var rules ignoreRules
-	dir := ""
-	for part := range strings.SplitSeq(name, "/") {
-		path := dir + part
-		isDir := path != name
-		if isExcludedName(part, isDir) {
-			return ErrExcluded
-		}
+	parent, dir := f.root, ""
+	for {
+		base, _, isDir := strings.Cut(name[len(dir):], "/")
 		var err error
-		if rules, err = rules.extend(f.root, dir+ignoreFile, dir); err != nil {
+		if rules, err = f.ignoreFiles.extend(rules, parent, dir); err != nil {
 			return err
 		}
-		if rules.ignore(path, isDir) {
+		if isExcludedName(base, isDir) || rules.ignore(dir+base, isDir) {
 			return ErrExcluded
 		}
-		dir = path + "/"
-		if isDir {
-			// Below a link, the rules that count are those of its target.
-			if info, err := f.root.Lstat(path); err != nil || !info.IsDir() {
-				break
-			}
+		info, err := parent.Lstat(base)
+		switch {
+		case err != nil:
+			return cause(err)
+		case info.Mode()&fs.ModeSymlink != 0:
+			return errLink
+		case isDir && !info.IsDir():
+			return fs.ErrNotExist
+		case !isDir && info.IsDir():
+			return errIsFolder
+		case !isDir:
+			return arrive(parent, base, info)
 		}
+		if parent, err = parent.OpenRoot(base); err != nil {
+			return cause(err)
+		}
+		defer parent.Close()
+		dir += base + "/"
 	}
-	return nil
 }
 
 // openRegular opens name only if it is still the regular file that was checked.
 func openRegular(root *os.Root, name string, checked fs.FileInfo) (*os.File, error) {
 	if !checked.Mode().IsRegular() {
-		return nil, ErrNotRegular
+		return nil, errNotRegular
 	}
 	// Without O_NONBLOCK, a FIFO swapped in since the check would block for ever.
 	file, err := root.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)

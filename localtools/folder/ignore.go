@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
@@ -33,42 +34,62 @@ type ignoreRule struct {
 	negated  bool
 }
 
-// extend adds the rules of the file called name in root, if there is one.
-// dir is that file's place in the whole folder.
-func (rules ignoreRules) extend(root *os.Root, name, dir string) (ignoreRules, error) {
-	text, err := readIgnoreFile(root, name)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrNotRegular) {
-		return rules, nil
-	}
-	if err != nil {
+// ignoreFiles remembers parsed files, as every open passes the same few.
+type ignoreFiles struct{ byDir sync.Map }
+
+type parsedIgnoreFile struct {
+	stamp int64
+	rules ignoreRules
+}
+
+// extend adds to outer the rules of root, whose place in the whole folder is dir.
+func (files *ignoreFiles) extend(outer ignoreRules, root *os.Root, dir string) (ignoreRules, error) {
+	own, err := files.load(root, dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), errors.Is(err, errNotRegular):
+		return outer, nil
+	case err != nil:
 		// Going on without the rules would show what they hide.
 		return nil, fmt.Errorf("cannot read %s%s: %w", dir, ignoreFile, err)
+	case len(outer) == 0:
+		return own, nil
 	}
-	rules = slices.Clip(rules) // sibling folders share the parent's array
-	for _, line := range strings.FieldsFunc(fold(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
+	return slices.Concat(outer, own), nil
+}
+
+func (files *ignoreFiles) load(root *os.Root, dir string) (rules ignoreRules, err error) {
+	info, err := root.Stat(ignoreFile)
+	if err != nil {
+		return nil, cause(err)
+	}
+	if known, ok := files.byDir.Load(dir); ok && known.(parsedIgnoreFile).stamp == Stamp(info) {
+		return known.(parsedIgnoreFile).rules, nil
+	}
+	text, err := readIgnoreFile(root, info)
+	if err != nil {
+		return nil, err
+	}
+	for line := range strings.FieldsFuncSeq(fold(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
 		if rule, ok := parseIgnoreRule(line); ok {
 			rule.dir = fold(dir)
 			rules = append(rules, rule)
 		}
 	}
+	files.byDir.Store(dir, parsedIgnoreFile{Stamp(info), rules})
 	return rules, nil
 }
 
-func readIgnoreFile(root *os.Root, name string) (string, error) {
-	info, err := root.Stat(name)
-	if err != nil {
-		return "", cause(err)
-	}
+func readIgnoreFile(root *os.Root, info fs.FileInfo) (string, error) {
 	if info.Size() > maxIgnoreBytes {
 		return "", fmt.Errorf("larger than %d MB", maxIgnoreBytes>>20)
 	}
-	file, err := openRegular(root, name, info)
+	file, err := openRegular(root, ignoreFile, info)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	data := make([]byte, info.Size())
-	if _, err := io.ReadFull(file, data); err != nil {
+	data, err := io.ReadAll(io.LimitReader(file, maxIgnoreBytes))
+	if err != nil {
 		return "", cause(err)
 	}
 	return plaintext.Decode(data)

@@ -61,7 +61,7 @@ func (w *walker) walk(root *os.Root, dir string, rules ignoreRules) (runs, error
 		return nil, err
 	}
 	if slices.ContainsFunc(names, func(name string) bool { return name[0] == '.' && fold(name) == ignoreFile }) {
-		if rules, err = rules.extend(root, ignoreFile, dir); err != nil {
+		if rules, err = w.folder.ignoreFiles.extend(rules, root, dir); err != nil {
 			return nil, err
 		}
 	}
@@ -136,19 +136,21 @@ func (w *walker) describe(path string, info fs.FileInfo) (file File, ok bool) {
 		return File{Path: path, Skipped: "control characters in its name"}, true
 	}
 	if info.Mode()&fs.ModeSymlink != 0 {
-		var err error
-		_, info, err = w.folder.resolve(path)
+		err := w.folder.reach(path, func(_ *os.Root, _ string, target fs.FileInfo) error {
+			info = target
+			return nil
+		})
 		switch {
+		case errors.Is(err, errIsFolder):
+			return File{}, false
 		case errors.Is(err, ErrOutside), errors.Is(err, ErrExcluded):
 			return File{Path: path, Skipped: "link to something " + err.Error()}, true
 		case err != nil:
 			return File{Path: path, Skipped: "broken link"}, true
-		case info.IsDir():
-			return File{}, false
 		}
 	}
 	if !info.Mode().IsRegular() {
-		return File{Path: path, Skipped: ErrNotRegular.Error()}, true
+		return File{Path: path, Skipped: errNotRegular.Error()}, true
 	}
 	return File{Path: path, Size: info.Size(), Stamp: Stamp(info)}, true
 }
