@@ -4,6 +4,7 @@ import (
 	"archive/zip"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/url"
@@ -19,13 +20,19 @@ type archive struct {
 	expanded uint64
 }
 
+// compoundMagic begins the container in which Office wraps what it encrypts.
+const compoundMagic = "\xd0\xcf\x11\xe0"
+
 // zipped makes a converter of one that reads an archive.
 func zipped(convert func(*archive, *writer) error) converter {
 	return func(ctx context.Context, source *io.SectionReader, out *writer) error {
-		if isCompoundFile(source) {
+		if startsWith(source, compoundMagic) {
 			return Unreadable{"locked with a password, or in an older Office format: save a plain copy"}
 		}
 		files, err := zip.NewReader(source, source.Size())
+		if errors.Is(err, zip.ErrFormat) {
+			return damaged("cut short, or not in the format that its name says")
+		}
 		if err != nil {
 			return err
 		}
@@ -37,20 +44,22 @@ func zipped(convert func(*archive, *writer) error) converter {
 	}
 }
 
-// isCompoundFile knows the container in which Office wraps what it encrypts.
-func isCompoundFile(source io.ReaderAt) bool {
-	var magic [4]byte
-	_, err := source.ReadAt(magic[:], 0)
-	return err == nil && string(magic[:]) == "\xd0\xcf\x11\xe0"
-}
-
 func (a *archive) has(name string) bool { return a.parts[strings.ToLower(name)] != nil }
 
 // reserve counts a part against the limit before it is read. A part cannot lie
 // about its size: archive/zip fails the read that goes past it.
 func (a *archive) reserve(part *zip.File) error {
-	if a.expanded += min(part.UncompressedSize64, maxExpandedBytes+1); a.expanded > maxExpandedBytes {
+	const (
+		leastCost    = 4 << 10 // even an empty part takes time
+		harmlessSize = 16 << 20
+		maxRatio     = 200 // real documents stay under 100
+	)
+	size := part.UncompressedSize64
+	if a.expanded += min(max(size, leastCost), maxExpandedBytes+1); a.expanded > maxExpandedBytes {
 		return tooLarge("it unpacks to", maxExpandedBytes)
+	}
+	if size > harmlessSize && size/maxRatio > part.CompressedSize64 {
+		return Unreadable{fmt.Sprintf("too large: it unpacks to over %d times its size", maxRatio)}
 	}
 	return nil
 }

@@ -7,7 +7,6 @@ import (
 	"hash/crc32"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
@@ -21,6 +20,8 @@ const Version = 1
 const (
 	// worthCaching keeps a folder of small web pages from being stored twice.
 	worthCaching = 5 * time.Millisecond
+	textDir      = "text"
+	entrySuffix  = ".docagent"
 	cacheLife    = 30 * 24 * time.Hour
 )
 
@@ -33,16 +34,13 @@ type textCache struct {
 // A cacheEntry is the place of one state of one document.
 type cacheEntry struct {
 	cache *textCache
-	path  string // empty if there is no cache
+	path  string // in the cache folder
 	stamp int64
 }
 
 func (c *textCache) entry(document string, info fs.FileInfo) cacheEntry {
-	if c.dir == "" {
-		return cacheEntry{}
-	}
 	key := sha256.Sum256([]byte(document))
-	return cacheEntry{c, filepath.Join(c.dir, "text", fmt.Sprintf("%x", key[:16])), folder.Stamp(info)}
+	return cacheEntry{c, fmt.Sprintf("%s/%x%s", textDir, key[:16], entrySuffix), folder.Stamp(info)}
 }
 
 // header ties text to the document's state. Its checksum exposes a write that
@@ -52,10 +50,12 @@ func (e cacheEntry) header(text []byte) []byte {
 }
 
 func (e cacheEntry) load() (markedText, bool) {
-	if e.path == "" {
+	root, err := os.OpenRoot(e.cache.dir)
+	if err != nil {
 		return "", false
 	}
-	data, err := os.ReadFile(e.path)
+	defer root.Close()
+	data, err := root.ReadFile(e.path)
 	header, text, _ := bytes.Cut(data, []byte("\n"))
 	if err != nil || !bytes.Equal(header, e.header(text)) {
 		return "", false
@@ -63,20 +63,25 @@ func (e cacheEntry) load() (markedText, bool) {
 	return markedText(text), true
 }
 
+// store ignores errors, which only make the next reader convert again.
 func (e cacheEntry) store(text markedText) {
-	if e.path == "" || os.MkdirAll(filepath.Dir(e.path), 0o700) != nil {
+	_ = os.MkdirAll(e.cache.dir, 0o700)
+	root, err := os.OpenRoot(e.cache.dir)
+	if err != nil {
 		return
 	}
-	e.cache.pruned.Do(func() { prune(filepath.Dir(e.path)) })
-	_ = os.WriteFile(e.path, fmt.Appendf(e.header([]byte(text)), "\n%s", text), 0o600) // the next reader converts again
+	defer root.Close()
+	_ = root.Mkdir(textDir, 0o700)
+	e.cache.pruned.Do(func() { prune(root) })
+	_ = root.WriteFile(e.path, fmt.Appendf(e.header([]byte(text)), "\n%s", text), 0o600)
 }
 
 // prune removes old entries, so that the text of deleted documents goes too.
-func prune(dir string) {
-	entries, _ := os.ReadDir(dir)
+func prune(root *os.Root) {
+	entries, _ := fs.Glob(root.FS(), textDir+"/*"+entrySuffix)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > cacheLife {
-			os.Remove(filepath.Join(dir, entry.Name()))
+		if info, err := root.Lstat(entry); err == nil && time.Since(info.ModTime()) > cacheLife {
+			_ = root.Remove(entry)
 		}
 	}
 }

@@ -106,7 +106,7 @@ func (d *wordDocument) applyStyle(style wordStyle) {
 		d.out.level = style.heading
 	}
 	if label := d.lists.next(style.list, style.listLevel); label != "" {
-		d.out.label += label + " "
+		d.out.write(label + " ")
 	}
 }
 

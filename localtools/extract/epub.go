@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"io"
 	"path"
 	"strings"
@@ -22,7 +23,17 @@ func convertEPUB(a *archive, out *writer) error {
 		if encrypted[chapters[i]] {
 			return Unreadable{"locked with DRM"}
 		}
-		err = a.read(chapters[i], func(chapter io.Reader) error { return writeHTML(chapter, out, false) })
+		err = a.read(chapters[i], func(chapter io.Reader) error {
+			data, err := io.ReadAll(chapter)
+			if err != nil {
+				return err
+			}
+			text, err := decode(bytes.NewReader(data))
+			if err != nil {
+				return err
+			}
+			return writeHTML(text, out, false) // a chapter's title is mostly the book's
+		})
 	}
 	return err
 }

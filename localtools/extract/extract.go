@@ -4,10 +4,8 @@ package extract
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
 	"os"
 	"path"
@@ -95,19 +93,23 @@ func (e *Extractor) read(ctx context.Context, file *os.File, name string, yield 
 	}
 	// The section keeps a growing log from running past the limit.
 	source := io.NewSectionReader(file, 0, info.Size())
-	convert := e.converterFor(extension(name))
+	format := extension(name)
+	if startsWith(source, "%PDF-") { // downloads often lack the extension
+		format = ".pdf"
+	}
+	convert := e.converterFor(format)
 	if convert == nil {
-		return readText(ctx, source, extension(name), yield)
+		return readText(ctx, source, format, yield)
 	}
 
-	entry := e.cache.entry(file.Name()+extension(name), info)
+	entry := e.cache.entry(file.Name()+format, info)
 	text, ok := entry.load()
 	if !ok {
 		start := time.Now()
 		if text, err = convert.run(ctx, source); err != nil {
 			return err
 		}
-		if time.Since(start) > worthCaching || extension(name) == ".pdf" {
+		if time.Since(start) > worthCaching || format == ".pdf" {
 			entry.store(text)
 		}
 	}
@@ -116,32 +118,8 @@ func (e *Extractor) read(ctx context.Context, file *os.File, name string, yield 
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
-// A converter writes out the text of a format that is not plain text.
-type converter func(ctx context.Context, source *io.SectionReader, out *writer) error
-
-// run applies the limits, and names the ways in which a conversion fails.
-func (convert converter) run(ctx context.Context, source *io.SectionReader) (text markedText, err error) {
-	defer func() {
-		// One strange file must not end a run over thousands.
-		if cause := recover(); cause != nil {
-			text, err = "", damaged(cause)
-		}
-	}()
-	var out writer
-	err = convert(ctx, source, &out)
-	if ctx.Err() != nil {
-		return "", ctx.Err()
-	}
-	_, isNamed := errors.AsType[Unreadable](err)
-	_, isDisk := errors.AsType[*fs.PathError](err)
-	switch {
-	case out.isFull():
-		return "", tooLarge("its text is", maxTextBytes)
-	case err == nil:
-		return out.finish(), nil
-	case isNamed || isDisk || errors.Is(err, errPDFEngine):
-		return "", err
-	default:
-		return "", damaged(err)
-	}
+func startsWith(source io.ReaderAt, magic string) bool {
+	start := make([]byte, len(magic))
+	_, err := source.ReadAt(start, 0)
+	return err == nil && string(start) == magic
 }

@@ -31,10 +31,12 @@ type htmlPage struct {
 	skippedDepth int
 	code         *strings.Builder // the content of a <pre> so far
 	inHeading    bool
+	lists        []int // the next number of each open list, or 0 for bullets
 }
 
 func writeHTML(source io.Reader, out *writer, withTitle bool) error {
 	p := htmlPage{out: out, tokens: html.NewTokenizer(source), withTitle: withTitle}
+	p.tokens.AllowCDATA(true)
 	for !out.isFull() {
 		kind := p.tokens.Next()
 		switch kind {
@@ -104,7 +106,14 @@ func (p *htmlPage) start(tag atom.Atom) {
 		p.out.startCell(span)
 	case tag == atom.Li && p.out.tables == 0:
 		p.out.endParagraph()
-		p.out.label = "- "
+		p.out.label = p.itemLabel()
+	case tag == atom.Ul:
+		p.lists = append(p.lists, 0)
+		p.separate(tag)
+	case tag == atom.Ol:
+		first, _ := strconv.Atoi(p.attr("start"))
+		p.lists = append(p.lists, max(first, 1))
+		p.separate(tag)
 	case tag == atom.Img:
 		if description := p.attr("alt"); description != "" {
 			p.out.write(" " + description + " ")
@@ -132,6 +141,9 @@ func (p *htmlPage) end(tag atom.Atom) {
 		p.inHeading = false
 	case tag == atom.Table:
 		p.out.endTable()
+	case tag == atom.Ul, tag == atom.Ol:
+		p.lists = p.lists[:max(len(p.lists)-1, 0)]
+		fallthrough
 	case tag == atom.Li:
 		p.out.endParagraph()
 		p.out.label = ""
@@ -157,6 +169,15 @@ func (p *htmlPage) separate(tag atom.Atom) {
 	case atom.Button, atom.Label, atom.Option:
 		p.out.write(" ")
 	}
+}
+
+func (p *htmlPage) itemLabel() string {
+	last := len(p.lists) - 1
+	if last < 0 || p.lists[last] == 0 {
+		return "- "
+	}
+	p.lists[last]++
+	return strconv.Itoa(p.lists[last]-1) + ". "
 }
 
 func (p *htmlPage) endCode() {

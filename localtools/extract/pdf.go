@@ -20,6 +20,7 @@ const (
 	pagesPerRequest = 4
 	// pagesWorthSharing repay a second process for opening the file again.
 	pagesWorthSharing = 24
+	likelyLongBytes   = 300 << 10
 	pdfIdleTime       = 10 * time.Second
 )
 
@@ -73,6 +74,9 @@ func (p *pdfPool) readPages(ctx context.Context, source *io.SectionReader) ([]st
 	first, err := p.acquire(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if source.Size() > likelyLongBytes {
+		p.warmUp()
 	}
 	count, err := first.open(ctx, source)
 	if err != nil {
@@ -140,11 +144,27 @@ func (p *pdfPool) acquire(ctx context.Context) (*pdfProcess, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
+	return p.take()
+}
+
+// warmUp lets a second process start beside the first, rather than after it.
+func (p *pdfPool) warmUp() {
+	select {
+	case p.slots <- struct{}{}:
+		if process, err := p.take(); err == nil {
+			p.release(process)
+		}
+	default:
+	}
+}
+
+// take returns a process for the slot that the caller holds.
+func (p *pdfPool) take() (*pdfProcess, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.idle) > 0 {
-		process := p.idle[0]
-		p.idle = p.idle[1:]
+		process := p.idle[len(p.idle)-1]
+		p.idle = p.idle[:len(p.idle)-1]
 		return process, nil
 	}
 	process, err := startPDFProcess(p.cacheDir, p.patience)

@@ -9,13 +9,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/klippa-app/go-pdfium"
+	"github.com/klippa-app/go-pdfium/enums"
 	pdferrors "github.com/klippa-app/go-pdfium/errors"
 	"github.com/klippa-app/go-pdfium/references"
 	"github.com/klippa-app/go-pdfium/requests"
@@ -86,10 +84,10 @@ func receivePDFWork(jobs chan<- pdfWork) {
 type pdfEngine struct {
 	pdfium   pdfium.Pdfium
 	document references.FPDF_DOCUMENT
+	hasForm  bool
 }
 
 func (e *pdfEngine) start(cacheDir string) error {
-	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	pool, err := loadCachedEngine(cacheDir)
 	if err != nil {
 		if pool, err = loadEngine(nil); err != nil {
@@ -98,35 +96,6 @@ func (e *pdfEngine) start(cacheDir string) error {
 	}
 	e.pdfium, err = pool.GetInstance(time.Minute)
 	return err
-}
-
-// loadCachedEngine takes a twentieth of the time of compiling, from the second run on.
-func loadCachedEngine(cacheDir string) (pdfium.Pool, error) {
-	if cacheDir == "" {
-		return nil, errors.New("no cache folder")
-	}
-	dir := filepath.Join(cacheDir, "pdf-engine")
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, err
-	}
-	// One process compiles, and the others wait for its result.
-	compiled := filepath.Join(dir, "compiled")
-	if _, err := os.Stat(compiled); err != nil {
-		if lock := flock.New(dir + ".lock"); lock.Lock() == nil {
-			defer lock.Close()
-		}
-	}
-	cache, err := wazero.NewCompilationCacheWithDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	pool, err := loadEngine(cache)
-	if err != nil {
-		os.RemoveAll(dir) // it may be damaged, and the next run makes it again
-		return nil, err
-	}
-	_ = os.WriteFile(compiled, nil, 0o600) // without it, the next run only takes the lock
-	return pool, nil
 }
 
 func loadEngine(cache wazero.CompilationCache) (pdfium.Pool, error) {
@@ -181,6 +150,11 @@ func (e *pdfEngine) open(data []byte) (pageCount int, err error) {
 		return 0, err
 	}
 	e.document = opened.Document
+	form, err := e.pdfium.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: e.document})
+	if err != nil {
+		return 0, err
+	}
+	e.hasForm = form.FormType != enums.FPDF_FORMTYPE_NONE
 	count, err := e.pdfium.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: e.document})
 	if err != nil {
 		return 0, err
@@ -191,6 +165,9 @@ func (e *pdfEngine) open(data []byte) (pageCount int, err error) {
 // pageText fetches a page in one call, where GetPageText makes one a character.
 func (e *pdfEngine) pageText(index int) (string, error) {
 	page := requests.Page{ByIndex: &requests.PageByIndex{Document: e.document, Index: index}}
+	if e.hasForm {
+		e.flatten(index)
+	}
 	loaded, err := e.pdfium.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
 	if errors.Is(err, pdferrors.ErrPage) {
 		return "[this page is damaged]", nil
@@ -208,4 +185,15 @@ func (e *pdfEngine) pageText(index int) (string, error) {
 	}
 	_, err = e.pdfium.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage})
 	return text.Text, err
+}
+
+// flatten makes what was typed into a form's fields part of the page's text.
+// If that fails, the page is still read, as a blank form.
+func (e *pdfEngine) flatten(index int) {
+	loaded, err := e.pdfium.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: e.document, Index: index})
+	if err != nil {
+		return
+	}
+	_, _ = e.pdfium.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: requests.Page{ByReference: &loaded.Page}})
+	_, _ = e.pdfium.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page})
 }

@@ -36,7 +36,7 @@ func readText(ctx context.Context, source *io.SectionReader, extension string, y
 	return lines.each(ctx, yield)
 }
 
-func decode(source *io.SectionReader) (io.Reader, error) {
+func decode(source io.ReadSeeker) (io.Reader, error) {
 	decoded, err := plaintext.NewReader(source)
 	if errors.Is(err, plaintext.ErrEncoding) {
 		return nil, Unreadable{err.Error()}

@@ -1,0 +1,42 @@
+package extract
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"strings"
+)
+
+// A converter writes out the text of a format that is not plain text.
+type converter func(ctx context.Context, source *io.SectionReader, out *writer) error
+
+// run applies the limits, and names the ways in which a conversion fails.
+func (convert converter) run(ctx context.Context, source *io.SectionReader) (text markedText, err error) {
+	defer func() {
+		// One strange file must not end a run over thousands.
+		if cause := recover(); cause != nil {
+			text, err = "", damaged(cause)
+		}
+	}()
+	var out writer
+	err = convert(ctx, source, &out)
+	if ctx.Err() != nil {
+		return "", ctx.Err()
+	}
+	_, isNamed := errors.AsType[Unreadable](err)
+	_, isDisk := errors.AsType[*fs.PathError](err)
+	text = out.finish()
+	switch {
+	case out.isFull():
+		return "", tooLarge("its text is", maxTextBytes)
+	case err == nil && strings.TrimSpace(string(text)) == "":
+		return "", Unreadable{"it has no text"}
+	case err == nil:
+		return text, nil
+	case isNamed || isDisk || errors.Is(err, errPDFEngine):
+		return "", err
+	default:
+		return "", damaged(err)
+	}
+}

@@ -1,0 +1,75 @@
+//go:build linux || darwin
+
+package folder
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+func TestLinksAndSpecialFiles(t *testing.T) {
+	outer := t.TempDir()
+	dir := filepath.Join(outer, "docs")
+	write(t, outer, "secret", "")
+	for _, name := range []string{".env", "ignored", "sub/a.md", "sub/ignored-here", "two\nlines"} {
+		write(t, dir, name, "text")
+	}
+	write(t, dir, ignoreFile, "ignored\nsub/ignored-here\nignored-link")
+	check(t, syscall.Mkfifo(filepath.Join(dir, "fifo"), 0o600))
+	check(t, syscall.Mkfifo(filepath.Join(dir, "sub", ignoreFile), 0o600))
+	for link, target := range map[string]string{
+		"good": "sub/a.md", "absolute": filepath.Join(dir, "sub/a.md"), "alias": "sub", "ignored-link": "sub/a.md",
+		"out": "../secret", "up": "..", "env": ".env", "chain": "env", "to-ignored": "ignored", "loop": "loop",
+	} {
+		check(t, os.Symlink(target, filepath.Join(dir, link)))
+	}
+	f := open(t, dir)
+
+	want := []string{
+		"absolute",
+		"chain: link to something hidden, ignored or a private key",
+		"env: link to something hidden, ignored or a private key",
+		"fifo: not a regular file",
+		"good",
+		"loop: broken link",
+		"out: link to something outside the folder",
+		"sub/a.md",
+		"to-ignored: link to something hidden, ignored or a private key",
+		"two\nlines: control characters in its name",
+		"up: link to something outside the folder",
+	}
+	if diff := cmp.Diff(want, listing(t, f)); diff != "" {
+		t.Error(diff)
+	}
+	for name, want := range map[string]error{
+		"good": nil, "absolute": nil, "alias/a.md": nil,
+		"out": ErrOutside, "up/secret": ErrOutside,
+		"chain": ErrExcluded, "to-ignored": ErrExcluded, "ignored-link": ErrExcluded, "alias/ignored-here": ErrExcluded, "up/docs/.env": ErrExcluded,
+		"fifo": errNotRegular,
+	} {
+		if _, err := read(f, name); !errors.Is(err, want) {
+			t.Errorf("%s: got %v, want %v", name, err, want)
+		}
+	}
+}
+
+func TestStampSeesAReplacementOfTheSameSizeAndTime(t *testing.T) {
+	dir := t.TempDir()
+	old, replacement := filepath.Join(dir, "a"), filepath.Join(dir, "b")
+	write(t, dir, "a", "one")
+	write(t, dir, "b", "two")
+	before, err := os.Stat(old)
+	check(t, err)
+	check(t, os.Chtimes(replacement, before.ModTime(), before.ModTime()))
+	check(t, os.Rename(replacement, old))
+	after, err := os.Stat(old)
+	check(t, err)
+	if Stamp(before) == Stamp(after) {
+		t.Error("the stamp is the same")
+	}
+}
