@@ -63,8 +63,8 @@ func (d *Docs) filesUnder(ctx context.Context, subfolder string) (files []folder
 	if i, isDocument := findFile(files, name); isDocument {
 		return files[i : i+1], "", nil
 	}
-	start, _ := findFile(files, name + "/")
-	end, _ := findFile(files, name + string('/'+1))
+	start, _ := findFile(files, name+"/")
+	end, _ := findFile(files, name+string('/'+1))
 	return files[start:end], name + "/", nil
 }
 

@@ -40,11 +40,18 @@ func noSuchDocument(name string, cause error, files []folder.File) error {
 	if errors.Is(cause, fs.ErrNotExist) {
 		cause = errNoDocument
 	}
-	var paths []string
+	var paths, inside []string
+	prefix := path.Clean(name) + "/"
 	for _, file := range files {
-		if file.Skipped == "" {
+		if refusal(file) == "" {
 			paths = append(paths, file.Path)
+			if len(inside) < suggestions && strings.HasPrefix(file.Path, prefix) {
+				inside = append(inside, file.Path)
+			}
 		}
+	}
+	if len(inside) > 0 {
+		return &PathError{name, cause, inside}
 	}
 	return &PathError{name, cause, nearest(name, paths)}
 }
@@ -61,12 +68,14 @@ func noSuchFolder(name string, cause error, files []folder.File) error {
 	return &PathError{name, cmp.Or(cause, errNoFolder), nearest(name, dirs)}
 }
 
-const maxComparedBytes = 255
+const (
+	suggestions      = 3
+	maxComparedBytes = 255
+)
 
 // nearest picks the few paths most like a wrong one. The last part of a path
 // counts first, because models invent the folders and remember the name.
 func nearest(wrong string, paths []string) []string {
-	const wanted = 3
 	wrong = strings.ToLower(strings.ReplaceAll(wrong[max(0, len(wrong)-maxComparedBytes):], `\`, "/"))
 	wrongStem := stem(wrong)
 
@@ -78,13 +87,13 @@ func nearest(wrong string, paths []string) []string {
 	for _, name := range paths {
 		lower := strings.ToLower(name)
 		c := candidate{path: name, byName: nameDistance(wrongStem, stem(lower))}
-		if len(best) == wanted && c.byName > best[wanted-1].byName {
+		if len(best) == suggestions && c.byName > best[suggestions-1].byName {
 			continue
 		}
 		c.byPath = levenshtein.ComputeDistance(wrong, lower)
 		best = append(best, c)
 		slices.SortStableFunc(best, func(a, b candidate) int { return cmp.Or(a.byName-b.byName, a.byPath-b.byPath) })
-		best = best[:min(len(best), wanted)]
+		best = best[:min(len(best), suggestions)]
 	}
 	var names []string
 	for _, c := range best {

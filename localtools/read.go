@@ -8,11 +8,13 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"docagent/agent"
 	"docagent/localtools/extract"
+	"docagent/localtools/folder"
 )
 
 // Read yields lines from to to of a document; a to of 0 means its end. A path
@@ -37,10 +39,10 @@ func (d *Docs) open(ctx context.Context, path string) (file *os.File, name strin
 			return file, name, nil
 		}
 	}
-	if errors.Is(err, fs.ErrPermission) {
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, folder.ErrExcluded) {
 		return nil, "", &PathError{Path: path, Err: err}
 	}
-	files, walkErr := d.folder.Walk(ctx)
+	files, walkErr := d.files(ctx)
 	if walkErr != nil {
 		return nil, "", walkErr
 	}
@@ -48,15 +50,21 @@ func (d *Docs) open(ctx context.Context, path string) (file *os.File, name strin
 	wanted := asSeen(name)
 	for _, candidate := range files {
 		if candidate.Path != name && asSeen(candidate.Path) == wanted {
-			file, err = d.folder.Open(candidate.Path)
-			return file, candidate.Path, err
+			if file, err = d.folder.Open(candidate.Path); err == nil {
+				return file, candidate.Path, nil
+			}
 		}
 	}
 	return nil, "", noSuchDocument(path, err, files)
 }
 
 // asSeen spells a name as it comes back from a person or through JSON.
-func asSeen(name string) string { return norm.NFC.String(string([]rune(name))) }
+func asSeen(name string) string {
+	if !utf8.ValidString(name) {
+		name = string([]rune(name))
+	}
+	return norm.NFC.String(name)
+}
 
 func (d *Docs) readRange(ctx context.Context, file *os.File, name string, from, to int, yield func(extract.Line) bool) error {
 	if to > 0 && to < from {

@@ -25,13 +25,24 @@ func (t tool[Arguments]) Call(ctx context.Context, raw json.RawMessage) (agent.R
 	if len(raw) > 0 {
 		err := json.Unmarshal(raw, &arguments)
 		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
-			return agent.Result{}, fmt.Errorf("%s cannot be this %s: see the schema of %s", mismatch.Field, mismatch.Value, t.definition.Name)
+			return agent.Result{}, fmt.Errorf("%s must be %s", mismatch.Field, describeKind(mismatch.Type.Kind()))
 		}
 		if err != nil {
 			return agent.Result{}, fmt.Errorf("the arguments of %s must be one JSON object", t.definition.Name)
 		}
 	}
 	return t.run(ctx, arguments)
+}
+
+func describeKind(kind reflect.Kind) string {
+	switch kind {
+	case reflect.Int:
+		return "a whole number"
+	case reflect.Bool:
+		return "true or false"
+	default:
+		return "a " + kind.String()
+	}
 }
 
 // An integer is an argument that models also write as "12", 12.0, "" or null.
@@ -45,7 +56,7 @@ func (n *integer) UnmarshalJSON(raw []byte) error {
 	}
 	value, err := strconv.Atoi(strings.TrimSuffix(text, ".0"))
 	if err != nil {
-		return &json.UnmarshalTypeError{Value: "value, only a whole number", Type: reflect.TypeFor[int]()}
+		return &json.UnmarshalTypeError{Value: text, Type: reflect.TypeFor[int]()}
 	}
 	*n = integer(value)
 	return nil

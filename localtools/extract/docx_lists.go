@@ -22,7 +22,8 @@ type listLevel struct {
 	pattern string // such as "%1.%2."
 	format  string
 	start   int
-	count   int // of its paragraphs since it last started
+	ahead   int // how far its latest number is from start
+	begun   bool
 }
 
 func (lists wordLists) define(definition node) {
@@ -65,13 +66,16 @@ func (lists wordLists) next(id string, depth int) string {
 		return ""
 	}
 	level := &list.levels[depth]
-	level.count++
+	if level.begun {
+		level.ahead++
+	}
+	level.begun = true
 	if start, ok := list.restarts[depth]; ok {
-		level.count = start - level.start + 1
+		level.ahead = start - level.start
 		delete(list.restarts, depth)
 	}
 	for deeper := depth + 1; deeper < listLevels; deeper++ {
-		list.levels[deeper].count = 0
+		list.levels[deeper].ahead, list.levels[deeper].begun = 0, false
 	}
 	if level.format == "bullet" || len(level.pattern) > longestPattern {
 		return "-"
@@ -84,7 +88,7 @@ func (lists wordLists) next(id string, depth int) string {
 }
 
 func (l listLevel) numeral() string {
-	n := l.start + max(l.count, 1) - 1
+	n := l.start + l.ahead
 	numeral := strconv.Itoa(n)
 	switch {
 	case l.format == "none":

@@ -69,15 +69,18 @@ var keyMaterial = sync.OnceValue(func() *regexp.Regexp {
 // manual with an example or a configuration file. The rest stays readable.
 type keyMask struct {
 	inKey bool
-	// quietLines counts the lines since the last key material. A document may
-	// name a key's first line and never give its last.
+	// inBody says that a full line of Base64 has come. Source code may name a
+	// key's first line and go on with long identifiers.
+	inBody bool
+	// quietLines counts the lines since the last key material, as the key's last
+	// line may never come.
 	quietLines int
 }
 
 func (k *keyMask) apply(line Line) string {
 	const maxQuietLines = 4
 	text := line.Text
-	if !k.inKey && !strings.Contains(text, "--") {
+	if !k.inKey && !strings.Contains(text, "-----") {
 		return text
 	}
 	var out strings.Builder
@@ -88,16 +91,13 @@ func (k *keyMask) apply(line Line) string {
 				break
 			}
 			out.WriteString(text[:body])
-			text, k.inKey, k.quietLines = text[body:], true, 0
+			text, *k = text[body:], keyMask{inKey: true}
 		}
-		end := strings.Index(text, "--END")
+		end := strings.Index(text, "-----END")
 		if k.inKey = end < 0; k.inKey {
 			end = len(text)
 		}
-		out.WriteString(keyMaterial().ReplaceAllStringFunc(text[:end], func(material string) string {
-			k.quietLines = 0
-			return strings.Repeat("*", len(material))
-		}))
+		out.WriteString(keyMaterial().ReplaceAllStringFunc(text[:end], k.mask))
 		text = text[end:]
 	}
 	if k.quietLines++; k.quietLines > maxQuietLines {
@@ -107,6 +107,15 @@ func (k *keyMask) apply(line Line) string {
 		return text
 	}
 	return out.String() + text
+}
+
+func (k *keyMask) mask(material string) string {
+	const fullLine = 40
+	if !k.inBody && len(material) < fullLine {
+		return material
+	}
+	k.inBody, k.quietLines = true, 0
+	return strings.Repeat("*", len(material))
 }
 
 // keyBodyStart finds the end of a private key's opening line in text, or

@@ -34,14 +34,14 @@ func TestKeysInsideDocumentsAreMasked(t *testing.T) {
 	wantText(t, "guide.txt", "Example:\n"+wholeKey+keyBody, "Example:\n"+keyStart+"\n"+stars+"\n****\n"+keyEnd+"\n"+keyBody)
 	wantText(t, "page.html", "<p>"+keyStart+"\n"+keyBody+"\n"+keyEnd, keyStart+" "+stars+" "+keyEnd)
 
-	mention := "A key starts with " + keyStart + ".\nOne\ntwo\nthree\nfour\n" + keyBody
+	mention := "A key starts with " + keyStart + ".\naVeryLongIdentifier=1\ntwo\nthree\nfour\n" + keyBody
 	wantText(t, "mention.txt", mention, mention)
 
 	// Wherever a long line is cut, the key in it is found.
 	for padding := maxPieceBytes - 120; padding < maxPieceBytes+5; padding++ {
 		before := strings.Repeat(".", padding) + keyStart + `\n`
 		lines, err := linesOf(t, New(""), save(t, "state.json", before+strings.Repeat(keyBody+`\n`, 3)+keyEnd))
-		if text := show(lines); err != nil || strings.Contains(text, keyBody[20:40]) {
+		if text := show(lines); err != nil || strings.Contains(text, keyBody[44:]) {
 			t.Fatalf("after %d bytes: %v, %s", padding, err, text[padding:])
 		}
 	}
