@@ -47,6 +47,14 @@ func (d *Docs) List(ctx context.Context, subfolder string) ([]Entry, error) {
 	return entries, ctx.Err()
 }
 
+// Documents is [Docs.List] without the skipped files, which it reports.
+func (d *Docs) Documents(ctx context.Context, subfolder string) ([]Entry, error) {
+	entries, err := d.List(ctx, subfolder)
+	documents := slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Skipped != "" })
+	d.reportSkipped(len(entries) - len(documents))
+	return documents, err
+}
+
 func refusal(file folder.File) string {
 	return cmp.Or(file.Skipped, extract.Refusal(file.Path, file.Size))
 }

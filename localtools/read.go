@@ -131,7 +131,7 @@ func (d *Docs) readPage(ctx context.Context, arguments readArguments) (agent.Res
 	if err != nil {
 		return agent.Result{}, err
 	}
-	if len(page.passages) == 0 && offset > 0 {
+	if offset > 0 && (len(page.passages) == 0 || page.passages[0].StartLine > from) {
 		return agent.Result{}, fmt.Errorf("line %d ends before offset %d: leave offset out", from, offset)
 	}
 	return page.result(), nil

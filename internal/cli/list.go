@@ -36,7 +36,7 @@ func (a *app) list(c *cli.Context) error {
 	}
 	defer docs.Close()
 
-	find, wantSkipped := docs.List, c.Bool("skipped")
+	find, wantSkipped := docs.Documents, c.Bool("skipped")
 	if wantSkipped {
 		find = docs.Skipped
 	}
@@ -45,11 +45,9 @@ func (a *app) list(c *cli.Context) error {
 		return asUsageIfWrongPath(err)
 	}
 	out := bufio.NewWriter(a.stdout)
-	asJSON, leftOut := c.Bool("json"), 0
+	asJSON := c.Bool("json")
 	for _, entry := range entries {
 		switch {
-		case entry.Skipped != "" && !wantSkipped:
-			leftOut++
 		case asJSON:
 			_ = ui.WriteJSON(out, entry) // Flush reports it
 		case wantSkipped:
@@ -60,16 +58,13 @@ func (a *app) list(c *cli.Context) error {
 			fmt.Fprintf(out, "%s\t%d\n", printablePath(entry.Path), entry.Bytes)
 		}
 	}
-	err = out.Flush()
 	switch {
-	case leftOut > 0:
-		a.warnSkipped(leftOut)
 	case len(entries) == 0 && wantSkipped:
 		a.note("every file can be read")
 	case len(entries) == 0:
 		a.note("there are no documents in %s; hidden and ignored files do not count", docs.Dir())
 	}
-	return err
+	return out.Flush()
 }
 
 // printablePath quotes a name that would not survive as one field of one line.
