@@ -16,13 +16,12 @@ const (
 	// maxOpeningBytes bounds what a server's client can ask for.
 	maxOpeningBytes = 64 << 10
 	maxMapBytes     = 500
-	openingHits     = 30
+	// worthShare is the share of the best score below which a passage is not worth its tokens.
+	worthShare  = 0.45
+	openingHits = 30
 	// A folder of more bytes than this is not worth reading to see if it fits.
 	maxWholeFolderBytes = 4 << 20
 )
-
-// Cut is the share of the best score below which a passage is not worth its tokens.
-var Cut = 0.5
 
 // opening answers an [agent.OpeningSearch].
 func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Result, error) {
@@ -42,7 +41,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 	if len(hits) == 0 {
 		return agent.Result{Text: text + " No passage has the question's words."}, nil
 	}
-	floor := hits[0].Score * Cut
+	floor := hits[0].Score * worthShare
 	hits = slices.DeleteFunc(hits, func(hit agent.Passage) bool { return hit.Score < floor })
 	return agent.Result{Passages: fit(query, hits, room-sentSize(text)), Text: text}, nil
 }

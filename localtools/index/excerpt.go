@@ -2,7 +2,6 @@ package index
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,7 +25,7 @@ func (query Query) Matches(text string) []Span {
 		return spans
 	}
 	for token := range q.analyzer.tokens(text) {
-		if !slices.ContainsFunc(q.keywords, func(k keyword) bool { return k.matches(token.term) }) {
+		if q.families[familyOf(token.term)] == nil {
 			continue
 		}
 		if last := len(spans) - 1; last >= 0 && token.start <= spans[last].End {

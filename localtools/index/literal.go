@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"math"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -46,7 +47,7 @@ func (v view) findLiteral(ctx context.Context, query Query) ([]*candidate, error
 
 // best keeps the count best candidates, with one for each document if asked.
 func best(candidates []*candidate, count int, perDocument bool) []*candidate {
-	sortByScore(candidates)
+	slices.SortFunc(candidates, byScore)
 	kept, seen := candidates[:0], make(map[string]bool)
 	for _, c := range candidates {
 		if len(kept) < count && !(perDocument && seen[c.Path]) {

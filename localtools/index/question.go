@@ -4,90 +4,126 @@ import (
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 const (
-	// maxKeywords bounds the work for a question that is a whole pasted page.
-	maxKeywords = 128
-	// rootLetters is how much of a word is likely to survive its ending, in
-	// languages that the English stemmer knows nothing of.
-	rootLetters = 5
+	// maxQuestionTerms bounds the work for a question that is a whole pasted file.
+	maxQuestionTerms = 400
+	// familyLetters is how much of a word is likely to survive a change of its
+	// ending, in the languages that the English stemmer knows nothing of.
+	familyLetters = 5
+	// partShare keeps one camelCase word from weighing as much as three words.
+	partShare = 0.5
 )
 
-// stopWords frame a question and say nothing of its subject.
+// stopWords frame a question and say nothing of its subject. Common words of
+// other languages weigh little anyway, but their question words are rare in
+// documents, and so would weigh much.
 const stopWords = " a about an and any are as at be been being but by can could did do does for from had has have how i if in" +
 	" into is it its me my no not of on or our s should such that the their then there these they this to was we were" +
-	" what when where which who whom whose why will with would you your "
+	" what when where which who whom whose why will with would you your" +
+	" wer wen wem wessen wie wo wann warum wieso welche welcher welches welchem welchen" + // German
+	" que cual cuales quien quienes cuando donde como cuanto cuanta cuantos cuantas" + // Spanish
+	" qual quais quem quando onde quantos quale quali quanti perche" + // Portuguese, Italian
+	" qui quoi quel quelle quels quelles quand combien pourquoi" + // French
+	" что кто где когда как почему сколько какои какая какие" + // Russian
+	" 什么 什 么 哪 哪个 哪些 哪里 哪一 谁 吗 多少 怎么 如何 为什 何 "
 
-// A keyword is a term of the question.
+// A keyword is a term that the question is about.
 type keyword struct {
 	term string
-	// root begins the terms that count as forms of this one. It may be empty.
-	root string
-	// The weights say how rare the term and its root are in the index.
-	weight, rootWeight float64
-	passages           int // how many hold the term or, if it has one, the root
+	// share is 1, or partShare if the question has the term only inside a word.
+	share float64
+	// The weights say how rare the term and its family are in the index.
+	weight, familyWeight float64
+	passages             int // how many hold a term of its family
 }
 
 // A question is a query taken apart.
 type question struct {
 	analyzer *analyzer
+	words    []string // stop words too
 	keywords []keyword
-	// pairs are the keywords that follow one another, by their places in keywords.
-	pairs [][2]int
-	terms []string // stop words too
+	// families finds keywords, as places in that list, by their family.
+	families map[string][]int
+	// pairs numbers the keywords that follow one another.
+	pairs map[[2]int]int
 }
 
 func parseQuestion(text string) *question {
-	q := &question{analyzer: newAnalyzer()}
+	q := &question{analyzer: newAnalyzer(), families: make(map[string][]int), pairs: make(map[[2]int]int)}
 	shouted := !strings.ContainsFunc(text, unicode.IsLower)
-	var telling []string
+	var all, telling []token
 	for token := range q.analyzer.tokens(text) {
 		word := text[token.start:token.end]
-		acronym := !shouted && len(word) > 1 && word == strings.ToUpper(word) // IT, WHO
-		if acronym || !strings.Contains(stopWords, " "+strings.ToLower(word)+" ") {
-			telling = append(telling, token.term)
+		acronym := !shouted && len(word) > 1 && word != strings.ToLower(word) && word == strings.ToUpper(word) // IT, WHO
+		if acronym || !strings.Contains(stopWords, " "+fold(word)+" ") {
+			telling = append(telling, token)
 		}
-		if q.terms = append(q.terms, token.term); len(q.terms) == 8*maxKeywords {
+		if all = append(all, token); len(all) == maxQuestionTerms {
 			break
 		}
 	}
 	if len(telling) == 0 {
-		telling = q.terms
+		telling = all
 	}
+	q.words = wholeWords(all)
 	previous := -1
-	for _, term := range telling {
-		i := slices.IndexFunc(q.keywords, func(k keyword) bool { return k.term == term })
-		if i < 0 {
-			if i = len(q.keywords); i == maxKeywords {
-				break
-			}
-			q.keywords = append(q.keywords, keyword{term: term, root: rootOf(term)})
+	for _, token := range telling {
+		k := q.keyword(token.term)
+		if token.part {
+			continue
 		}
-		if pair := [2]int{previous, i}; previous >= 0 && previous != i && !slices.Contains(q.pairs, pair) {
-			q.pairs = append(q.pairs, pair)
+		q.keywords[k].share = 1
+		pair := [2]int{previous, k}
+		if _, known := q.pairs[pair]; !known && previous >= 0 && previous != k {
+			q.pairs[pair] = len(q.pairs)
 		}
-		previous = i
+		previous = k
 	}
 	return q
 }
 
-func rootOf(term string) string {
-	if utf8.RuneCountInString(term) < rootLetters || strings.ContainsFunc(term, unicode.IsDigit) {
-		return ""
+// keyword returns the place of term among the keywords, adding it if it is new.
+func (q *question) keyword(term string) int {
+	k := slices.IndexFunc(q.keywords, func(k keyword) bool { return k.term == term })
+	if k < 0 {
+		k = len(q.keywords)
+		q.keywords = append(q.keywords, keyword{term: term, share: partShare})
+		q.families[familyOf(term)] = append(q.families[familyOf(term)], k)
 	}
-	return string([]rune(term)[:rootLetters])
+	return k
 }
 
-func (k keyword) matches(term string) bool {
-	return term == k.term || k.root != "" && strings.HasPrefix(term, k.root)
+// familyOf gives what the forms of a word have in common: its first letters.
+// A short word, a number or a code is a family of its own.
+func familyOf(term string) string {
+	family, _ := cutFamily(term)
+	return family
 }
 
-// expression finds the keyword's forms in FTS5. A term holds no quote to escape.
-func (k keyword) expression() string {
-	if k.root != "" {
-		return `"` + k.root + `"*`
+func cutFamily(term string) (family string, open bool) {
+	if len(term) < familyLetters || strings.ContainsAny(term, "0123456789") {
+		return term, false
 	}
-	return `"` + k.term + `"`
+	letters := 0
+	for i := range term {
+		if letters++; letters > familyLetters {
+			return term[:i], true
+		}
+	}
+	return term, letters == familyLetters
+}
+
+// phrase finds term in FTS5. A term holds no quote to escape.
+func phrase(term string) string {
+	return `"` + term + `"`
+}
+
+// familyPhrase finds the whole family of term in FTS5.
+func familyPhrase(term string) string {
+	if family, open := cutFamily(term); open {
+		return phrase(family) + "*"
+	}
+	return phrase(term)
 }

@@ -1,157 +1,176 @@
 package index
 
 import (
+	"math"
 	"slices"
 	"strings"
 )
 
-var P = map[string]float64{"k1": 1.2, "b": 0.6, "setting": 2, "root": 0.4, "pair": 0.3, "gap": 3, "window": 0.3, "wsize": 25, "title": 0.3, "doc": 0.3, "mention": 0.2, "tops": 2, "cover": 0}
+// The ranking is BM25 and five additions to it. One set of round figures
+// serves every kind of folder; "bench retrieval" shows what a change does.
+const (
+	saturation   = 1.2  // BM25's k1
+	lengthEffect = 0.75 // BM25's b
 
-func rank(q *question, candidates []*candidate) {
+	settingWeight = 2   // a word of the path or a heading, against one of the text
+	formShare     = 0.4 // how much of a keyword's score its other forms can earn
+
+	pairWeight     = 0.3 // neighbours in the question that are neighbours in the text
+	pairGap        = 2   // words apart, which allows an "of" between them
+	titleWeight    = 1   // the question names the whole title
+	documentWeight = 0.3 // what the document's passages match between them
+
+	// An answer often goes on in a second document: one that has the keywords
+	// that the best passage lacks, or whose title a leading passage mentions.
+	remainderWeight = 0.5
+	leaders         = 2
+	mentionShare    = 0.5 // of the way up to the passage that mentions it
+)
+
+// evidence is what a candidate has of the question.
+type evidence struct {
+	*candidate
+	title []string
+	// These count occurrences, each weighted for where it stands.
+	terms, forms []float64 // by keyword
+	pairs        []float64
+}
+
+// rank scores candidates, which come from an index of so many passages.
+func rank(q *question, candidates []*candidate, passages int) {
 	if len(candidates) == 0 {
 		return
 	}
-	k1, b, sw, rw, pw, gap, ww, wsize, tw, dw, mw, tops := P["k1"], P["b"], P["setting"], P["root"], P["pair"], int(P["gap"]), P["window"], int(P["wsize"]), P["title"], P["doc"], P["mention"], int(P["tops"])
-	avg := 0.0
-	for _, c := range candidates {
-		avg += float64(len(c.terms)+1) / float64(len(candidates))
-	}
-	n := len(q.keywords)
-	docBest := map[string][]float64{}
-	docOwn := map[string]float64{}
-	for _, c := range candidates {
-		f := c.features(q)
-		norm := 1 - b + b*float64(len(c.terms))/avg
-		sat := func(tf float64) float64 { return tf * (k1 + 1) / (tf + k1) }
-		exact, root := make([]float64, n), make([]float64, n)
-		pairs := make([]float64, len(q.pairs))
-		for fi, ms := range f.ms {
-			w := 1 / norm
-			if fi == 1 {
-				w = sw
-			}
-			for i, m := range ms {
-				if fi == 0 || P["multi"] > 0 {
-					root[m.k] += w
-					if m.exact {
-						exact[m.k] += w
-					}
-				}
-				for j := i + 1; j < len(ms) && ms[j].at-m.at <= gap; j++ {
-					if p := slices.Index(q.pairs, [2]int{m.k, ms[j].k}); p >= 0 && ms[j].at > m.at {
-						pairs[p] += w
-					}
-				}
-			}
+	all := gatherEvidence(q, candidates)
+	pairWeights := weighPairs(q, all, passages)
+	// documents holds each keyword's best score in any passage of a document.
+	documents := make(map[string][]float64)
+	for _, e := range all {
+		if documents[e.Path] == nil {
+			documents[e.Path] = make([]float64, len(q.keywords))
 		}
-		if P["multi"] == 0 {
-			for k := range n {
-				if slices.ContainsFunc(f.ms[1], func(m match) bool { return m.k == k }) {
-					root[k] += sw
-				}
-				if slices.ContainsFunc(f.ms[1], func(m match) bool { return m.k == k && m.exact }) {
-					exact[k] += sw
-				}
-			}
-		}
-		if docBest[c.Path] == nil {
-			docBest[c.Path] = make([]float64, n)
-		}
-		s, cover, total := 0.0, 0.0, 0.0
+		named := containsRun(q.words, e.title)
 		for i, k := range q.keywords {
-			x := (1-rw)*k.weight*sat(exact[i]) + rw*k.rootWeight*sat(root[i])
-			s += x
-			docBest[c.Path][i] = max(docBest[c.Path][i], x)
-			total += k.rootWeight
-			if root[i] > 0 {
-				cover += k.rootWeight
+			score := (1-formShare)*k.weight*saturate(e.terms[i]) + formShare*k.familyWeight*saturate(e.forms[i])
+			documents[e.Path][i] = max(documents[e.Path][i], score)
+			e.Score += score
+			if named && slices.Contains(e.title, k.term) {
+				e.Score += titleWeight * k.weight
 			}
 		}
-		docOwn[c.Path] = max(docOwn[c.Path], s)
-		s += P["cover"] * cover
-		for i, p := range q.pairs {
-			s += pw * (q.keywords[p[0]].rootWeight + q.keywords[p[1]].rootWeight) / 2 * sat(pairs[i])
+		for i, weight := range pairWeights {
+			e.Score += pairWeight * weight * saturate(e.pairs[i])
 		}
-		best, cur, lo := 0.0, 0.0, 0
-		cnt := make([]int, n)
-		for _, m := range f.ms[0] {
-			if cnt[m.k]++; cnt[m.k] == 1 {
-				cur += q.keywords[m.k].rootWeight
-			}
-			for ; m.at-f.ms[0][lo].at >= wsize; lo++ {
-				k := f.ms[0][lo].k
-				if cnt[k]--; cnt[k] == 0 {
-					cur -= q.keywords[k].rootWeight
-				}
-			}
-			best = max(best, cur)
-		}
-		s += ww * best
-		if len(f.title) > 0 && containsRun(q.terms, f.title) {
-			for _, k := range q.keywords {
-				if slices.Contains(f.title, k.term) {
-					s += tw * k.weight
-				}
-			}
-		}
-		c.Score = s
 	}
-	for _, c := range candidates {
-		sum := 0.0
-		for _, x := range docBest[c.Path] {
-			sum += x
+	for _, e := range all {
+		for _, score := range documents[e.Path] {
+			e.Score += documentWeight * score
 		}
-		c.Score += dw * sum
 	}
-	sortByScore(candidates)
-	top := candidates[:min(tops, len(candidates))]
-	scores := make([]float64, len(top))
-	for i, t := range top {
-		scores[i] = t.Score
-	}
-	for _, c := range candidates {
-		title := c.features(q).title
-		for i, t := range top {
-			if len(title) > 0 && c.Path != t.Path && c.Score < scores[i] && !containsRun(t.features(q).title, title) && containsRun(t.terms, title) {
-				c.Score += mw * (scores[i] - c.Score)
+	slices.SortFunc(all, func(a, b evidence) int { return byScore(a.candidate, b.candidate) })
+	liftSequels(all, documents)
+}
+
+// liftSequels raises the passages that continue the leading ones, though never
+// above them. It takes all in the order of their scores.
+func liftSequels(all []evidence, documents map[string][]float64) {
+	best := all[0]
+	var leading []evidence
+	for _, e := range all {
+		if e.group == best.group {
+			if len(leading) == 0 {
+				leading = append(leading, e)
+			}
+			continue
+		}
+		for i, score := range documents[e.Path] {
+			if documents[best.Path][i] == 0 {
+				e.Score = max(e.Score, min(e.Score+remainderWeight*score, 0.99*best.Score))
+			}
+		}
+		for _, leader := range leading {
+			if e.Score < leader.Score && containsRun(leader.words, e.title) && !containsRun(leader.title, e.title) {
+				e.Score += mentionShare * (leader.Score - e.Score)
 				break
 			}
 		}
-	}
-}
-
-type match struct {
-	at, k int
-	exact bool
-}
-type feats struct {
-	ms    [2][]match
-	title []string
-}
-
-func (c *candidate) features(q *question) *feats {
-	if c.f != nil {
-		return c.f
-	}
-	f := &feats{}
-	for fi, terms := range [][]string{c.terms, q.analyzer.terms(c.setting())} {
-		for at, t := range terms {
-			for i, k := range q.keywords {
-				if k.matches(t) {
-					f.ms[fi] = append(f.ms[fi], match{at, i, t == k.term})
-				}
-			}
+		if len(leading) < leaders {
+			leading = append(leading, e)
 		}
 	}
-	name, _, _ := strings.Cut(c.title(), " (")
-	f.title = q.analyzer.terms(name)
-	c.f = f
-	return f
 }
 
-func containsRun(terms, run []string) bool {
-	for i := 0; i+len(run) <= len(terms); i++ {
-		if terms[i] == run[0] && slices.Equal(terms[i:i+len(run)], run) {
+func gatherEvidence(q *question, candidates []*candidate) []evidence {
+	meanLength := 1.0
+	for _, c := range candidates {
+		meanLength += float64(len(c.tokens)) / float64(len(candidates))
+	}
+	all := make([]evidence, len(candidates))
+	for i, c := range candidates {
+		// People write "Mercury" for the title "Mercury (planet)".
+		title, _, _ := strings.Cut(c.title(), " (")
+		all[i] = evidence{
+			candidate: c, title: wholeWords(slices.Collect(q.analyzer.tokens(title))),
+			terms: make([]float64, len(q.keywords)), forms: make([]float64, len(q.keywords)), pairs: make([]float64, len(q.pairs)),
+		}
+		all[i].count(q, c.tokens, 1/(1-lengthEffect+lengthEffect*float64(len(c.tokens))/meanLength))
+		all[i].count(q, slices.Collect(q.analyzer.tokens(c.setting())), settingWeight)
+	}
+	return all
+}
+
+func (e evidence) count(q *question, tokens []token, weight float64) {
+	type sighting struct{ keyword, word int }
+	var seen []sighting
+	word := 0
+	for _, token := range tokens {
+		if !token.part {
+			word++
+		}
+		for _, k := range q.families[familyOf(token.term)] {
+			e.forms[k] += weight
+			if token.term == q.keywords[k].term {
+				e.terms[k] += weight
+			}
+			for i := len(seen) - 1; i >= 0 && word-seen[i].word <= pairGap; i-- {
+				if pair, ok := q.pairs[[2]int{seen[i].keyword, k}]; ok && seen[i].word < word {
+					e.pairs[pair] += weight
+				}
+			}
+			seen = append(seen, sighting{k, word})
+		}
+	}
+}
+
+// weighPairs judges how rare each pair is from the candidates alone: passages
+// that have both words are likely to be among them.
+func weighPairs(q *question, all []evidence, passages int) []float64 {
+	weights := make([]float64, len(q.pairs))
+	for i := range weights {
+		holders := 0
+		for _, e := range all {
+			if e.pairs[i] > 0 {
+				holders++
+			}
+		}
+		weights[i] = rarity(holders, passages)
+	}
+	return weights
+}
+
+// rarity is BM25's inverse document frequency, in the form that stays positive.
+func rarity(holders, passages int) float64 {
+	return math.Log(1 + (float64(passages-holders)+0.5)/(float64(holders)+0.5))
+}
+
+func saturate(count float64) float64 {
+	return count * (saturation + 1) / (count + saturation)
+}
+
+// containsRun reports whether run, which must have words, is found in words.
+func containsRun(words, run []string) bool {
+	for i := 0; len(run) > 0 && i+len(run) <= len(words); i++ {
+		if slices.Equal(words[i:i+len(run)], run) {
 			return true
 		}
 	}

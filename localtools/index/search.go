@@ -36,31 +36,28 @@ func (v view) search(ctx context.Context, query Query) ([]agent.Passage, error) 
 		return nil, err
 	}
 	candidates, err := v.findKeywords(ctx, q, query)
-	rank(q, candidates)
+	rank(q, candidates, v.passages)
 	return choose(candidates, query), err
 }
 
-// weigh gives each keyword its inverse document frequency.
+// weigh finds out how rare each keyword is.
 func (v view) weigh(q *question) error {
 	count, err := v.tx.Prepare(`SELECT count(*) FROM terms WHERE terms MATCH ?`)
 	if err != nil {
 		return err
 	}
-	weight := func(passages int) float64 {
-		return math.Log(1 + (float64(max(v.passages-passages, 0))+0.5)/(float64(passages)+0.5))
-	}
 	for i := range q.keywords {
 		k := &q.keywords[i]
-		if err := count.QueryRow(`"` + k.term + `"`).Scan(&k.passages); err != nil {
+		if err := count.QueryRow(phrase(k.term)).Scan(&k.passages); err != nil {
 			return err
 		}
-		k.weight = weight(k.passages)
-		if k.root != "" {
-			if err := count.QueryRow(k.expression()).Scan(&k.passages); err != nil {
+		k.weight = k.share * rarity(k.passages, v.passages)
+		if family := familyPhrase(k.term); family != phrase(k.term) {
+			if err := count.QueryRow(family).Scan(&k.passages); err != nil {
 				return err
 			}
 		}
-		k.rootWeight = weight(k.passages)
+		k.familyWeight = k.share * rarity(k.passages, v.passages)
 	}
 	return nil
 }
@@ -76,7 +73,7 @@ func (v view) expression(keywords []keyword) string {
 			break
 		}
 		if k.passages > 0 {
-			parts = append(parts, k.expression())
+			parts = append(parts, familyPhrase(k.term))
 		}
 	}
 	return strings.Join(parts, " OR ")
@@ -111,7 +108,7 @@ func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*ca
 
 // choose sorts candidates and keeps the first of each group.
 func choose(candidates []*candidate, query Query) []agent.Passage {
-	sortByScore(candidates)
+	slices.SortFunc(candidates, byScore)
 	var hits []agent.Passage
 	place := make(map[int64]int)
 	for _, c := range candidates {
@@ -128,8 +125,6 @@ func choose(candidates []*candidate, query Query) []agent.Passage {
 	return hits
 }
 
-func sortByScore(candidates []*candidate) {
-	slices.SortFunc(candidates, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), strings.Compare(a.Path, b.Path), cmp.Compare(a.id, b.id))
-	})
+func byScore(a, b *candidate) int {
+	return cmp.Or(cmp.Compare(b.Score, a.Score), strings.Compare(a.Path, b.Path), cmp.Compare(a.id, b.id))
 }

@@ -7,7 +7,7 @@ import (
 
 const (
 	// shortlistGroups is how many different hits rank gets to choose from.
-	shortlistGroups = 60
+	shortlistGroups = 100
 	// maxCopies bounds the reading in a folder that is full of copies.
 	maxCopies = 30
 	// passagesPerDocument leaves room for others when documents are wanted.
@@ -24,13 +24,13 @@ type candidate struct {
 	// twins, or the passages of one document.
 	group int64
 	wording
-	f *feats
 }
 
 // wording is what is known of a passage's text.
 type wording struct {
-	terms []string
-	// shingles are the sorted hashes of each pair of neighbouring terms.
+	tokens []token
+	words  []string
+	// shingles are the sorted hashes of each pair of neighbouring words.
 	shingles []uint64
 }
 
@@ -91,11 +91,12 @@ func (s *shortlist) wordingOf(text string) wording {
 	if ok {
 		return w
 	}
-	w.terms = s.analyzer.terms(text)
+	w.tokens = slices.AppendSeq(make([]token, 0, len(text)/5), s.analyzer.tokens(text))
+	w.words = wholeWords(w.tokens)
 	if !s.perDocument {
-		w.shingles = make([]uint64, len(w.terms))
+		w.shingles = make([]uint64, len(w.words))
 		var previous uint64
-		for i, term := range w.terms {
+		for i, term := range w.words {
 			hash := maphash.String(s.seed, term)
 			w.shingles[i], previous = 31*previous+hash, hash
 		}

@@ -40,7 +40,7 @@ INSERT INTO state VALUES (?, 0, 0, 0);`
 // version tells indexes apart that may hold other lines or terms for the same
 // files. Every release has its own.
 func version() string {
-	version := "1 " + runtime.Version()
+	version := "2 " + runtime.Version()
 	if build, ok := debug.ReadBuildInfo(); ok {
 		version += " " + build.Main.Version
 	}

@@ -22,6 +22,8 @@ const (
 type token struct {
 	term       string
 	start, end int
+	// part marks a piece of the word before it, as "case" is of "camelCase".
+	part bool
 }
 
 // An analyzer turns documents and queries alike into terms. It remembers the
@@ -38,14 +40,14 @@ func newAnalyzer() *analyzer {
 // its parts, and a script without spaces gives overlapping pairs.
 func (a *analyzer) tokens(text string) iter.Seq[token] {
 	return func(yield func(token) bool) {
-		emit := func(start, end int) bool {
+		emit := func(start, end int, part bool) bool {
 			term := a.term(text[start:end])
-			return term == "" || yield(token{term, start, end})
+			return term == "" || yield(token{term, start, end, part})
 		}
 		for start := 0; start < len(text); {
 			kind, end := nextRun(text, start)
 			switch {
-			case kind == spaced && !(emit(start, end) && emitParts(text[:end], start, emit)):
+			case kind == spaced && !(emit(start, end, false) && emitParts(text[:end], start, emit)):
 				return
 			case kind == unspaced && !emitPairs(text[:end], start, emit):
 				return
@@ -55,12 +57,15 @@ func (a *analyzer) tokens(text string) iter.Seq[token] {
 	}
 }
 
-func (a *analyzer) terms(text string) []string {
-	terms := make([]string, 0, len(text)/6)
-	for token := range a.tokens(text) {
-		terms = append(terms, token.term)
+// wholeWords returns the terms of the tokens that are not parts.
+func wholeWords(tokens []token) []string {
+	words := make([]string, 0, len(tokens))
+	for _, token := range tokens {
+		if !token.part {
+			words = append(words, token.term)
+		}
 	}
-	return terms
+	return words
 }
 
 // field gives the terms of text as SQLite takes them.
@@ -160,7 +165,11 @@ func kindOf(r rune) runKind {
 	switch {
 	case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z', '0' <= r && r <= '9', r == softHyphen:
 		return spaced
-	case r < utf8.RuneSelf, !unicode.In(r, unicode.L, unicode.N, unicode.M):
+	case r < utf8.RuneSelf:
+		return separator
+	case 0x4e00 <= r && r <= 0x9fff: // most of Han, without the tables
+		return unspaced
+	case !unicode.In(r, unicode.L, unicode.N, unicode.M):
 		return separator
 	case r >= 0x0e00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
 		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar), strings.ContainsRune("ーｰﾞﾟ\u3099\u309a", r):
@@ -204,39 +213,48 @@ func markupSize(text string) int {
 	return 0
 }
 
-// emitParts emits the parts of the word text[start:], if it is in camelCase.
-func emitParts(text string, start int, emit func(start, end int) bool) bool {
+// emitParts emits the parts of the word text[start:], if it has several.
+func emitParts(text string, start int, emit func(start, end int, part bool) bool) bool {
 	part, previous := start, rune(0)
 	for i, r := range text[start:] {
-		if i > 0 && unicode.IsUpper(r) {
-			// The S of HTTPServer begins a part, and the L of URLs does not.
-			rest := text[start+i+utf8.RuneLen(r):]
-			next, size := utf8.DecodeRuneInString(rest)
-			if unicode.IsLower(previous) || unicode.IsLower(next) && len(rest) > size {
-				if !emit(part, start+i) {
-					return false
-				}
-				part = start + i
+		if i > 0 && beginsPart(previous, r, text[start+i:]) {
+			if !emit(part, start+i, true) {
+				return false
 			}
+			part = start + i
 		}
 		previous = r
 	}
-	return part == start || emit(part, len(text))
+	return part == start || emit(part, len(text), true)
+}
+
+// beginsPart finds the joints of camelCase, HTTPServer and FY2024, but none in
+// URLs. r is the first character of rest.
+func beginsPart(previous, r rune, rest string) bool {
+	if unicode.IsDigit(previous) != unicode.IsDigit(r) {
+		return true
+	}
+	if !unicode.IsUpper(r) {
+		return false
+	}
+	rest = rest[utf8.RuneLen(r):]
+	next, size := utf8.DecodeRuneInString(rest)
+	return unicode.IsLower(previous) || unicode.IsLower(next) && len(rest) > size
 }
 
 // emitPairs emits each pair of neighbouring characters of text[start:], and
 // each character that can be a word by itself.
-func emitPairs(text string, start int, emit func(start, end int) bool) bool {
+func emitPairs(text string, start int, emit func(start, end int, part bool) bool) bool {
 	previous := -1
 	for start < len(text) {
 		// A character may be stored in several code points, as macOS does.
 		end := start + norm.NFKC.NextBoundaryInString(text[start:], true)
 		r, _ := utf8.DecodeRuneInString(text[start:])
-		if previous >= 0 && !emit(previous, end) {
+		if previous >= 0 && !emit(previous, end, false) {
 			return false
 		}
 		alone := previous < 0 && end == len(text)
-		if (alone || unicode.In(r, unicode.Han, unicode.Hangul)) && !emit(start, end) {
+		if (alone || unicode.In(r, unicode.Han, unicode.Hangul)) && !emit(start, end, !alone) {
 			return false
 		}
 		previous, start = start, end
