@@ -15,7 +15,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/agent"
-	"docagent/internal/plaintext"
 	"docagent/internal/ui"
 	"docagent/mcpclient"
 )
@@ -135,18 +134,25 @@ func (p *rpcPrompt) typed(ctx context.Context) error {
 const maxRPCLine = 16 << 20
 
 func (p *rpcPrompt) piped(ctx context.Context) error {
-	lines := bufio.NewScanner(contextReader{ctx, p.stdin})
+	done := make(chan error, 1)
+	go func() { done <- p.sendLines(ctx) }() // nothing can cancel a read of stdin
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (p *rpcPrompt) sendLines(ctx context.Context) error {
+	lines, err := p.batchLines()
+	if err != nil {
+		return usageError("stdin: %w", err)
+	}
 	lines.Buffer(nil, maxRPCLine)
 	var notSent error
-	for number := 1; lines.Scan(); number++ {
-		line, err := plaintext.Decode(lines.Bytes())
-		if isQuit(line) {
-			break
-		}
-		if err == nil {
-			err = p.exchange(ctx, line)
-		}
-		if errors.Is(err, errNotJSON) || errors.Is(err, plaintext.ErrEncoding) {
+	for number := 1; lines.Scan() && !isQuit(lines.Text()); number++ {
+		if err := p.exchange(ctx, lines.Text()); errors.Is(err, errNotJSON) {
 			p.warn("line %d: %v", number, err)
 			notSent = usageError("not every line was sent; write one JSON message a line")
 		} else if err != nil {
@@ -184,26 +190,4 @@ func (p *rpcPrompt) exchange(ctx context.Context, text string) error {
 		}
 	}
 	return nil
-}
-
-// A contextReader lets Ctrl-C end the wait for a pipe that stays open.
-type contextReader struct {
-	ctx    context.Context
-	reader io.Reader
-}
-
-func (r contextReader) Read(p []byte) (int, error) {
-	var n int
-	data, done := make([]byte, len(p)), make(chan error, 1) // an abandoned read must not write to p
-	go func() {
-		var err error
-		n, err = r.reader.Read(data)
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return copy(p, data[:n]), err
-	case <-r.ctx.Done():
-		return 0, r.ctx.Err()
-	}
 }

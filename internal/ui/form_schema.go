@@ -186,7 +186,12 @@ func (p property) label() string {
 	if p.required {
 		notes += ", required"
 	}
-	return fmt.Sprintf("%s (%s)", OneLine(cmp.Or(p.title, p.name), 120), notes)
+	name := p.name
+	// Generated titles only respell the name.
+	if bare := strings.NewReplacer(" ", "", "_", "", "-", ""); p.title != "" && !strings.EqualFold(bare.Replace(p.title), bare.Replace(name)) {
+		name += ": " + p.title
+	}
+	return fmt.Sprintf("%s (%s)", OneLine(name, 120), notes)
 }
 
 func (p property) defaultText() string { return Clean(asTyped(p.fallback)) }
