@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -46,10 +45,7 @@ func (a *app) clientOptions() (mcpclient.Options, error) {
 	}
 
 	options.Browse = a.browse
-	var screen sync.Mutex // calls run side by side, and forms cannot
 	options.Elicit = func(ctx context.Context, server, message string, schema json.RawMessage) (json.RawMessage, error) {
-		screen.Lock()
-		defer screen.Unlock()
 		answer, err := ui.Form(ctx, server+" asks: "+message, schema)
 		if errors.Is(err, ui.ErrBack) {
 			return nil, nil
