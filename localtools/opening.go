@@ -14,8 +14,9 @@ import (
 
 const (
 	// maxOpeningBytes bounds what a server's client can ask for.
-	maxOpeningBytes = 64 << 10
-	maxMapBytes     = 500
+	maxOpeningBytes   = 64 << 10
+	maxMapBytes       = 500
+	maxNamedDocuments = 50
 	// worthShare is the share of the best score below which a passage is not worth its tokens.
 	worthShare  = 0.45
 	openingHits = 30
@@ -37,7 +38,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 	if err != nil {
 		return agent.Result{}, err
 	}
-	text := folderMap(files, min(room/8, maxMapBytes))
+	text := d.folderMap(files, min(room/8, maxMapBytes))
 	if len(hits) == 0 {
 		return agent.Result{Text: text + " No passage has the question's words."}, nil
 	}
@@ -50,7 +51,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 func (d *Docs) wholeFolder(ctx context.Context, files []folder.File, room int) (agent.Result, bool) {
 	var bytes int64
 	for _, file := range files {
-		if file.Skipped == "" {
+		if refusal(file) == "" {
 			bytes += file.Size
 		}
 	}
@@ -102,45 +103,51 @@ func (d *Docs) wholeDocument(ctx context.Context, file folder.File, room int) (p
 	return page.result().Passages, true, nil
 }
 
-// folderMap tells the model in about room bytes what else there is to look at.
-func folderMap(files []folder.File, room int) string {
-	entries := make([]Entry, 0, len(files))
+// folderMap tells the model in about room bytes what else there is to look at:
+// the documents if they are few, and otherwise the subfolders.
+func (d *Docs) folderMap(files []folder.File, room int) string {
+	rows := make([]Entry, 0, len(files))
 	for _, file := range files {
-		if file.Skipped == "" {
-			entries = append(entries, Entry{Path: file.Path})
+		if refusal(file) == "" {
+			rows = append(rows, Entry{Path: file.Path})
 		}
 	}
-	total := "The folder has " + counted(len(entries), "document")
-	if len(entries) == 0 {
+	if len(rows) <= maxNamedDocuments {
+		rows = slices.DeleteFunc(rows, func(row Entry) bool {
+			i, _ := findFile(files, row.Path)
+			return d.extractor.IsPrivateKey(files[i], d.folder.Open)
+		})
+	}
+	total := "The folder has " + counted(len(rows), "document")
+	if len(rows) == 0 {
 		return total + "."
 	}
-	names, all := someNames(entries, room-len(total))
-	if !all {
-		entries = sumSubfolders(entries, "")
-		names, all = someNames(entries, room-len(total))
+	room -= len(total)
+	if names := namesWithin(rows, room); len(names) == len(rows) && len(rows) <= maxNamedDocuments {
+		return total + ": " + strings.Join(names, ", ") + "."
 	}
-	switch {
-	case all:
-		return total + ": " + names + "."
-	case names != "" && entries[0].Bytes > 0:
-		return total + ", such as " + names + "."
-	default: // the first few names of many would say nothing
-		return total + "."
+	subfolders := slices.DeleteFunc(sumSubfolders(rows, ""), func(row Entry) bool { return row.Bytes == 0 })
+	// The first few names of very many would say nothing.
+	if names := namesWithin(subfolders, room); len(names) > len(subfolders)/2 {
+		if len(names) < len(subfolders) {
+			names = append(names, "…")
+		}
+		return total + ". Subfolders: " + strings.Join(names, ", ") + "."
 	}
+	return total + "."
 }
 
-// someNames lists as many entries as fit in room, each subfolder with its count.
-func someNames(entries []Entry, room int) (list string, all bool) {
-	var names []string
-	for _, entry := range entries {
-		name := entry.Path
-		if entry.Bytes > 0 {
-			name += fmt.Sprintf(" (%d)", entry.Bytes)
+// namesWithin names as many rows as fit in room, each subfolder with its count.
+func namesWithin(rows []Entry, room int) (names []string) {
+	for _, row := range rows {
+		name := row.Path
+		if row.Bytes > 0 {
+			name += fmt.Sprintf(" (%d)", row.Bytes)
 		}
 		if room -= sentSize(name) + len(", "); room < 0 {
 			break
 		}
 		names = append(names, name)
 	}
-	return strings.Join(names, ", "), len(names) == len(entries)
+	return names
 }

@@ -38,7 +38,9 @@ func (d *Docs) subfolder(name string, files []folder.File) (string, error) {
 	if clean == "." || name == "/" {
 		return "", nil
 	}
-	if !slices.ContainsFunc(files, func(file folder.File) bool { return file.Path == clean || strings.HasPrefix(file.Path, clean+"/") }) {
+	_, isDocument := findFile(files, clean)
+	first, _ := findFile(files, clean+"/")
+	if !isDocument && (first == len(files) || !strings.HasPrefix(files[first].Path, clean+"/")) {
 		return "", noSuchFolder(name, outside, files)
 	}
 	return clean, nil

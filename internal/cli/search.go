@@ -1,7 +1,120 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/fatih/color"
+	"github.com/urfave/cli/v2"
+
+	"docagent/agent"
+	"docagent/internal/ui"
+	"docagent/localtools/index"
+)
 
 func (a *app) searchCommand() *cli.Command {
-	return &cli.Command{Name: "search", Hidden: true}
+	return &cli.Command{
+		Name:      "search",
+		Usage:     "print the passages that match best; needs no model",
+		ArgsUsage: "QUERY",
+		UsageText: `docagent search -d docs "how do I resume a batch?"
+docagent search -d ~/notes -l --in meetings budget
+docagent search -d . --exact -- -ErrorAction`,
+		Flags: []cli.Flag{
+			docsFlag(),
+			&cli.IntFlag{Name: "k", Value: 10, Usage: "print at most `N` hits"},
+			boolFlag("l", "print each matching document once"),
+			boolFlag("exact", "find QUERY as it is written, in any case"),
+			&cli.StringFlag{Name: "in", Usage: "search only `SUBFOLDER`, or one document"},
+			jsonFlag(),
+		},
+		Action: a.search,
+	}
+}
+
+func (a *app) search(c *cli.Context) error {
+	query := index.Query{
+		Text: strings.Join(c.Args().Slice(), " "), Limit: c.Int("k"),
+		Exact: c.Bool("exact"), In: c.String("in"), PerDocument: c.Bool("l"),
+	}
+	if strings.TrimSpace(query.Text) == "" {
+		return usageError(`search needs something to look for, as in: docagent search "rate limit"`)
+	}
+	if query.Limit < 1 {
+		return usageError("-k is the number of hits to print, so it must be at least 1")
+	}
+	docs, err := a.openDocs(c)
+	if err != nil {
+		return err
+	}
+	defer docs.Close()
+	hits, err := docs.Search(c.Context, query)
+	switch {
+	case err != nil:
+		return asUsageIfWrongPath(err)
+	case len(hits) == 0 && query.Exact:
+		return withStatus(statusNotFound, errors.New("no document has that very text; try without --exact"))
+	case len(hits) == 0:
+		return withStatus(statusNotFound, errors.New("nothing matches; try other words, or --exact for part of a word"))
+	}
+
+	out := bufio.NewWriter(a.stdout)
+	for i, hit := range hits {
+		switch {
+		case c.Bool("json"):
+			_ = ui.WriteJSON(out, hit) // Flush reports it
+		case query.PerDocument:
+			fmt.Fprintln(out, printablePath(hit.Path))
+		default:
+			if i > 0 {
+				fmt.Fprintln(out)
+			}
+			a.printHit(out, query, hit)
+		}
+	}
+	return out.Flush()
+}
+
+// printHit gives a pipe the whole passage, and a terminal its best few lines.
+func (a *app) printHit(out io.Writer, query index.Query, hit agent.Passage) {
+	const excerptBytes, namedTwins = 400, 4
+	hit.Path = printablePath(hit.Path)
+	header := a.stdout.Paint(hit.Location(), color.FgCyan)
+	if hit.Heading != "" {
+		header += "  " + a.stdout.Paint(ui.Clean(hit.Heading), color.Bold)
+	}
+	fmt.Fprintln(out, header)
+	for i, twin := range hit.Twins {
+		if a.stdout.TTY && i == namedTwins {
+			fmt.Fprintln(out, a.stdout.Paint(fmt.Sprintf("and in %d more", len(hit.Twins)-i), color.Faint))
+			break
+		}
+		fmt.Fprintln(out, a.stdout.Paint("also in "+printablePath(twin), color.Faint))
+	}
+	if a.stdout.TTY {
+		hit = query.Excerpt(hit, excerptBytes)
+	}
+	for i, line := range strings.Split(ui.Clean(hit.Text), "\n") {
+		if strings.TrimSpace(line) != "" {
+			fmt.Fprintf(out, "%s\t%s\n", a.stdout.Paint(strconv.Itoa(hit.StartLine+i), color.Faint), a.highlight(query, line))
+		}
+	}
+}
+
+func (a *app) highlight(query index.Query, line string) string {
+	if !a.stdout.Color {
+		return line
+	}
+	var painted strings.Builder
+	done := 0
+	for _, match := range query.Matches(line) {
+		painted.WriteString(line[done:match.Start])
+		painted.WriteString(a.stdout.Paint(line[match.Start:match.End], color.FgYellow, color.Bold))
+		done = match.End
+	}
+	return painted.String() + line[done:]
 }
