@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 	"time"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -48,11 +49,11 @@ func (c *Client) sendLines(ctx context.Context, in io.Reader) error {
 
 func (c *Client) sendLine(ctx context.Context, line string) error {
 	if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
-		return errors.New("it is not UTF-8 text; a file in another encoding works with docagent chat < FILE")
+		return errors.New("it is not UTF-8 or holds a NUL; for text in another encoding, use docagent chat < FILE")
 	}
 	// A lone carriage return ends a line too.
 	for text := range strings.SplitSeq(strings.TrimPrefix(line, "\ufeff"), "\r") {
-		if strings.TrimSpace(text) == "" {
+		if text = strings.TrimRightFunc(text, unicode.IsSpace); text == "" {
 			continue
 		}
 		deadline := time.Now().Add(restartWait)
