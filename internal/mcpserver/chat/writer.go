@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"runtime"
 	"time"
 )
 
@@ -92,15 +93,20 @@ func (w *writer) run() {
 	}
 }
 
-// gather takes the writes that are waiting, and waits for none.
+// gather takes the writes that are waiting. It sets no timer for more, but
+// gives way to handlers that are ready to run for as long as that brings any.
 func (w *writer) gather(first *write) []*write {
 	batch := []*write{first}
-	for len(batch) < maxBatch {
+	for yieldedAt := 0; len(batch) < maxBatch; {
 		select {
 		case next := <-w.queue:
 			batch = append(batch, next)
 		default:
-			return batch
+			if len(batch) == yieldedAt {
+				return batch
+			}
+			yieldedAt = len(batch)
+			runtime.Gosched()
 		}
 	}
 	return batch
