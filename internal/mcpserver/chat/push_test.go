@@ -77,8 +77,11 @@ func TestAReaderThatStopsReadingSlowsNobody(t *testing.T) {
 
 	serverIn, requests := io.Pipe()
 	replies, serverOut := io.Pipe()
-	served := make(chan error, 1)
-	go func() { served <- mcpserver.ServeStdio(t.Context(), service, serverIn, serverOut, zap.NewNop()) }()
+	served := make(chan struct{})
+	go func() {
+		defer close(served)
+		_ = mcpserver.ServeStdio(t.Context(), service, serverIn, serverOut, zap.NewNop()) // its last write fails
+	}()
 	t.Cleanup(func() { requests.Close(); replies.Close(); <-served })
 	fmt.Fprintf(requests, `{"jsonrpc":"2.0","id":1,"method":"resources/subscribe","params":{"uri":%q}}`+"\n", messagesURI)
 	buffer := make([]byte, 4096)
