@@ -45,9 +45,9 @@ func (c *Client) Talk(ctx context.Context, stdout, stderr *ui.Stream) error {
 	defer time.AfterFunc(leaveWait, stop).Stop()
 	if texts := <-unsent; len(texts) > 0 {
 		for _, text := range texts {
-			screen.notice("not delivered: " + text)
+			screen.notice("unconfirmed: " + text)
 		}
-		return agent.Fail(agent.Unavailable, errors.New("the server did not confirm the messages above; send them again when it is back"))
+		return agent.Fail(agent.Unavailable, errors.New("the server did not confirm the messages above; when it is back, send those that are missing"))
 	}
 	return err
 }

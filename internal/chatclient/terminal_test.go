@@ -3,13 +3,16 @@ package chatclient
 import (
 	"encoding/json"
 	"fmt"
+	"os/exec"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 
+	"docagent/internal/llm/llmtest"
 	"docagent/internal/mcpserver/chat/chattest"
 	"docagent/internal/ptytest"
+	"docagent/internal/testbin"
 	"docagent/mcpclient"
 )
 
@@ -93,6 +96,23 @@ func TestAConversation(t *testing.T) {
 	join(t, server.URL).Expect(" 17 👤 ada: bye\n")
 }
 
+func TestAnAgentSpeaksOnlyWhenAllowed(t *testing.T) {
+	t.Parallel()
+	url := chattest.Start(t, t.TempDir()).URL
+	ask := func(text string, flags ...string) *exec.Cmd {
+		model := llmtest.NewServer(llmtest.Script(
+			llmtest.Calling("send_message", fmt.Sprintf(`{"user":"helper","message":%q}`, text)), llmtest.Reply{Text: "Done."}))
+		t.Cleanup(model.Close)
+		command := exec.Command(testbin.Path(t), append([]string{"ask", "--remote", url, "Say hello"}, flags...)...)
+		command.Dir = t.TempDir()
+		command.Env = testbin.Env(command.Dir, "DOCAGENT_BASE_URL="+model.URL)
+		return command
+	}
+	expectExit(t, ask("unasked"), nil, 3, "--allow send_message")
+	expectExit(t, ask("hello", "--allow", "send_message"), nil, 0, "Done.")
+	expectMessages(t, join(t, url), "  1 🤖 helper: hello")
+}
+
 func TestARestartLosesAndRepeatsNothing(t *testing.T) {
 	t.Parallel()
 	server := chattest.Start(t, t.TempDir())
@@ -126,7 +146,7 @@ func TestAnotherHistoryIsShownFromItsOwnEnd(t *testing.T) {
 	terminal.Expect("another history")
 }
 
-func TestLeavingNamesWhatWasNotDelivered(t *testing.T) {
+func TestLeavingNamesWhatIsUnconfirmed(t *testing.T) {
 	t.Parallel()
 	server := chattest.Start(t, t.TempDir())
 	terminal := join(t, server.URL)
@@ -135,7 +155,7 @@ func TestLeavingNamesWhatWasNotDelivered(t *testing.T) {
 	if status := terminal.Wait(); status != 4 {
 		t.Errorf("status %d, want 4", status)
 	}
-	terminal.Expect("not delivered: important")
+	terminal.Expect("unconfirmed: important")
 }
 
 func TestThePollStandsInForPushes(t *testing.T) {
