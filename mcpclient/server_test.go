@@ -40,6 +40,21 @@ func TestListsCallsAndReads(t *testing.T) {
 	})
 }
 
+func TestAnArgumentThatAServerWantsAsAHeaderIsSentAsOne(t *testing.T) {
+	fixture := newFixture()
+	schema := json.RawMessage(`{"type":"object","properties":{"region":{"type":"string","x-mcp-header":"Region"}}}`)
+	fixture.AddTool(&mcp.Tool{Name: "route", InputSchema: schema}, func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return text(r.Extra.Header.Get("Mcp-Param-Region")), nil
+	})
+	server := connect(t, Target{URL: serve(t, handlerFor("modern", fixture)).URL}, Options{})
+	if got, err := toolNamed(t, server, "route").Call(t.Context(), []byte(`{"region":"eu"}`)); got.Text != "eu" {
+		t.Errorf("got %q, %v", got.Text, err)
+	}
+	if got := string(toolNamed(t, server, "echo").Schema()); got != `{"type":"object"}` {
+		t.Errorf("another tool's schema is %s", got)
+	}
+}
+
 func TestANewToolIsThereForTheVeryNextStep(t *testing.T) {
 	onEveryTransport(t, func(t *testing.T, target Target) {
 		server := connect(t, target, Options{})

@@ -18,7 +18,7 @@ func init() {
 
 func benchMCPCall(b *bench) error {
 	table("Command", "Tools on the server", "docagent", "Inspector", "Ratio")
-	for _, count := range []int{3, 500, 5000} {
+	for _, count := range []int{3, 50, 500} {
 		if err := b.raceInspector(count); err != nil {
 			return err
 		}
@@ -30,12 +30,13 @@ func (b *bench) raceInspector(toolCount int) error {
 	server := httptest.NewServer(echoServer(toolCount))
 	defer server.Close()
 	address := server.URL + "/mcp"
+	last := fmt.Sprintf(echoName, toolCount)
 	for _, job := range []struct {
 		want         string
 		ours, theirs []string
 	}{
-		{"needle", []string{"call", "echo_1", "text=needle"}, []string{"tools/call", "--tool-name", "echo_1", "--tool-arg", "text=needle"}},
-		{fmt.Sprint("echo_", toolCount), []string{"tools", "--json"}, []string{"tools/list"}},
+		{"needle", []string{"call", last, "text=needle"}, []string{"tools/call", "--tool-name", last, "--tool-arg", "text=needle"}},
+		{last, []string{"tools", "--json"}, []string{"tools/list"}},
 	} {
 		times, err := race(7,
 			printing(job.want, func() *exec.Cmd { return b.docagent(append([]string{"mcp", "--remote", address}, job.ours...)...) }),
@@ -61,6 +62,8 @@ func printing(want string, command func() *exec.Cmd) func() error {
 	}
 }
 
+const echoName = "echo_%04d"
+
 // echoServer is a plain go-sdk server, which favours neither client.
 func echoServer(toolCount int) http.Handler {
 	schema := json.RawMessage(`{"type":"object","required":["text"],"properties":{
@@ -69,7 +72,7 @@ func echoServer(toolCount int) http.Handler {
 		"tags":{"type":"array","items":{"type":"string"},"description":"Labels for the log"}}}`)
 	server := mcp.NewServer(&mcp.Implementation{Name: "echo", Version: "1"}, nil)
 	for i := range toolCount {
-		tool := &mcp.Tool{Name: fmt.Sprint("echo_", i+1), Description: "Sends its arguments back, as one block of text.", InputSchema: schema}
+		tool := &mcp.Tool{Name: fmt.Sprintf(echoName, i+1), Description: "Sends its arguments back, as one block of text.", InputSchema: schema}
 		server.AddTool(tool, func(_ context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: string(call.Params.Arguments)}}}, nil
 		})

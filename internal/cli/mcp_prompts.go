@@ -70,7 +70,7 @@ func (a *app) mcpPromptCommand() *cli.Command {
 		ArgsUsage: "NAME [KEY=VALUE...]",
 		Usage:     "print a prompt's messages",
 		UsageText: "docagent mcp prompt --server users generate-fake-user name=Ada",
-		Flags:     mcpFlags(),
+		Flags:     mcpFlags(modelFlags()...),
 		Action:    a.printPrompt,
 	}
 }
@@ -88,7 +88,7 @@ func (a *app) printPrompt(c *cli.Context) error {
 		if err := prompt.check(values); err != nil {
 			return nil, err
 		}
-		return prompt.server.Prompt(c.Context, name, values)
+		return prompt.server.Prompt(a.withSampling(c.Context, c), name, values)
 	})
 	if err != nil {
 		return err

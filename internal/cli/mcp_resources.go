@@ -60,7 +60,7 @@ func (a *app) mcpReadCommand() *cli.Command {
 		ArgsUsage: "URI",
 		Usage:     "print a resource",
 		UsageText: "docagent mcp read --server users users://1/profile",
-		Flags:     mcpFlags(),
+		Flags:     mcpFlags(modelFlags()...),
 		Action:    a.readResource,
 	}
 }
@@ -71,7 +71,7 @@ func (a *app) readResource(c *cli.Context) error {
 	}
 	parts, err := withServers(a, c, func(group *mcpclient.Group) (parts []*mcp.ResourceContents, err error) {
 		for _, server := range group.Servers { // the first that has it
-			if parts, err = server.Read(c.Context, c.Args().First()); !isRefusal(err) {
+			if parts, err = server.Read(a.withSampling(c.Context, c), c.Args().First()); !isRefusal(err) {
 				break
 			}
 		}

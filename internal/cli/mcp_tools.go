@@ -87,7 +87,7 @@ func (a *app) callTool(c *cli.Context) error {
 				return nil, usageError("%s: %w", name, err)
 			}
 		}
-		result, err := tool.Server.Call(c.Context, tool.Spec.Name, arguments)
+		result, err := tool.Server.Call(a.withSampling(c.Context, c), tool.Spec.Name, arguments)
 		if isRefusal(err) {
 			err = withStatus(statusToolError, err)
 		}
