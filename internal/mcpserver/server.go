@@ -55,6 +55,13 @@ func New(name string, opts *mcp.ServerOptions) *mcp.Server {
 	return server
 }
 
+// FixedLists are the capabilities of a server that never sends list_changed,
+// which spares its clients an open stream. They name all three lists because
+// the SDK answers for each, if only with an empty one.
+func FixedLists() *mcp.ServerCapabilities {
+	return &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{}}
+}
+
 // LegacyVersions lists the protocol versions that have sessions.
 func LegacyVersions() []string {
 	return slices.DeleteFunc(mcp.SupportedProtocolVersions(), func(v string) bool { return v >= currentEra })

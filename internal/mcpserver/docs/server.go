@@ -32,8 +32,7 @@ const resultSchema = `{"type":"object","required":["passages"],"properties":{
 // on, so replicas can share the work.
 func New(folder *localtools.Docs) *mcp.Server {
 	server := mcpserver.New("docagent-docs", &mcp.ServerOptions{
-		// No list_changed is ever sent, so no client need hold a stream open.
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}},
+		Capabilities: mcpserver.FixedLists(),
 		SetCacheable: mcpserver.CachePrivately,
 	})
 	for _, tool := range folder.Tools() {

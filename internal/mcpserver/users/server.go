@@ -19,8 +19,7 @@ import (
 // New returns the server for a store.
 func New(store *Store) *mcp.Server {
 	server := mcpserver.New("docagent-users", &mcp.ServerOptions{
-		// The lists never change, so no client need hold a stream open for them.
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
+		Capabilities: mcpserver.FixedLists(),
 		SetCacheable: mcpserver.CachePrivately,
 	})
 	h := handlers{store}
