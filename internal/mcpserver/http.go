@@ -123,7 +123,7 @@ func bothEras(service Service, sessions *sessionTable, log *zap.Logger) http.Han
 	}
 	legacy, current := sessions.track(handler(false)), handler(true)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if service.PerSession == nil && r.Header.Get("Mcp-Protocol-Version") >= currentEra {
+		if service.PerSession == nil && r.Header.Get(versionHeader) >= currentEra {
 			current.ServeHTTP(w, r)
 		} else {
 			legacy.ServeHTTP(w, r)

@@ -1,9 +1,11 @@
 package mcpserver
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"slices"
+	"strconv"
 	"time"
 )
 
@@ -12,6 +14,9 @@ const (
 	// stopped reading, and loses its connection.
 	stallTimeout = 10 * time.Second
 	stallBytes   = 64 << 10
+
+	versionHeader       = "Mcp-Protocol-Version"
+	firstWithoutBatches = "2025-06-18"
 )
 
 // withStreams keeps responses from outstaying their use: it drops clients that
@@ -26,24 +31,37 @@ func withStreams(serving context.Context, next http.Handler) http.Handler {
 			// The SDK leaves this off a legacy stream, which nginx would then hold back.
 			w.Header().Set("X-Accel-Buffering", "no")
 		}
-		timed := deadlineWriter{w, http.NewResponseController(w)}
-		defer timed.renew() // for what net/http writes last
-		next.ServeHTTP(timed, r)
+		stream := &streamWriter{
+			ResponseWriter: w,
+			control:        http.NewResponseController(w),
+			oneReply:       r.Method == http.MethodPost && r.Header.Get(versionHeader) >= firstWithoutBatches,
+		}
+		defer stream.renew() // for what net/http writes last
+		next.ServeHTTP(stream, r)
 	})
 }
 
-// A deadlineWriter limits the time of each write rather than of the whole
+// A streamWriter limits the time of each write rather than of the whole
 // response, which may be a stream that lasts for days.
-type deadlineWriter struct {
+type streamWriter struct {
 	http.ResponseWriter
 	control *http.ResponseController
+	// oneReply says that a reply ends the stream, which holds nothing so far.
+	oneReply bool
 }
 
-func (w deadlineWriter) renew() {
+func (w *streamWriter) renew() {
 	_ = w.control.SetWriteDeadline(time.Now().Add(stallTimeout)) // a dead connection fails the write too
 }
 
-func (w deadlineWriter) Write(p []byte) (int, error) {
+func (w *streamWriter) Write(p []byte) (int, error) {
+	// Most streams are the reply alone. With its length known, it goes out in
+	// half as many packets as it would in chunks.
+	if w.oneReply && isReplyEvent(p) {
+		w.Header().Set("Content-Length", strconv.Itoa(len(p)))
+	}
+	w.oneReply = false
+
 	total := 0
 	for piece := range slices.Chunk(p, stallBytes) {
 		w.renew()
@@ -56,5 +74,12 @@ func (w deadlineWriter) Write(p []byte) (int, error) {
 	return total, nil
 }
 
+// isReplyEvent recognises a whole server-sent event that holds a result.
+func isReplyEvent(event []byte) bool {
+	rest, ok := bytes.CutPrefix(event, []byte("event: message\ndata: "+`{"jsonrpc":"2.0","id":`))
+	_, rest, _ = bytes.Cut(rest, []byte(","))
+	return ok && bytes.HasPrefix(rest, []byte(`"result":`)) && bytes.HasSuffix(rest, []byte("\n\n"))
+}
+
 // Unwrap lets the SDK flush.
-func (w deadlineWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w *streamWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
