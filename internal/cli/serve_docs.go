@@ -5,7 +5,6 @@ import (
 
 	"docagent/internal/mcpserver"
 	"docagent/internal/mcpserver/docs"
-	"docagent/localtools"
 )
 
 func (a *app) serveDocsCommand() *cli.Command {
@@ -14,25 +13,14 @@ func (a *app) serveDocsCommand() *cli.Command {
 		Usage: "list, read and search a folder of documents",
 		UsageText: `docagent serve docs -d ~/notes
 docagent serve docs --transport http`,
-		Flags:  append(serveFlags("stdio", "127.0.0.1:8080"), docsFlag()),
-		Action: a.serveDocs,
+		Flags: append(serveFlags("stdio", "127.0.0.1:8080"), docsFlag()),
+		Action: func(c *cli.Context) error {
+			folder, err := a.openDocs(c)
+			if err != nil {
+				return err
+			}
+			defer folder.Close()
+			return a.serve(c, mcpserver.Service{Shared: docs.New(folder)})
+		},
 	}
-}
-
-func (a *app) serveDocs(c *cli.Context) error {
-	dir, err := a.docsDir(c)
-	if err != nil {
-		return err
-	}
-	cache, err := a.cacheDir()
-	if err != nil {
-		return err
-	}
-	// No progress or count of skipped files: they would repeat with each search.
-	folder, err := localtools.Open(dir, localtools.Options{CacheDir: cache})
-	if err != nil {
-		return usageError("%w", err)
-	}
-	defer folder.Close()
-	return a.serve(c, mcpserver.Service{Shared: docs.New(folder)})
 }

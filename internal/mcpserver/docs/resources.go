@@ -117,11 +117,10 @@ func (r *resources) documents(ctx context.Context, laterPage bool) ([]localtools
 	if latest := r.latest.Load(); laterPage && latest != nil && time.Since(latest.made) < listingLife {
 		return latest.entries, nil
 	}
-	entries, err := r.folder.List(ctx, "")
+	entries, err := r.folder.Documents(ctx, "")
 	if err != nil {
 		return nil, err
 	}
-	entries = slices.DeleteFunc(entries, func(entry localtools.Entry) bool { return entry.Skipped != "" })
 	r.latest.Store(&listing{entries, time.Now()})
 	return entries, nil
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	gocmp "github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -179,7 +180,13 @@ func TestAnotherReplicaGoesOnFromACursor(t *testing.T) {
 	}
 
 	write(t, folder.Dir(), "a new one.md", "text")
-	if again, err := session.ListResources(t.Context(), nil); err != nil || again.Resources[0].Name != "a new one.md" {
-		t.Errorf("a new file is not listed: %v", err)
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(10 * time.Millisecond) {
+		again, err := session.ListResources(t.Context(), nil)
+		if err != nil || time.Now().After(deadline) {
+			t.Fatalf("a new file is not listed: %v", err)
+		}
+		if again.Resources[0].Name == "a new one.md" {
+			return
+		}
 	}
 }
