@@ -40,6 +40,7 @@ func parseStatement(arguments json.RawMessage) (statement, error) {
 			return s, fmt.Errorf("bad arguments (%w): %s", err, usage)
 		}
 	}
+	s.Query = strings.TrimPrefix(s.Query, "\ufeff") // from a file that Windows saved
 	if strings.TrimSpace(s.Query) == "" {
 		return s, errors.New("cypherQuery is missing or empty: " + usage)
 	}

@@ -21,8 +21,12 @@ func TestParamsKeepTheirNumberTypes(t *testing.T) {
 	if diff := cmp.Diff(want, got.Params); diff != "" {
 		t.Error(diff)
 	}
-	if _, err := parseStatement(json.RawMessage(`{"cypherQuery": "q", "params": null}`)); err != nil {
-		t.Errorf("null params: %v", err)
+}
+
+func TestByteOrderMarkAndNullParams(t *testing.T) {
+	got, err := parseStatement(json.RawMessage(`{"cypherQuery": "\ufeffRETURN 1", "params": null}`))
+	if err != nil || got.Query != "RETURN 1" {
+		t.Errorf("got %q, %v", got.Query, err)
 	}
 }
 
