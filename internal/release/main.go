@@ -96,7 +96,7 @@ func build(goos, goarch string) (file, error) {
 		name += ".exe"
 	}
 	path := filepath.Join(dir, name)
-	command := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", path, ".")
+	command := exec.Command("go", "build", "-buildvcs=true", "-trimpath", "-ldflags=-s -w", "-o", path, ".")
 	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
 	command.Stderr = os.Stderr
 	if err := command.Run(); err != nil {
