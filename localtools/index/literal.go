@@ -13,10 +13,10 @@ import (
 
 // findLiteral reads every passage, as a literal may begin or end inside a word.
 // Passages rank by how often they hold it, and twice that in the very case.
-func (v view) findLiteral(ctx context.Context, query Query) ([]*candidate, error) {
+func (v view) findLiteral(ctx context.Context, q *question, query Query) ([]*candidate, error) {
 	literal := strings.TrimSpace(query.Text)
 	folded := foldCase(literal)
-	list := newShortlist(newAnalyzer(), query)
+	list := newShortlist(q, query)
 	keep := list.size * maxCopies
 
 	var found []*candidate

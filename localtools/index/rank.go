@@ -101,10 +101,11 @@ func liftSequels(all []evidence, documents map[string][]float64) {
 }
 
 func gatherEvidence(q *question, candidates []*candidate) []evidence {
-	meanLength := 1.0
+	tokens := 0
 	for _, c := range candidates {
-		meanLength += float64(len(c.tokens)) / float64(len(candidates))
+		tokens += len(c.body)
 	}
+	meanLength := float64(tokens/len(candidates) + 1)
 	all := make([]evidence, len(candidates))
 	for i, c := range candidates {
 		// People write "Mercury" for the title "Mercury (planet)".
@@ -113,8 +114,8 @@ func gatherEvidence(q *question, candidates []*candidate) []evidence {
 			candidate: c, title: wholeWords(slices.Collect(q.analyzer.tokens(title))),
 			terms: make([]float64, len(q.keywords)), forms: make([]float64, len(q.keywords)), pairs: make([]float64, len(q.pairs)),
 		}
-		all[i].count(q, c.tokens, 1/(1-lengthEffect+lengthEffect*float64(len(c.tokens))/meanLength))
-		all[i].count(q, slices.Collect(q.analyzer.tokens(c.setting())), settingWeight)
+		all[i].count(q, c.body, 1/(1-lengthEffect+lengthEffect*float64(len(c.body))/meanLength))
+		all[i].count(q, c.around, settingWeight)
 	}
 	return all
 }

@@ -29,7 +29,7 @@ func (v view) search(ctx context.Context, query Query) ([]agent.Passage, error) 
 	q := parseQuestion(query.Text)
 	// Only a literal search can find a query without words, such as "=>".
 	if query.Exact || len(q.keywords) == 0 {
-		candidates, err := v.findLiteral(ctx, query)
+		candidates, err := v.findLiteral(ctx, q, query)
 		return choose(candidates, query), err
 	}
 	if err := v.weigh(q); err != nil {
@@ -89,7 +89,7 @@ func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*ca
 	if err != nil {
 		return nil, err
 	}
-	list := newShortlist(q.analyzer, query)
+	list := newShortlist(q, query)
 	err = v.each(`SELECT rowid FROM terms WHERE terms MATCH ?2
 		AND (?1 = '' OR rowid >> 26 IN (SELECT id FROM documents WHERE `+inFolder+`))
 		ORDER BY bm25(terms, 2, 1), rowid LIMIT ?3`, []any{query.In, expression, list.depth()}, func(rows *sql.Rows) error {
@@ -116,7 +116,7 @@ func choose(candidates []*candidate, query Query) []agent.Passage {
 		switch {
 		case !seen && len(hits) < query.Limit:
 			place[c.group] = len(hits)
-			c.Score = math.Round(c.Score*1000) / 1000
+			c.Score = math.Ceil(c.Score*1000) / 1000
 			hits = append(hits, c.Passage)
 		case seen && c.Path != hits[i].Path:
 			hits[i].Twins = append(hits[i].Twins, c.Path)

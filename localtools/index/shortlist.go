@@ -12,44 +12,48 @@ const (
 	maxCopies = 30
 	// passagesPerDocument leaves room for others when documents are wanted.
 	passagesPerDocument = 4
-	// twinShare is how much of their wording two passages must share to be twins.
-	twinShare = 0.8
+	// twinSlack is the share of their pairs of words in which twins may differ.
+	twinSlack = 0.1
 )
 
 // A candidate is a passage that may become a hit.
 type candidate struct {
 	passage
+	wording
 	id int64
 	// group is shared by the candidates that would make one hit together:
 	// twins, or the passages of one document.
 	group int64
-	wording
+	// around is the passage's setting, analyzed.
+	around []token
+	// holds says which keywords are in the passage or around it.
+	holds []bool
 }
 
-// wording is what is known of a passage's text.
+// wording is a passage's text, analyzed.
 type wording struct {
-	tokens []token
-	words  []string
+	body  []token
+	words []string
 	// shingles are the sorted hashes of each pair of neighbouring words.
 	shingles []uint64
 }
 
 // A shortlist collects candidates until there are enough different ones.
 type shortlist struct {
-	analyzer    *analyzer
+	question    *question
 	perDocument bool
 	size        int // in groups
 
 	candidates []*candidate
 	groups     [][]*candidate
 	inDocument map[int64]int
-	wordings   map[string]wording
+	wordings   map[string]wording // so that a copy costs next to nothing
 	seed       maphash.Seed
 }
 
-func newShortlist(analyzer *analyzer, query Query) *shortlist {
+func newShortlist(q *question, query Query) *shortlist {
 	return &shortlist{
-		analyzer: analyzer, perDocument: query.PerDocument, size: max(shortlistGroups, query.Limit),
+		question: q, perDocument: query.PerDocument, size: max(shortlistGroups, query.Limit),
 		inDocument: make(map[int64]int), wordings: make(map[string]wording), seed: maphash.MakeSeed(),
 	}
 }
@@ -68,16 +72,18 @@ func (s *shortlist) wants(id int64) bool {
 
 // add reports whether the list is full.
 func (s *shortlist) add(id int64, p passage) (full bool) {
-	c := &candidate{passage: p, id: id, group: id >> passageBits, wording: s.wordingOf(p.Text)}
+	c := &candidate{passage: p, id: id, wording: s.wordingOf(p.Text)}
+	c.around = slices.Collect(s.question.analyzer.tokens(p.setting()))
 	s.candidates = append(s.candidates, c)
-	s.inDocument[id>>passageBits]++
 	if s.perDocument {
+		c.group = id >> passageBits
+		s.inDocument[c.group]++
 		return len(s.inDocument) >= s.size
 	}
 	// Twins match alike, so they arrive close together.
 	for i := len(s.groups) - 1; i >= max(0, len(s.groups)-shortlistGroups); i-- {
 		group := s.groups[i]
-		if c.isTwin(group[0]) && !slices.ContainsFunc(group, func(other *candidate) bool { return other.Path == c.Path }) {
+		if s.areTwins(c, group[0]) && !slices.ContainsFunc(group, func(other *candidate) bool { return other.Path == c.Path }) {
 			c.group, s.groups[i] = int64(i), append(group, c)
 			return false
 		}
@@ -91,13 +97,13 @@ func (s *shortlist) wordingOf(text string) wording {
 	if ok {
 		return w
 	}
-	w.tokens = slices.AppendSeq(make([]token, 0, len(text)/5), s.analyzer.tokens(text))
-	w.words = wholeWords(w.tokens)
+	w.body = slices.AppendSeq(make([]token, 0, len(text)/5), s.question.analyzer.tokens(text))
+	w.words = wholeWords(w.body)
 	if !s.perDocument {
 		w.shingles = make([]uint64, len(w.words))
 		var previous uint64
-		for i, term := range w.words {
-			hash := maphash.String(s.seed, term)
+		for i, word := range w.words {
+			hash := maphash.String(s.seed, word)
 			w.shingles[i], previous = 31*previous+hash, hash
 		}
 		slices.Sort(w.shingles)
@@ -106,13 +112,28 @@ func (s *shortlist) wordingOf(text string) wording {
 	return w
 }
 
-func (c *candidate) isTwin(other *candidate) bool {
-	a, b := c.shingles, other.shingles
-	if len(a) == 0 || len(b) == 0 {
-		return c.Text == other.Text
+// areTwins wants nearly the same text, and no difference in what was asked
+// about: two forms that differ only in a name are two answers to "Ann and Bob".
+func (s *shortlist) areTwins(a, b *candidate) bool {
+	alike := a.Text == b.Text || len(a.words) > 0 && nearlyEqual(a.shingles, b.shingles)
+	return a.Path != b.Path && alike && slices.Equal(s.keywordsOf(a), s.keywordsOf(b))
+}
+
+func (s *shortlist) keywordsOf(c *candidate) []bool {
+	if c.holds == nil {
+		c.holds = make([]bool, len(s.question.keywords))
+		for i, k := range s.question.keywords {
+			is := func(t token) bool { return t.term == k.term }
+			c.holds[i] = slices.ContainsFunc(c.around, is) || slices.ContainsFunc(c.body, is)
+		}
 	}
-	// Count what each has that the other lacks, and stop once that is too much.
-	spare := int((1 - twinShare) * float64(len(a)+len(b)) / 2)
+	return c.holds
+}
+
+// nearlyEqual counts what each sorted list has that the other lacks, and stops
+// as soon as that is too much.
+func nearlyEqual(a, b []uint64) bool {
+	spare := int(twinSlack * float64(len(a)+len(b)))
 	for len(a) > 0 && len(b) > 0 && spare >= 0 {
 		switch {
 		case a[0] == b[0]:

@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/fnv"
-	"maps"
 	"slices"
 
 	"docagent/localtools/extract"
@@ -41,7 +40,9 @@ type change struct {
 func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, files []folder.File) error {
 	var changes []change
 	err := s.transact(conn, readOnly, func(v view) (err error) {
-		changes, err = v.plan(files)
+		if v.fingerprint != fingerprint(files) { // or the lock's last holder did the work
+			changes, err = v.plan(files)
+		}
 		return err
 	})
 	if err != nil {
@@ -114,7 +115,7 @@ func (v view) plan(files []folder.File) ([]change, error) {
 			last.bytes += file.Size
 		}
 	}
-	for gone := range maps.Values(indexed) {
+	for _, gone := range indexed {
 		changes[0].remove = append(changes[0].remove, gone.id)
 	}
 	return changes, err

@@ -1,0 +1,167 @@
+package index
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"docagent/agent"
+)
+
+func TestWordsMatchAsPeopleTypeThem(t *testing.T) {
+	cases := []struct{ text, query string }{
+		{"Le Café est fermé", "CAFE"},
+		{"Mu\u0308ller", "Müller"},
+		{"Die Straße", "strasse"},
+		{"Łódź", "lodz"},
+		{"an ofﬁce", "office"},
+		{"Silben\u00adtrennung", "silbentrennung"},
+		{"ＡＢＣ", "abc"},
+		{"she was running", "runs"},
+		{"er wurde kritisiert", "kritisieren"},
+		{"в документах", "документы"},
+		{"كَتَبَ", "كتب"},
+		{"हिन्दी भाषा", "भाषा"},
+		{"call getUserName()", "user"},
+		{"an HTTPServer", "httpserver"},
+		{"set max_pod_count", "maxPodCount"},
+		{"in fiscal 2018", "FY2018"},
+		{"金盏花含有叶黄素", "什么是叶黄素？"},
+		{"我的猫很小", "猫"},
+		{"サーバーを再起動する", "ｻｰﾊﾞｰ"},
+		{"데이터베이스를 백업합니다", "백업은"},
+		{"\u1112\u1161\u11ab\u1100\u1173\u11af", "한글"},
+		{"ภาษาไทยง่ายมาก", "ไทย"},
+		{"to be or not to be", "to be"},
+		{"ask IT", "where is IT"},
+		{"x => y", "=>"},
+		{"zebra", `"zebra" AND (NEAR(a b) OR -c* ^d) body:?`},
+	}
+	c := corpus{}
+	name := func(i int) string { return fmt.Sprint("doc", 100+i) }
+	for i, tc := range cases {
+		c[name(i)] = tc.text
+	}
+	f := private(t, c)
+	for i, tc := range cases {
+		query := Query{Text: tc.query}
+		if hits := f.hits(query); len(hits) == 0 || hits[0].Path != name(i) {
+			t.Errorf("%q found %v, want %q first", tc.query, hits, tc.text)
+		}
+		if len(query.Matches(tc.text)) == 0 {
+			t.Errorf("%q highlights nothing in %q", tc.query, tc.text)
+		}
+	}
+}
+
+func TestLinkTargetsAreNotWords(t *testing.T) {
+	f := private(t, corpus{"a": "# Limits 1\\.2<a name=\"zebra\"></a>\nSee [the guide](https://example.com/zebra), or handlers[0](yak)."})
+	f.expect(Query{Text: "zebra"})
+	f.expect(Query{Text: "zebra", Exact: true}, "a")
+	if hits := f.hits(Query{Text: "yak"}); len(hits) != 1 || hits[0].Heading != "Limits 1.2" {
+		t.Errorf("got %+v, want one hit under a plain heading", hits)
+	}
+}
+
+func TestRanking(t *testing.T) {
+	// The document that should win sorts last by name, so a tie fails.
+	for name, tc := range map[string]struct {
+		corpus corpus
+		query  string
+		want   []string
+	}{
+		"more of the question": {
+			corpus{"x": "refund desk hours", "y": "refund policy details", "z": "lunch"},
+			"What is the refund policy for pets?", []string{"y", "x"}},
+		"the very word over its family": {
+			corpus{"x": "instance", "y": "install"},
+			"installing", []string{"y", "x"}},
+		"neighbours": {
+			corpus{"x": "read one two three replica", "y": "one two three read replica"},
+			"read replica", []string{"y", "x"}},
+		"the path": {
+			corpus{"x/notes": "# Notes\nleave days", "y/leave": "# Notes\nleave weeks"},
+			"leave", []string{"y/leave", "x/notes"}},
+		"a title that the best passage mentions": {
+			corpus{"film": "# Night Train\nIts director was Ada Quill.", "x": "# Bob Reed\nborn in Leeds", "y": "# Ada Quill\nborn in York"},
+			"Where was the director of Night Train born?", []string{"film", "y", "x"}},
+	} {
+		t.Run(name, func(t *testing.T) { private(t, tc.corpus).expect(Query{Text: tc.query}, tc.want...) })
+	}
+}
+
+func TestExact(t *testing.T) {
+	f := private(t, corpus{
+		"cpp": "written in C++", "c": "written in C", "lower": "print $env:path", "upper": "echo $env:PATH",
+		"flag": "ls -ErrorAction Stop", "prose": "an error, an action, ErrorAction, env PATH", "sale": "50% off_all",
+		"long": strings.Repeat("word ", 318) + "alpha beta gamma " + strings.Repeat("word ", 100),
+	})
+	for literal, want := range map[string][]string{
+		"C++": {"cpp"}, "$env:PATH": {"upper", "lower"}, "-ErrorAction": {"flag"}, "ritten in C+": {"cpp"},
+		"0% off_": {"sale"}, "w%n": nil, "alpha beta gamma": {"long"},
+	} {
+		f.expect(Query{Text: literal, Exact: true}, want...)
+	}
+}
+
+func TestInKeepsToASubfolderOrDocument(t *testing.T) {
+	f := private(t, corpus{"hr/a": "leave one", "hr/x/b": "leave two", "hr2/c": "leave three", "hr.md": "leave four"})
+	for _, exact := range []bool{false, true} {
+		f.expect(Query{Text: "leave", In: "hr", Exact: exact}, "hr/a", "hr/x/b")
+		f.expect(Query{Text: "leave", In: "hr.md", Exact: exact}, "hr.md")
+	}
+}
+
+const form = "The employee may take leave after giving notice to a manager, who answers within a week, and whose answer is kept " +
+	"on file for as long as the law of the country demands. Signed by "
+
+func TestTwinsFoldIntoOneHit(t *testing.T) {
+	c := corpus{"z": "Leave is also mentioned here, at some length and in other words, " + strings.Repeat("and so on, ", 30)}
+	for i := range 150 {
+		c[fmt.Sprint("v", 100+i)] = form + fmt.Sprint(i)
+	}
+	f := private(t, c)
+	f.expect(Query{Text: "leave"}, "v100", "z")
+	f.expect(Query{Text: "giving notice", Exact: true}, "v100")
+	if twins := f.hits(Query{Text: "leave"})[0].Twins; len(twins) != 149 || twins[0] != "v101" {
+		t.Errorf("got twins %v, want the other 149 versions", twins)
+	}
+	f.expect(Query{Text: "leave", PerDocument: true, Limit: 3}, "v100", "v101", "v102")
+}
+
+func TestPassagesThatDifferInAKeywordDoNotFold(t *testing.T) {
+	f := private(t, corpus{"x": form + "Ann", "y": form + "Bob", "z": form + "Cy"})
+	f.expect(Query{Text: "leave of Ann and Bob"}, "x", "y", "z")
+}
+
+func TestOneLongDocumentDoesNotHideTheOthers(t *testing.T) {
+	f := private(t, corpus{"log": strings.Repeat("# Entry\ntimeout timeout\n", 400), "note": "# Note\none timeout among a few other words"})
+	for _, exact := range []bool{false, true} {
+		f.expect(Query{Text: "timeout", PerDocument: true, Exact: exact}, "log", "note")
+	}
+	if hits := f.hits(Query{Text: "timeout", Limit: 1 << 62}); len(hits) != 401 {
+		t.Errorf("got %d hits, want all 401", len(hits))
+	}
+}
+
+func TestPassagesEndAtHeadingsAndPages(t *testing.T) {
+	c := corpus{"a": "\n# Guide\n\n## Leave\nTen days.\n\n## Pay\nMonthly.\n\fIn euros.\n\n"}
+	var got []string
+	for p, err := range split("a", c.lines(t.Context(), "a")) {
+		must(t, err)
+		got = append(got, p.Location()+" "+p.trail)
+	}
+	if want := []string{"a:2-5 Guide\nLeave", "a:7-8 Guide\nPay", "a:9-9 (page 1) Guide\nPay"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestExcerptKeepsWhereTheWordsMeet(t *testing.T) {
+	filler := strings.Repeat("Nothing much is said.\n", 30)
+	p := agent.Passage{StartLine: 1, Text: "A refund.\n" + filler + "A refund takes ten days.\n" + filler}
+	got := Query{Text: "how many days does a refund take?"}.Excerpt(p, 100)
+	if want := "Nothing much is said.\nA refund takes ten days.\nNothing much is said.\nNothing much is said."; got.Text != want || got.StartLine != 31 {
+		t.Errorf("got %+v", got)
+	}
+}
