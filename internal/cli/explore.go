@@ -172,10 +172,15 @@ func (x *explorer) step(ctx context.Context, do func(context.Context) error) err
 	return err
 }
 
-// announce heads an item's form and result with its whole description.
+// announce heads an item's form and result with its description.
 func (x *explorer) announce(choice ui.Choice) {
 	x.stderr.Printf("%s\n", x.stderr.Paint(ui.OneLine(choice.Name, 200), color.Bold))
-	if detail := strings.TrimSpace(choice.Detail); detail != "" {
+	const most = 8000 // bytes: several screens
+	detail := strings.TrimSpace(choice.Detail)
+	if len(detail) > most {
+		detail = ui.OneLine(detail, most)
+	}
+	if detail != "" {
 		x.stderr.Printf("%s", ui.Markdown(x.stderr, detail))
 	}
 }

@@ -74,8 +74,8 @@ func (a *app) rpc(c *cli.Context) error {
 	p.session.close()
 
 	switch {
-	case c.Context.Err() != nil:
-		return c.Context.Err()
+	case c.Err() != nil:
+		return c.Err()
 	case errors.Is(err, errServerEnded):
 		return agent.Fail(agent.Unavailable, fmt.Errorf("%s ended (%s); its stderr is in %s", targets[0], child.Wait(), log.Name()))
 	}
@@ -95,11 +95,12 @@ func (p *rpcPrompt) print(line []byte) {
 	if !json.Valid(line) {
 		out, text = p.stderr, "not JSON, from the server: "+ui.OneLine(text, 500)
 	}
-	if out.TTY && p.editor != nil {
+	switch {
+	case out.TTY && p.editor != nil:
 		p.editor.Println(ui.Clean(text))
-	} else if out.TTY {
+	case out.TTY:
 		out.Printf("%s\n", ui.Clean(text))
-	} else {
+	default:
 		out.Printf("%s\n", text)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"slices"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -40,7 +41,7 @@ func (c *confirmation) update(msg tea.Msg) (done bool, err error) {
 		if c.typed += strings.ToLower(pressed.Text); pressed.Text == "" {
 			c.typed = ""
 		}
-		c.yes = c.typed != "" && strings.HasPrefix("yes", c.typed)
+		c.yes = c.typed == "y" || c.typed == "yes"
 	}
 	return false, nil
 }
@@ -49,7 +50,7 @@ func (c *confirmation) view(width, _ int) frame {
 	buttons := huh.NewConfirm().Value(&c.yes).WithTheme(theme())
 	buttons.Focus()
 	help := "y or n, then enter"
-	if !c.yes && !strings.HasPrefix("no", c.typed) {
+	if !slices.Contains([]string{"", "y", "ye", "yes", "n", "no"}, c.typed) {
 		help = "backspace, then " + help
 	}
 	return frame{rows: rowsOf(buttons.View()+" "+faint(help), width), hideCursor: true}

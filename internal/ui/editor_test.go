@@ -74,7 +74,8 @@ func TestEditorTakesAPasteAsOneEntry(t *testing.T) {
 		t.Errorf("the 200 pasted lines show as %d", n)
 	}
 
-	p.Paste(strings.Repeat("\n", maxPasteLines))
+	p.Paste("\n")
+	p.Paste(strings.Repeat("\n", maxPasteLines-1))
 	p.Expect("not pasted: the limit is")
 }
 

@@ -144,6 +144,8 @@ type field struct {
 	huh.Field
 	property
 	hint string
+	// listed is the number of options that it offers.
+	listed int
 	// read returns the entry as JSON, or nil to leave the property out.
 	read func() (json.RawMessage, error)
 }
@@ -155,25 +157,24 @@ const (
 
 func newField(p property) *field {
 	f := &field{property: p}
-	title, description := p.label(), OneLine(p.description, 230)
 	switch {
 	case p.kind == "array" && len(p.options) > 0:
 		chosen := p.defaultOptions()
-		f.Field = huh.NewMultiSelect[string]().Title(title).Description(description).
+		f.Field = huh.NewMultiSelect[string]().Title(p.label()).Description(p.description).
 			Options(p.options...).Value(&chosen).Filterable(false)
-		f.hint = "space toggle"
+		f.hint, f.listed = "space toggle", len(p.options)
 		f.read = func() (json.RawMessage, error) { return p.parseOptions(chosen), nil }
 	case len(p.options) > 0:
 		options, chosen := p.options, string(p.fallback)
 		if !p.required && p.fallback == nil {
 			options = slices.Insert(options, 0, huh.NewOption("(leave out)", ""))
 		}
-		f.Field = huh.NewSelect[string]().Title(title).Description(description).Value(&chosen).Options(options...)
-		f.hint = "↑↓ choose · / filter"
-		f.read = func() (json.RawMessage, error) { return p.parseOption(chosen), nil }
+		f.Field = huh.NewSelect[string]().Title(p.label()).Description(p.description).Value(&chosen).Options(options...)
+		f.hint, f.listed = "↑↓ choose · / filter", len(options)
+		f.read = func() (json.RawMessage, error) { return compact([]byte(chosen)), nil }
 	default:
 		text := p.defaultText()
-		f.Field = huh.NewText().Title(title).Description(description).Value(&text).ExternalEditor(false)
+		f.Field = huh.NewText().Title(p.label()).Description(p.description).Value(&text).ExternalEditor(false)
 		f.hint = "alt+enter new line"
 		f.read = func() (json.RawMessage, error) { return p.parseText(text) }
 	}
@@ -215,12 +216,8 @@ func (f *field) view(width int) string {
 		return f.View()
 	}
 	header := len(wrap(f.label(), inside))
-	if description := OneLine(f.description, 230); description != "" {
-		header += len(wrap(description, inside))
+	if f.description != "" {
+		header += len(wrap(f.description, inside))
 	}
-	options := len(f.options)
-	if f.kind != "array" && !f.required && f.fallback == nil {
-		options++
-	}
-	return f.WithHeight(header + min(options, maxOptionRows)).View()
+	return f.WithHeight(header + min(f.listed, maxOptionRows)).View()
 }

@@ -28,6 +28,9 @@ type property struct {
 	check func(json.RawMessage) error
 }
 
+// maxDescription is about three rows, which leaves a small screen room for the value.
+const maxDescription = 230
+
 // A schemaNode is the part of a JSON Schema that shapes a form.
 type schemaNode struct {
 	Ref         string                `json:"$ref"`
@@ -77,7 +80,7 @@ func propertiesOf(schema json.RawMessage) ([]property, error) {
 		key, _ := members.Token() // the JSON has been parsed once already
 		node, _ := decodeNode(members)
 		name := key.(string)
-		p := root.describe(node)
+		p := node.describe(root)
 		p.name, p.required = name, slices.Contains(object.Required, name)
 		p.check = func(value json.RawMessage) error { return check(name, value) }
 		properties = append(properties, p)
@@ -86,7 +89,7 @@ func propertiesOf(schema json.RawMessage) ([]property, error) {
 }
 
 // resolve looks through a reference, and through "this or null".
-func (root schemaNode) resolve(node schemaNode) schemaNode {
+func (node schemaNode) resolve(root schemaNode) schemaNode {
 	for range 8 { // references can go round in a circle
 		if others := node.alternatives(); len(others) == 1 {
 			node = others[0]
@@ -105,14 +108,15 @@ func (node schemaNode) alternatives() []schemaNode {
 	})
 }
 
-func (root schemaNode) describe(node schemaNode) property {
-	target := root.resolve(node)
-	p := property{title: node.Title, description: cmp.Or(node.Description, target.Description), kind: target.kind()}
+func (node schemaNode) describe(root schemaNode) property {
+	target := node.resolve(root)
+	p := property{title: node.Title, kind: target.kind()}
+	p.description = OneLine(cmp.Or(node.Description, target.Description), maxDescription)
 	if fallback := compact(node.Default); string(fallback) != "null" {
 		p.fallback = fallback
 	}
 	if p.kind == "array" && target.Items != nil {
-		p.options = root.resolve(*target.Items).options()
+		p.options = target.Items.resolve(root).options()
 	} else if p.kind != "array" {
 		p.options = target.options()
 	}
@@ -142,7 +146,8 @@ func (node schemaNode) options() (options []huh.Option[string]) {
 		add(node.Title, node.Const)
 		return options
 	}
-	titles := append(node.EnumNames, make([]string, len(node.Enum))...) //nolint:gocritic // padded, not kept
+	titles := make([]string, len(node.Enum))
+	copy(titles, node.EnumNames)
 	for i, value := range node.Enum {
 		add(titles[i], value)
 	}
@@ -203,10 +208,6 @@ func (p property) defaultOptions() (chosen []string) {
 		chosen = append(chosen, string(item))
 	}
 	return chosen
-}
-
-func (p property) parseOption(chosen string) json.RawMessage {
-	return compact([]byte(chosen))
 }
 
 func (p property) parseOptions(chosen []string) json.RawMessage {

@@ -19,6 +19,8 @@ type keyboard struct {
 	modes  *term.State // as they were found
 	input  cancelreader.CancelReader
 	events chan uv.Event
+
+	pastedLines int
 }
 
 func (t *terminal) listen() (*keyboard, error) {

@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"io"
 	"os"
 	"strings"
 	"sync"
@@ -17,7 +16,7 @@ const frameInterval = 30 * time.Millisecond
 // much of its end as fits the screen and never scrolls, so all of it can be
 // erased again. Where there is no screen of our own there is no preview.
 //
-// From a Write until the next Discard or Finish, nothing else may print to the
+// From a Write until the next Discard, nothing else may print to the
 // terminal. Afterwards it is ready for another answer.
 type LiveAnswer struct {
 	out      *Stream
@@ -30,7 +29,7 @@ type LiveAnswer struct {
 	unmute  func() // nil unless a preview is under way
 }
 
-// NewLiveAnswer returns an answer that is printed to out.
+// NewLiveAnswer returns an empty preview on out.
 func NewLiveAnswer(out *Stream) *LiveAnswer {
 	previews := out.TTY && os.Getenv("TERM") != "dumb" && ownsScreen(out.File)
 	return &LiveAnswer{out: out, previews: previews, area: region{out: out}}
@@ -77,22 +76,15 @@ func (l *LiveAnswer) draw() {
 	l.area.draw("", frame{rows: rows[max(len(rows)-room, 0):]})
 }
 
-// Discard erases the preview, of text that turned out to be no answer.
-func (l *LiveAnswer) Discard() { l.replace("") }
-
-// Finish replaces the preview with the whole answer, as [Markdown] gives it.
-func (l *LiveAnswer) Finish(answer string) { l.replace(Markdown(l.out, answer)) }
-
-func (l *LiveAnswer) replace(final string) {
+// Discard erases the preview. The finished answer, which may differ from what
+// was streamed, is then printed through [Markdown].
+func (l *LiveAnswer) Discard() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.unmute == nil {
-		if final != "" {
-			_, _ = io.WriteString(l.out, final) // the stream remembers a failure
-		}
 		return
 	}
-	l.area.draw(final, frame{})
+	l.area.draw("", frame{})
 	l.unmute()
 	l.unmute, l.pending = nil, false
 	l.text.Reset()

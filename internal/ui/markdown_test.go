@@ -61,12 +61,11 @@ func FuzzMarkdown(f *testing.F) {
 
 func TestAPipeGetsOnlyTheFinishedAnswer(t *testing.T) {
 	var out strings.Builder
-	answer := NewLiveAnswer(NewStream(&out))
+	pipe := NewStream(&out)
+	answer := NewLiveAnswer(pipe)
 	answer.Write("Let me look")
 	answer.Discard()
-	answer.Write("**Yes**")
-	answer.Finish("**Yes** [1]")
-	if got := out.String(); got != "**Yes** [1]\n" {
+	if got := out.String() + Markdown(pipe, "**Yes** [1]"); got != "**Yes** [1]\n" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -80,7 +79,8 @@ func TestATallAnswerIsShownLiveAndLeftOnce(t *testing.T) {
 	p := atTerminal(t, func() {
 		awaitEnter := func() { _, _ = io.ReadFull(os.Stdin, make([]byte, 1)) }
 		fmt.Println("before")
-		answer := NewLiveAnswer(NewStream(os.Stdout))
+		screen := NewStream(os.Stdout)
+		answer := NewLiveAnswer(screen)
 		answer.Write(strings.Repeat("commentary\n", 2*ptytest.Rows))
 		awaitEnter()
 		answer.Discard()
@@ -88,7 +88,8 @@ func TestATallAnswerIsShownLiveAndLeftOnce(t *testing.T) {
 			answer.Write(line)
 		}
 		awaitEnter()
-		answer.Finish(text.String() + "\n[1] a.md:1-2")
+		answer.Discard()
+		fmt.Print(Markdown(screen, text.String()+"\n[1] a.md:1-2"))
 	})
 	p.Expect("commentary")
 	p.Type(ptytest.Enter)

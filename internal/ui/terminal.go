@@ -125,10 +125,12 @@ func (t *terminal) handle(event uv.Event, keys *keyboard) (done bool, err error)
 	switch event := event.(type) {
 	case uv.PasteEvent:
 		text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(event.Content)
-		if strings.Count(text, "\n") >= maxPasteLines {
+		lines := keys.pastedLines + strings.Count(text, "\n")
+		if lines >= maxPasteLines {
 			t.draw(fmt.Sprintf("not pasted: the limit is %d lines; pipe longer text in\n", maxPasteLines))
 			return false, nil
 		}
+		keys.pastedLines = lines
 		done, err = t.widget.update(tea.PasteMsg{Content: text})
 	case uv.KeyPressEvent:
 		switch event.String() {
@@ -154,7 +156,8 @@ func (t *terminal) handle(event uv.Event, keys *keyboard) (done bool, err error)
 	return done, err
 }
 
-// maxPasteLines keeps well below the 10,000 lines past which a textarea drops text unsaid.
+// maxPasteLines bounds the pastes of one question together. Past 10,000 lines
+// a textarea drops text unsaid.
 const maxPasteLines = 5000
 
 // change calls edit, and then draws the result with above printed over it.
