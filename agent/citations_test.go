@@ -1,0 +1,84 @@
+package agent
+
+import (
+	"strings"
+	"testing"
+)
+
+func shownSources() *sources {
+	return &sources{numbered: map[int]Passage{
+		1: document("guide/a.md", 9),
+		2: {Path: "guide/a.md", StartLine: 11, EndLine: 12, Text: "eleven\ntwelve, as noted [47]"},
+		3: {Path: "My Report, final.pdf", StartLine: 30, EndLine: 31, Page: 4, Text: "thirty\nthirty-one"},
+	}}
+}
+
+func TestCitations(t *testing.T) {
+	for _, test := range []struct{ answer, text, places, invented string }{
+		{answer: "So [1].", places: "guide/a.md:1-9"},
+		{answer: "So [1][2], again [1].", places: "guide/a.md:1-9 guide/a.md:11-12"},
+		{answer: "So [1, 3].", text: "So [1][3].", places: "guide/a.md:1-9 My Report, final.pdf:30-31 (page 4)"},
+		{answer: "So [1-2].", text: "So [1][2].", places: "guide/a.md:1-9 guide/a.md:11-12"},
+		{answer: "So【1†L3-L9】.", text: "So [1].", places: "guide/a.md:3-9"},
+		{answer: "是的【2】。", text: "是的[2]。", places: "guide/a.md:11-12"},
+		{answer: "So 【2†source】.", text: "So [2].", places: "guide/a.md:11-12"},
+		{answer: "So [guide/a.md:3].", places: "guide/a.md:3-3"},
+		{answer: "So [./a.md#L3–L4].", text: "So [guide/a.md:3-4].", places: "guide/a.md:3-4"},
+		{answer: "So [a.md, lines 8-12].", text: "So [guide/a.md:8-12].", places: "guide/a.md:8-12"},
+		{answer: "So [a.md:3, 7-9].", text: "So [guide/a.md:3][guide/a.md:7-9].", places: "guide/a.md:3-3 guide/a.md:7-9"},
+		{answer: "So [My Report, final.pdf:31].", places: "My Report, final.pdf:31-31 (page 4)"},
+		{answer: "So [1].\n\n**Sources:**\n- [1] wrong.md\n- [2] a.md", text: "So [1].", places: "guide/a.md:1-9 guide/a.md:11-12"},
+
+		{answer: "So [4].", text: "So [unverified: 4].", invented: "[4]"},
+		{answer: "So [1, 4].", text: "So [1][unverified: 4].", places: "guide/a.md:1-9", invented: "[4]"},
+		{answer: "So [b.md:3].", text: "So [unverified: b.md:3].", invented: "[b.md:3]"},
+		{answer: "So [a.md:9-13].", text: "So [unverified: a.md:9-13].", invented: "[a.md:9-13]"},
+		{answer: "So [a.md:9-3].", text: "So [unverified: a.md:9-3].", invented: "[a.md:9-3]"},
+		{answer: "So 【3†L1-L2】.", text: "So [unverified: 3†L1-L2].", invented: "[3†L1-L2]"},
+
+		{answer: "Use a[1], m[0][1] or `x = [7]`."},
+		{answer: "```go\nx := [9]int{}\ny := [1]\n```"},
+		{answer: "See [7](https://example.com), [the site] and - [x] done."},
+		{answer: "In [0, 1], at [12:30], in [2023], by [1-9], [note: 5] or [Node.js]."},
+		{answer: "The text says: as noted [47]."},
+	} {
+		checked := shownSources().check(test.answer)
+		var places []string
+		for _, citation := range checked.citations {
+			if citation.Verified {
+				places = append(places, citation.Location())
+			}
+		}
+		if test.text == "" {
+			test.text = test.answer
+		}
+		if checked.text != test.text || strings.Join(places, " ") != test.places || checked.invented != test.invented {
+			t.Errorf("%q\n got %q, %q, invented %q", test.answer, checked.text, places, checked.invented)
+		}
+	}
+}
+
+func TestCitationCarriesItsText(t *testing.T) {
+	want := "this is line 9 of the document guide/a.md\n\neleven"
+	if got := shownSources().check("[a.md:9-11]").citations[0].Text; got != want {
+		t.Errorf("text %q", got)
+	}
+}
+
+func FuzzCitations(f *testing.F) {
+	for _, seed := range []string{"So [1] 【2†L11-L12】 [a.md:3, 7-9]", "`[1]` [1-999] [,]", "x\nSources:\n[1] a", "[a.md:999999999-1]"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, answer string) {
+		checked := shownSources().check(answer)
+		for _, c := range checked.citations {
+			shown := c.Path == "guide/a.md" && c.StartLine >= 1 && c.EndLine <= 12 || c.Page == 4 && c.StartLine >= 30 && c.EndLine <= 31
+			if c.Verified && (!shown || c.StartLine > c.EndLine) || !c.Verified && checked.invented == "" {
+				t.Errorf("%q gave %+v", answer, c)
+			}
+		}
+		if len(checked.citations) == 0 && checked.text != strings.TrimSpace(answer) {
+			t.Errorf("%q became %q", answer, checked.text)
+		}
+	})
+}
