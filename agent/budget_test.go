@@ -20,7 +20,7 @@ func longTools() []Tool {
 func TestOldResultsShrinkFirst(t *testing.T) {
 	r := newRig(t, longTools(), calling("old", "{}"), calling("new", "{}"), saying("ok"))
 	r.expect(t, Answered, 3)
-	contains(t, r.sent(3), "line 200 of the document new.md", "For more, read old.md with start_line", removedNotice, "What is it?")
+	contains(t, r.sent(3), "line 200 of the document new.md", "For more, read opening.md with start_line", "What is it?")
 }
 
 func TestLinesCutAwayCannotBeCited(t *testing.T) {

@@ -70,6 +70,7 @@ func Env(home string, extra ...string) []string {
 		"HOME=" + home,
 		"DOCAGENT_CACHE_DIR=" + filepath.Join(home, ".cache", "docagent"),
 		"DOCAGENT_BASE_URL=http://127.0.0.1:1/v1",
+		"HTTPS_PROXY=http://127.0.0.1:1",
 		"TERM=xterm-256color",
 	}
 	for _, entry := range startingEnv {
