@@ -102,6 +102,9 @@ func parseReferences(inner string, square bool) []reference {
 func parseReference(text string, previous reference, square bool) []reference {
 	p, r := patterns(), reference{written: text}
 	if m := p.more.FindStringSubmatch(text); m != nil && (previous.path != "" || previous.source > 0 && text[0] > '9') {
+		if previous.from == 0 && previous.path != "" {
+			return nil // [a.md, lines 3-9] is one reference
+		}
 		r.source, r.path, r.doubtful = previous.source, previous.path, previous.doubtful
 		return []reference{r.withLines(m[1], m[2])} // the 7-9 of [a.md:3, 7-9]
 	}

@@ -85,6 +85,7 @@ func NewServer(respond func(Request) Reply) *Server {
 	s := &Server{respond: respond}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", s.chat)
+	mux.HandleFunc("POST /openai/v1/chat/completions", s.chat) // where the groq SDK looks
 	s.http = httptest.NewServer(mux)
 	s.URL = s.http.URL + "/v1"
 	return s
