@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"docagent/internal/llm/llmtest"
 	"docagent/internal/runlog"
@@ -59,10 +60,11 @@ func (b *bench) timeLogs(ask []string, question string, count int) error {
 	}
 	batch := b.docagent(append(ask, "--batch", "--log-dir", dir)...)
 	batch.Stdin = strings.NewReader(strings.Repeat(question+"\n", count))
-	writing, err := timed(running(func() *exec.Cmd { return batch }))
-	if err != nil {
+	start := time.Now()
+	if _, err := run(batch); err != nil {
 		return err
 	}
+	writing := time.Since(start)
 	if paths, err := runlog.Paths(dir); len(paths) != count {
 		return fmt.Errorf("%d questions left %d logs: %w", count, len(paths), err)
 	}

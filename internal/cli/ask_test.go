@@ -56,8 +56,8 @@ func (d desk) output(args ...string) string {
 	return string(output)
 }
 
-// questionOf returns the last line of the request, which is the question.
-func questionOf(request llmtest.Request) string {
+// askedIn returns the last line of the request, which is the question.
+func askedIn(request llmtest.Request) string {
 	text := request.Last().Text()
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }
@@ -113,7 +113,7 @@ func TestParallelRunsKeepALogEach(t *testing.T) {
 func TestBatchPrintsInOrderAsAnswersAreReady(t *testing.T) {
 	thirdAsked := make(chan struct{})
 	d := newDesk(t, func(request llmtest.Request) llmtest.Reply {
-		switch questionOf(request) {
+		switch askedIn(request) {
 		case "q1": // answered last, and only if the jobs overlap
 			select {
 			case <-thirdAsked:
@@ -123,7 +123,7 @@ func TestBatchPrintsInOrderAsAnswersAreReady(t *testing.T) {
 		case "q3":
 			close(thirdAsked)
 		}
-		return llmtest.Reply{Text: "re " + questionOf(request)}
+		return llmtest.Reply{Text: "re " + askedIn(request)}
 	})
 	cmd := d.command("ask", "--batch")
 	stdin, _ := cmd.StdinPipe()
@@ -148,7 +148,7 @@ func TestBatchPrintsInOrderAsAnswersAreReady(t *testing.T) {
 func TestConversation(t *testing.T) {
 	d := newDesk(t, func(request llmtest.Request) llmtest.Reply {
 		remembers := strings.Contains(string(request.Body), "How long?")
-		switch question := questionOf(request); question {
+		switch question := askedIn(request); question {
 		case "How long?":
 			return llmtest.Reply{Text: "It lasts **two years** [1]."}
 		case "Slow?":
