@@ -34,6 +34,8 @@ type Agent struct {
 	Schema *Schema
 	// Prefetch turns the opening search on.
 	Prefetch bool
+	// Hosted says that the Model runs the tools itself, so we see no lines to check.
+	Hosted bool
 }
 
 // maxSlips is how many replies in a row may get nowhere before the tools are taken away.

@@ -36,10 +36,10 @@ func (r *run) open(ctx context.Context) error {
 	if r.question.Context != "" {
 		question.Content = fence(PipedName, r.question.Context) + question.Content
 	}
-	r.sources.unlined = r.sources.unlined || r.question.Context != "" || !r.tools.citable
+	r.sources.unlined = r.sources.unlined || r.question.Context != "" || !r.tools.citable || r.Hosted
 
 	var err error
-	if r.Prefetch {
+	if r.Prefetch && !r.Hosted {
 		question.found, err = r.search(ctx, question.Message)
 	}
 	r.history.question = len(r.history.entries)

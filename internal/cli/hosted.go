@@ -28,7 +28,7 @@ func (k *asker) host(m *model, allowed []string) error {
 		}
 	}
 	var noted sync.Once
-	k.agent.Model, k.agent.Prefetch = hostedModel{m.Client, k.toolset}, false
+	k.agent.Model, k.agent.Hosted = hostedModel{m.Client, k.toolset}, true
 	k.agent.Tools = func(ctx context.Context) ([]agent.Tool, error) {
 		tools, err := k.toolset.tools(ctx)
 		var held []string

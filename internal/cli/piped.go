@@ -12,7 +12,7 @@ import (
 
 // askOverPiped treats context that is too large to send as a document to search and read.
 func (k *asker) askOverPiped(ctx context.Context, question agent.Question, watch func(agent.Event)) answer {
-	if _, hosted := k.agent.Model.(hostedModel); hosted {
+	if k.agent.Hosted {
 		return failedAnswer(question.Text, usageError("the piped text is too large for one request, and --hosted cannot search it; raise --budget, or leave --hosted out"))
 	}
 	k.app.note("That is too much for one request, so the model will search it like a document.")
