@@ -3,14 +3,12 @@ package localtools
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
-	"docagent/agent"
 	"docagent/localtools/extract"
 	"docagent/localtools/folder"
 )
@@ -35,9 +33,11 @@ func (d *Docs) List(ctx context.Context, subfolder string) ([]Entry, error) {
 	var group sync.WaitGroup
 	for start := 0; start < len(files); start += share {
 		group.Go(func() {
+			isKey, done := d.keyFinder()
+			defer done()
 			for i := start; i < min(start+share, len(files)) && ctx.Err() == nil; i++ {
 				entries[i] = Entry{Path: files[i].Path, Bytes: files[i].Size, Skipped: refusal(files[i])}
-				if entries[i].Skipped == "" && d.extractor.IsPrivateKey(files[i], d.folder.Open) {
+				if entries[i].Skipped == "" && isKey(files[i]) {
 					entries[i].Skipped = extract.ErrPrivateKey.Reason
 				}
 			}
@@ -45,6 +45,16 @@ func (d *Docs) List(ctx context.Context, subfolder string) ([]Entry, error) {
 	}
 	group.Wait()
 	return entries, ctx.Err()
+}
+
+// keyFinder returns a test for renamed private keys, for one goroutine.
+func (d *Docs) keyFinder() (isKey func(folder.File) bool, done func()) {
+	onDisk, ok := d.folder.(*folder.Folder)
+	if !ok {
+		return func(folder.File) bool { return false }, func() {}
+	}
+	batch := onDisk.Batch()
+	return func(file folder.File) bool { return extract.IsPrivateKey(file, batch) }, batch.Close
 }
 
 // Documents is [Docs.List] without the skipped files, which it reports.
@@ -79,115 +89,6 @@ func (d *Docs) filesUnder(ctx context.Context, subfolder string) (files []folder
 // findFile returns where path is among sorted files, or where it would be.
 func findFile(files []folder.File, path string) (index int, found bool) {
 	return slices.BinarySearchFunc(files, path, func(file folder.File, path string) int { return strings.Compare(file.Path, path) })
-}
-
-const (
-	listPageBytes = 4000
-	// maxFlatPages is how long a listing grows before subfolders are summed up.
-	maxFlatPages = 2
-)
-
-type listArguments struct {
-	Folder string  `json:"folder"`
-	Page   integer `json:"page"`
-}
-
-func (d *Docs) listTool() agent.Tool {
-	return tool[listArguments]{agent.Definition{
-		Name:        agent.ListTool,
-		Description: "List the documents and their sizes.",
-		Schema:      json.RawMessage(`{"type":"object","properties":{"folder":{"type":["string","null"]},"page":{"type":["integer","null"]}}}`),
-		ReadOnly:    true,
-	}, d.listPage}
-}
-
-func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Result, error) {
-	files, prefix, err := d.filesUnder(ctx, arguments.Folder)
-	if err != nil {
-		return agent.Result{}, err
-	}
-	rows := make([]Entry, 0, len(files))
-	for _, file := range files {
-		if refusal(file) == "" {
-			rows = append(rows, Entry{Path: file.Path, Bytes: file.Size})
-		}
-	}
-	pages := paginate(rows)
-	if len(pages) > maxFlatPages {
-		pages = paginate(sumSubfolders(rows, prefix))
-	}
-	number := max(int(arguments.Page), 1)
-	if number > len(pages) {
-		return agent.Result{}, fmt.Errorf("there is no page %d: the last is %d", number, len(pages))
-	}
-
-	var listing strings.Builder
-	documents, hasSubfolders := len(rows), false
-	for _, row := range pages[number-1] {
-		switch i, isDocument := findFile(files, row.Path); {
-		case !isDocument:
-			hasSubfolders = true
-			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, counted(int(row.Bytes), "document"))
-		case d.extractor.IsPrivateKey(files[i], d.folder.Open):
-			documents--
-		default:
-			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, Size(row.Bytes))
-		}
-	}
-	if hasSubfolders {
-		listing.WriteString("To see inside a subfolder, pass it as folder.\n")
-	}
-	if number < len(pages) {
-		fmt.Fprintf(&listing, "Page %d of %d. For more, pass page=%d.\n", number, len(pages), number+1)
-	}
-	total := counted(documents, "document")
-	if skipped := len(files) - documents; skipped > 0 {
-		total += fmt.Sprintf(" (%s left out)", counted(skipped, "unreadable file"))
-	}
-	return agent.Result{Text: total + "\n" + listing.String()}, nil
-}
-
-func paginate(rows []Entry) (pages [][]Entry) {
-	const sizeBytes = len("\t15 kB\n")
-	start, used := 0, 0
-	for i, row := range rows {
-		if used >= listPageBytes {
-			pages = append(pages, rows[start:i])
-			start, used = i, 0
-		}
-		used += len(row.Path) + sizeBytes
-	}
-	return append(pages, rows[start:])
-}
-
-// sumSubfolders returns a row for each subfolder of prefix, whose Bytes count
-// its documents, and then the documents that lie beside those.
-func sumSubfolders(rows []Entry, prefix string) []Entry {
-	// A lone subfolder would only cost the model another call.
-	first, last := rows[0].Path, rows[len(rows)-1].Path
-	for subfolderOf(first, prefix) != "" && subfolderOf(first, prefix) == subfolderOf(last, prefix) {
-		prefix = subfolderOf(first, prefix)
-	}
-	var subfolders, documents []Entry
-	for _, row := range rows {
-		switch subfolder := subfolderOf(row.Path, prefix); {
-		case subfolder == "":
-			documents = append(documents, row)
-		case len(subfolders) > 0 && subfolders[len(subfolders)-1].Path == subfolder:
-			subfolders[len(subfolders)-1].Bytes++
-		default:
-			subfolders = append(subfolders, Entry{Path: subfolder, Bytes: 1})
-		}
-	}
-	return append(subfolders, documents...)
-}
-
-// subfolderOf returns the folder just below prefix that holds path, if any.
-func subfolderOf(path, prefix string) string {
-	if i := strings.IndexByte(path[len(prefix):], '/'); i >= 0 {
-		return path[:len(prefix)+i+1]
-	}
-	return ""
 }
 
 // Size writes a number of bytes briefly.

@@ -13,6 +13,9 @@ type converter func(ctx context.Context, source *io.SectionReader, out *writer) 
 
 // run applies the limits, and names the ways in which a conversion fails.
 func (convert converter) run(ctx context.Context, source *io.SectionReader) (text markedText, err error) {
+	if source.Size() == 0 {
+		return "", damaged("the file is empty")
+	}
 	defer func() {
 		// One strange file must not end a run over thousands.
 		if cause := recover(); cause != nil {

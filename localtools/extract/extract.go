@@ -10,7 +10,6 @@ import (
 	"os"
 	"path"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -51,9 +50,8 @@ func tooLarge(what string, limit int) Unreadable {
 
 // An Extractor reads documents. It is safe for concurrent use.
 type Extractor struct {
-	cache       *textCache
-	pdf         *pdfPool
-	keyVerdicts sync.Map // by path
+	cache *textCache
+	pdf   *pdfPool
 }
 
 // New returns an Extractor that keeps the text of costly formats under

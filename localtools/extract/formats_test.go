@@ -161,6 +161,7 @@ func workbook(t testing.TB) string {
 		book.SetCellValue("Sheet1", "C4", time.Date(2023, 3, 15, 0, 0, 0, 0, time.UTC)),
 		book.SetCellStyle("Sheet1", "C4", "C4", day),
 		book.SetCellValue("Second", "B1", 2.5),
+		book.AddChartSheet("Graph", &excelize.Chart{Series: []excelize.ChartSeries{{Values: "Second!$B$1"}}}),
 		book.Write(&data))
 	if err != nil {
 		t.Fatal(err)
@@ -169,7 +170,7 @@ func workbook(t testing.TB) string {
 }
 
 func TestXLSX(t *testing.T) {
-	wantText(t, "a.xlsx", workbook(t), "h1 # Sheet1\nStaff list\nh2 ## name | note | start\nAda Lovelace | | 2023-03-15\nh1 # Second\n| 2.5")
+	wantText(t, "a.xlsx", workbook(t), "h1 # Sheet1\nStaff list\nh2 ## name | note | start\nAda Lovelace | | 2023-03-15\nh1 # Second\n| 2.5\nh1 # Graph")
 }
 
 const page = `<!doctype html><title>Pods</title><style>p{}</style><nav><nav>inner</nav>Menu</nav>

@@ -1,7 +1,7 @@
 package extract
 
 import (
-	"os"
+	"bytes"
 	"regexp"
 	"strings"
 	"sync"
@@ -32,21 +32,13 @@ func isPrivateKey(start string) bool {
 // maxKeyFileBytes has room for the longest keys and a chain of certificates.
 const maxKeyFileBytes = 16 << 10
 
-type keyVerdict struct {
-	stamp int64
-	isKey bool
-}
-
 // IsPrivateKey tells a listing, at far less cost than [Extractor.Lines], whether
 // a file is a key under another name.
-func (e *Extractor) IsPrivateKey(listed folder.File, open func(path string) (*os.File, error)) bool {
-	if listed.Size > maxKeyFileBytes || e.converterFor(extension(listed.Path)) != nil {
+func IsPrivateKey(listed folder.File, batch *folder.Batch) bool {
+	if listed.Size > maxKeyFileBytes {
 		return false
 	}
-	if known, ok := e.keyVerdicts.Load(listed.Path); ok && known.(keyVerdict).stamp == listed.Stamp {
-		return known.(keyVerdict).isKey
-	}
-	file, err := open(listed.Path)
+	file, err := batch.Open(listed)
 	if err != nil {
 		return false
 	}
@@ -54,10 +46,12 @@ func (e *Extractor) IsPrivateKey(listed folder.File, open func(path string) (*os
 	buffer := blocks.Get().(*block)
 	defer blocks.Put(buffer)
 	n, _ := file.ReadAt(buffer[:listed.Size], 0) // reading it in earnest will report a fault
+	// Guessing an encoding is slow, and every kind of key has these letters.
+	if bytes.IndexByte(buffer[:n], 'K') < 0 || bytes.IndexByte(buffer[:n], 'Y') < 0 {
+		return false
+	}
 	text, _ := plaintext.Decode(buffer[:n])
-	verdict := keyVerdict{listed.Stamp, isPrivateKey(text)}
-	e.keyVerdicts.Store(listed.Path, verdict)
-	return verdict.isKey
+	return isPrivateKey(text)
 }
 
 // keyMaterial matches Base64 that is too long for a word, or ends in padding.

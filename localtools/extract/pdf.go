@@ -30,7 +30,7 @@ var errScanned = Unreadable{"scanned, with no text layer: add one with OCR, such
 // engine cannot be interrupted, but a process can be killed.
 type pdfPool struct {
 	cacheDir string
-	patience time.Duration // for one request
+	patience time.Duration // for one request; a whole document gets 20 times as long
 	slots    chan struct{}
 
 	mu    sync.Mutex
@@ -41,7 +41,7 @@ type pdfPool struct {
 func newPDFPool(cacheDir string) *pdfPool {
 	return &pdfPool{
 		cacheDir: cacheDir,
-		patience: time.Minute,
+		patience: 30 * time.Second,
 		slots:    make(chan struct{}, min(runtime.GOMAXPROCS(0), maxPDFProcesses)),
 	}
 }
@@ -75,6 +75,8 @@ func (p *pdfPool) readPages(ctx context.Context, source *io.SectionReader) ([]st
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithTimeoutCause(ctx, 20*p.patience, errTooSlow)
+	defer cancel()
 	if source.Size() > likelyLongBytes {
 		p.warmUp()
 	}

@@ -1,15 +1,13 @@
 package extract
 
 import (
-	"bufio"
+	"cmp"
 	"context"
-	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/signal"
 	"runtime"
+	"strings"
 	"time"
 
 	"github.com/klippa-app/go-pdfium"
@@ -23,62 +21,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 )
 
-const (
-	pdfProcessName = "docagent-pdf-reader"
-	maxEngineBytes = 1 << 30
-)
-
-// Under that name, any program that links this package is a PDF reader. Taking
-// over here and not in main makes that true of test binaries too.
-func init() {
-	if len(os.Args) == 2 && os.Args[0] == pdfProcessName {
-		servePDF(os.Args[1])
-	}
-}
-
-// servePDF answers requests on stdin until that closes, and never returns.
-func servePDF(cacheDir string) {
-	// Dying of the terminal's Ctrl-C would look like a damaged document.
-	signal.Ignore(os.Interrupt)
-	jobs := make(chan pdfWork)
-	go func() {
-		// This sees a parent die even while the engine is stuck.
-		receivePDFWork(jobs)
-		os.Exit(0)
-	}()
-
-	var engine pdfEngine
-	replies := gob.NewEncoder(os.Stdout)
-	reply := pdfReply{}
-	if err := engine.start(cacheDir); err != nil {
-		reply.Failure = err.Error()
-	}
-	for replies.Encode(reply) == nil {
-		reply = engine.do(<-jobs)
-	}
-	os.Exit(1)
-}
-
-type pdfWork struct {
-	pdfRequest
-	document []byte
-}
-
-func receivePDFWork(jobs chan<- pdfWork) {
-	input := bufio.NewReader(os.Stdin) // so that gob does not read ahead into a buffer of its own
-	decoder := gob.NewDecoder(input)
-	for {
-		var work pdfWork
-		if decoder.Decode(&work.pdfRequest) != nil {
-			return
-		}
-		work.document = make([]byte, work.Size)
-		if _, err := io.ReadFull(input, work.document); err != nil {
-			return
-		}
-		jobs <- work
-	}
-}
+const maxEngineBytes = 1 << 30
 
 // A pdfEngine is PDFium, compiled to WebAssembly, with no access to any file.
 type pdfEngine struct {
@@ -165,9 +108,6 @@ func (e *pdfEngine) open(data []byte) (pageCount int, err error) {
 // pageText fetches a page in one call, where GetPageText makes one a character.
 func (e *pdfEngine) pageText(index int) (string, error) {
 	page := requests.Page{ByIndex: &requests.PageByIndex{Document: e.document, Index: index}}
-	if e.hasForm {
-		e.flatten(index)
-	}
 	loaded, err := e.pdfium.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
 	if errors.Is(err, pdferrors.ErrPage) {
 		return "[this page is damaged]", nil
@@ -183,17 +123,36 @@ func (e *pdfEngine) pageText(index int) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if e.hasForm {
+		text.Text += e.formValues(page)
+	}
 	_, err = e.pdfium.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage})
 	return text.Text, err
 }
 
-// flatten makes what was typed into a form's fields part of the page's text.
-// If that fails, the page is still read, as a blank form.
-func (e *pdfEngine) flatten(index int) {
-	loaded, err := e.pdfium.FPDF_LoadPage(&requests.FPDF_LoadPage{Document: e.document, Index: index})
+// formValues returns what was entered in a page's fields, which is not part of its text.
+func (e *pdfEngine) formValues(page requests.Page) string {
+	count, err := e.pdfium.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: page})
 	if err != nil {
-		return
+		return ""
 	}
-	_, _ = e.pdfium.FPDFPage_Flatten(&requests.FPDFPage_Flatten{Page: requests.Page{ByReference: &loaded.Page}})
-	_, _ = e.pdfium.FPDF_ClosePage(&requests.FPDF_ClosePage{Page: loaded.Page})
+	var values strings.Builder
+	for index := range count.Count {
+		field, err := e.pdfium.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: page, Index: index})
+		if err != nil {
+			continue
+		}
+		entry := func(key string) string {
+			found, err := e.pdfium.FPDFAnnot_GetStringValue(&requests.FPDFAnnot_GetStringValue{Annotation: field.Annotation, Key: key})
+			if err != nil {
+				return ""
+			}
+			return found.Value
+		}
+		if value := entry("V"); value != "" {
+			fmt.Fprintf(&values, "\n%s: %s", cmp.Or(entry("TU"), entry("T")), value)
+		}
+		_, _ = e.pdfium.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: field.Annotation}) // it only frees memory
+	}
+	return values.String()
 }

@@ -72,7 +72,7 @@ func (p *pdfProcess) awaitStart(ctx context.Context) error {
 	select {
 	case <-p.started:
 	case <-ctx.Done():
-		return ctx.Err()
+		return context.Cause(ctx)
 	}
 	if p.startErr != nil {
 		p.stop()
@@ -82,9 +82,6 @@ func (p *pdfProcess) awaitStart(ctx context.Context) error {
 }
 
 func (p *pdfProcess) open(ctx context.Context, source *io.SectionReader) (pageCount int, err error) {
-	if source.Size() == 0 {
-		return 0, damaged("the file is empty")
-	}
 	if err := p.awaitStart(ctx); err != nil {
 		return 0, err
 	}
@@ -109,7 +106,7 @@ func (p *pdfProcess) ask(ctx context.Context, request pdfRequest, body io.Reader
 		err = p.replies.Decode(&reply)
 	}
 	switch {
-	case !spare():
+	case !spare() || ctx.Err() != nil:
 		p.stop()
 		return reply, context.Cause(ctx)
 	case err != nil:

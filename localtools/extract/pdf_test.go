@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-	"time"
 )
 
 // pdfOf builds a PDF with one line of text a page, and more entries for its trailer.
@@ -53,6 +52,15 @@ func TestPDF(t *testing.T) {
 			"p1 A hyphen\np1 below\np2 [no text on this page]\np3 Last")
 	})
 
+	t.Run("form", func(t *testing.T) {
+		// The offsets shift, so this also shows that a wrong table is mended.
+		form := strings.NewReplacer(
+			"/Catalog", "/Catalog/AcroForm<</Fields[]>>",
+			"/Parent", "/Annots[<</Subtype/Widget/FT/Tx/T(Name)/V(Ada)/Rect[0 0 9 9]>>]/Parent",
+		).Replace(pdfOf("", "Application"))
+		want(t, e, save(t, "form.pdf", form), "p1 Application\np1 Name: Ada")
+	})
+
 	t.Run("long documents at once", func(t *testing.T) {
 		var readers sync.WaitGroup
 		for document := range 3 {
@@ -78,9 +86,13 @@ func TestPDF(t *testing.T) {
 
 	t.Run("time limit", func(t *testing.T) {
 		hasty, path := start(t), save(t, "a.pdf", pdfOf("", "Fine"))
-		hasty.pdf.patience = 0
+		want(t, hasty, save(t, "b.pdf", pdfOf("", "Started")), "p1 Started")
+		process := hasty.pdf.idle[0]
+		process.patience = 0
 		wantUnreadable(t, hasty, path, "too slow")
-		hasty.pdf.patience = time.Minute
+		if process.command.ProcessState == nil {
+			t.Error("the process still runs")
+		}
 		want(t, hasty, path, "p1 Fine")
 	})
 

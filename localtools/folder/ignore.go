@@ -28,8 +28,9 @@ type ignoreRules []ignoreRule
 type ignoreRule struct {
 	dir      string // where its file lies: empty, or ending in a slash
 	glob     string
-	suffix   string // the end of glob that has no wildcard, which rules most names out at once
-	anchored bool   // matches the path below dir, not just the name
+	suffix   string // like within, a part of glob that rules most paths out at once
+	within   string
+	anchored bool // matches the path below dir, not just the name
 	dirOnly  bool
 	negated  bool
 }
@@ -116,7 +117,19 @@ func parseIgnoreRule(line string) (rule ignoreRule, ok bool) {
 	glob = strings.ReplaceAll(strings.ReplaceAll(glob, `\}`, "}"), "}", `\}`)
 	rule.glob = glob
 	rule.suffix = glob[strings.LastIndexAny(glob, `*?]\/`)+1:]
+	rule.within = longestLiteral(glob)
 	return rule, doublestar.ValidatePattern(glob)
+}
+
+// longestLiteral returns text that every match of glob contains.
+func longestLiteral(glob string) (longest string) {
+	glob, _, _ = strings.Cut(glob, "[")
+	for literal := range strings.FieldsFuncSeq(glob, func(r rune) bool { return strings.ContainsRune(`*?\/`, r) }) {
+		if len(literal) > len(longest) {
+			longest = literal
+		}
+	}
+	return longest
 }
 
 // ignore reports whether the last rule to match path excludes it. As in git,
@@ -136,7 +149,7 @@ func (rules ignoreRules) ignore(path string, isDir bool) bool {
 		if rule.anchored {
 			subject = strings.TrimPrefix(path, rule.dir)
 		}
-		if doublestar.MatchUnvalidated(rule.glob, subject) {
+		if strings.Contains(subject, rule.within) && doublestar.MatchUnvalidated(rule.glob, subject) {
 			return !rule.negated
 		}
 	}

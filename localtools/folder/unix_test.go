@@ -58,6 +58,23 @@ func TestLinksAndSpecialFiles(t *testing.T) {
 	}
 }
 
+func TestBatchChecksAFileThatChangedSinceTheWalk(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, ".env", "text")
+	write(t, dir, "a.md", "text")
+	f := open(t, dir)
+	files, err := f.Walk(t.Context())
+	check(t, err)
+	batch := f.Batch()
+	defer batch.Close()
+	file, err := batch.Open(files[0])
+	check(t, err)
+	check(t, errors.Join(file.Close(), os.Remove(filepath.Join(dir, "a.md")), os.Symlink(".env", filepath.Join(dir, "a.md"))))
+	if _, err := batch.Open(files[0]); !errors.Is(err, ErrExcluded) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestStampSeesAReplacementOfTheSameSizeAndTime(t *testing.T) {
 	dir := t.TempDir()
 	old, replacement := filepath.Join(dir, "a"), filepath.Join(dir, "b")

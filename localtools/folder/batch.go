@@ -1,0 +1,46 @@
+package folder
+
+import (
+	"os"
+	"path"
+	"syscall"
+)
+
+// A Batch opens the files of a walk, in order, at a third of the cost of
+// [Folder.Open]. It is for one goroutine.
+type Batch struct {
+	folder *Folder
+	dir    string
+	parent *os.Root // of the last file, and most likely of the next
+}
+
+// Batch returns a Batch, which the caller must close.
+func (f *Folder) Batch() *Batch { return &Batch{folder: f} }
+
+// Open skips the rules when the stamp shows that the file is the very one that
+// the walk held to them.
+func (b *Batch) Open(listed File) (*os.File, error) {
+	dir, base := path.Split(listed.Path)
+	if b.parent == nil || dir != b.dir {
+		b.Close()
+		b.dir = dir
+		b.parent, _ = b.folder.root.OpenRoot(path.Clean(dir)) // the slow way reports any fault
+	}
+	if b.parent != nil {
+		if file, err := b.parent.OpenFile(base, os.O_RDONLY|syscall.O_NONBLOCK, 0); err == nil {
+			if info, err := file.Stat(); err == nil && Stamp(info) == listed.Stamp {
+				return file, nil
+			}
+			file.Close()
+		}
+	}
+	return b.folder.Open(listed.Path)
+}
+
+// Close releases what the Batch holds open.
+func (b *Batch) Close() {
+	if b.parent != nil {
+		b.parent.Close()
+		b.parent = nil
+	}
+}
