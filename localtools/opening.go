@@ -113,9 +113,11 @@ func (d *Docs) folderMap(files []folder.File, room int) string {
 		}
 	}
 	if len(rows) <= maxNamedDocuments {
+		isKey, done := d.keyFinder()
+		defer done()
 		rows = slices.DeleteFunc(rows, func(row Entry) bool {
 			i, _ := findFile(files, row.Path)
-			return d.extractor.IsPrivateKey(files[i], d.folder.Open)
+			return isKey(files[i])
 		})
 	}
 	total := "The folder has " + counted(len(rows), "document")

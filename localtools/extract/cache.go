@@ -10,12 +10,9 @@ import (
 	"sync"
 	"time"
 
+	"docagent/internal/version"
 	"docagent/localtools/folder"
 )
-
-// Version changes whenever a file would give other lines than before, and so
-// outdates whatever was stored from them.
-const Version = 1
 
 const (
 	// worthCaching keeps a folder of small web pages from being stored twice.
@@ -43,10 +40,10 @@ func (c *textCache) entry(document string, info fs.FileInfo) cacheEntry {
 	return cacheEntry{c, fmt.Sprintf("%s/%x%s", textDir, key[:16], entrySuffix), folder.Stamp(info)}
 }
 
-// header ties text to the document's state. Its checksum exposes a write that
-// was cut short or mixed with another, so writers need no lock.
+// header ties text to the release and the document's state. Its checksum exposes
+// a write that was cut short or mixed with another, so writers need no lock.
 func (e cacheEntry) header(text []byte) []byte {
-	return fmt.Appendf(nil, "%d %x %x", Version, e.stamp, crc32.ChecksumIEEE(text))
+	return fmt.Appendf(nil, "%s %x %x", version.String(), e.stamp, crc32.ChecksumIEEE(text))
 }
 
 func (e cacheEntry) load() (markedText, bool) {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"syscall"
 )
 
@@ -26,6 +27,8 @@ func servePDF(cacheDir string) {
 	signal.Ignore(os.Interrupt, syscall.SIGTERM)
 	// The engine never yields its thread.
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), 2))
+	// Its memory grows by copying, and the old copies must not pile up.
+	debug.SetMemoryLimit(maxEngineBytes)
 	jobs := make(chan pdfWork)
 	go func() {
 		// This sees a parent die even while the engine is stuck.

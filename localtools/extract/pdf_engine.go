@@ -21,7 +21,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 )
 
-const maxEngineBytes = 1 << 30
+const maxEngineBytes = 512 << 20
 
 // A pdfEngine is PDFium, compiled to WebAssembly, with no access to any file.
 type pdfEngine struct {
@@ -74,7 +74,7 @@ func (e *pdfEngine) do(work pdfWork) (reply pdfReply) {
 		reply.Failure = damaged("not a whole PDF").Error()
 	case err != nil:
 		// The engine may have stopped halfway through anything.
-		reply.Failure, reply.Spent = damaged("the PDF reader failed on it").Error(), true
+		reply.Failure, reply.Spent = "damaged, or too complex for the memory limit", true
 	case reply.PageCount > maxPDFPages:
 		reply.Failure = fmt.Sprintf("too large: it has over %d pages; split it", maxPDFPages)
 	}
