@@ -4,38 +4,46 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
-	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
+
+	"docagent/internal/mcpserver/servertest"
 )
 
 func init() {
-	suites["cypher"] = suite{"the Cypher server beside Neo4j's mcp-neo4j-cypher; run it under .ci/neo4j", benchCypher}
+	suites["cypher"] = suite{"the Cypher server beside Neo4j's mcp-neo4j-cypher; run it under .ci/neo4j", cypherSuite}
 }
 
 const cypherPeer = "mcp-neo4j-cypher"
 
-// A cypherJob is one call, with the peer's name for the tool if it has it.
-// The peer's schema tool needs APOC, which this Neo4j lacks.
+// A cypherJob is one call, and the same for the peer if it has the tool.
 type cypherJob struct {
-	name, tool, peerTool, query string
-	rounds                      int
+	name       string
+	rounds     int
+	ours, peer wireCall
 }
 
-var cypherJobs = []cypherJob{
-	{"read one node", "read-cypher", "read_neo4j_cypher", "MATCH (p:Person {id: 7}) RETURN p", 300},
-	{"read 500 rows", "read-cypher", "read_neo4j_cypher", "MATCH (p:Person)-[:KNOWS]->(q) RETURN p.id, p.name, q.name LIMIT 500", 100},
-	{"read every node (we stop at the cap)", "read-cypher", "read_neo4j_cypher", "MATCH (p:Person) RETURN p", 3},
-	{"write a property", "write-cypher", "write_neo4j_cypher", "MATCH (p:Person {id: 7}) SET p.seen = timestamp()", 100},
-	{"admin: list users", "admin-cypher", "", "SHOW USERS", 50},
-	{"schema", "get-schema", "", "", 20},
+// bothServers makes a job of a statement for the "read" or "write" tool.
+func bothServers(name string, rounds int, verb, query, want string) cypherJob {
+	return cypherJob{name, rounds,
+		toolCall(verb+"-cypher", fmt.Sprintf(`{"cypherQuery":%q}`, query), want),
+		toolCall(verb+"_neo4j_cypher", fmt.Sprintf(`{"query":%q}`, query), want)}
 }
 
-func benchCypher(b *bench) error {
+func cypherJobs() []cypherJob {
+	return []cypherJob{
+		bothServers("read one node", 300, "read", "MATCH (p:Person {id: 7}) RETURN p", "Person 7"),
+		bothServers("read 500 rows", 100, "read", "MATCH (p:Person)-[:KNOWS]->(q) RETURN p.id, p.name, q.name LIMIT 500", "q.name"),
+		bothServers("read every node (we stop at the cap)", 3, "read", "MATCH (p:Person) RETURN p", "Person"),
+		bothServers("write a property", 100, "write", "MATCH (p:Person {id: 7}) SET p.seen = timestamp()", "properties"),
+		{name: "admin: list users", rounds: 50, ours: toolCall("admin-cypher", `{"cypherQuery":"SHOW USERS"}`, "user")},
+		{name: "schema (the peer's needs APOC)", rounds: 20, ours: toolCall("get-schema", `{}`, "KNOWS")},
+	}
+}
+
+func cypherSuite(b *bench) error {
 	ctx := context.Background()
 	db, err := openBenchGraph(ctx)
 	if err != nil {
@@ -43,59 +51,55 @@ func benchCypher(b *bench) error {
 	}
 	defer db.empty(ctx)
 
-	ours := func(args ...string) *exec.Cmd {
-		return withNeo4j(b.docagent(append([]string{"serve", "cypher"}, args...)...))
-	}
-	peers := func() *exec.Cmd { return withNeo4j(b.command(cypherPeer)) }
-	starts, err := race(5, firstAnswer(ctx, func() *exec.Cmd { return ours() }, cypherCall("read-cypher", "cypherQuery", "RETURN 1")),
-		firstAnswer(ctx, peers, cypherCall("read_neo4j_cypher", "query", "RETURN 1")))
+	ours := func() *exec.Cmd { return withNeo4j(b.docagent("serve", "cypher")) }
+	theirs := func() *exec.Cmd { return withNeo4j(b.command(cypherPeer)) }
+	starts, err := race(5, firstReply(ours, handshake), firstReply(theirs, handshake))
 	if err != nil {
 		return err
 	}
-	table("job", "docagent", cypherPeer, "ratio")
-	row("start, answer one query, exit", starts[0], starts[1], ratio(starts[1], starts[0]))
-
-	stdio, err := connectCypher(ctx, &mcp.CommandTransport{Command: ours()})
-	if err != nil {
-		return err
-	}
-	defer stdio.Close()
-	peer, err := connectCypher(ctx, &mcp.CommandTransport{Command: peers(), MaxLineLength: 1 << 30})
-	if err != nil {
-		return err
-	}
-	defer peer.Close()
-	url, stop, err := listenCypher(ours)
-	if err != nil {
-		return err
-	}
-	defer stop()
-	http, err := connectCypher(ctx, &mcp.StreamableClientTransport{Endpoint: url})
-	if err != nil {
-		return err
-	}
-	defer http.Close()
-	enable := cypherCall("enable-admin-cypher", "permission", "write")
-	if err := errors.Join(callingCypher(ctx, stdio, enable)(), callingCypher(ctx, http, enable)()); err != nil {
-		return err
-	}
-
 	table("nodes", "job", "docagent, stdio", "docagent, HTTP", cypherPeer+", stdio", "ratio on stdio")
+	row("", "start to first reply", starts[0], "", starts[1], ratio(starts[1], starts[0]))
+
+	child, err := startWire(ours())
+	if err != nil {
+		return err
+	}
+	defer child.stop()
+	peer, err := startWire(theirs())
+	if err != nil {
+		return err
+	}
+	defer peer.stop()
+	listener := ours()
+	url, err := servertest.Launch(listener)
+	if err != nil {
+		return err
+	}
+	defer servertest.Kill(listener)
+	remote, err := dialWire(url, servertest.Legacy)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(enableAdmin(ctx, child, remote), peer.call(handshake), initialized(peer)); err != nil {
+		return err
+	}
+
 	for _, size := range []int{1000, 100_000} {
 		if err := db.grow(ctx, size); err != nil {
 			return err
 		}
-		for _, job := range cypherJobs {
-			call := cypherCall(job.tool, "cypherQuery", job.query)
-			jobs := []func() error{callingCypher(ctx, stdio, call), callingCypher(ctx, http, call)}
-			if job.peerTool != "" {
-				jobs = append(jobs, callingCypher(ctx, peer, cypherCall(job.peerTool, "query", job.query)))
+		for _, job := range cypherJobs() {
+			calls := []func() error{
+				func() error { return child.call(job.ours) },
+				func() error { return remote.call(ctx, job.ours) },
 			}
-			times, err := race(job.rounds, jobs...)
-			switch {
+			if job.peer.name != "" {
+				calls = append(calls, func() error { return peer.call(job.peer) })
+			}
+			switch times, err := race(job.rounds, calls...); {
 			case err != nil:
 				return err
-			case job.peerTool == "":
+			case job.peer.name == "":
 				row(size, job.name, times[0], times[1], "", "")
 			default:
 				row(size, job.name, times[0], times[1], times[2], ratio(times[2], times[0]))
@@ -112,57 +116,19 @@ func withNeo4j(command *exec.Cmd) *exec.Cmd {
 	return command
 }
 
-func connectCypher(ctx context.Context, transport mcp.Transport) (*mcp.ClientSession, error) {
-	client := mcp.NewClient(&mcp.Implementation{Name: "bench", Version: "0"}, nil)
-	return client.Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: "2025-06-18"})
+func initialized(w *stdioWire) error {
+	_, err := fmt.Fprintln(w.in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	return err
 }
 
-func cypherCall(tool, argument, value string) *mcp.CallToolParams {
-	return &mcp.CallToolParams{Name: tool, Arguments: map[string]string{argument: value}}
-}
-
-func callingCypher(ctx context.Context, session *mcp.ClientSession, call *mcp.CallToolParams) func() error {
-	return func() error {
-		result, err := session.CallTool(ctx, call)
-		if err == nil && result.IsError {
-			return fmt.Errorf("%s: %+v", call.Name, result.Content[0])
-		}
+// enableAdmin also reads the list_changed that comes before or after the reply on stdio.
+func enableAdmin(ctx context.Context, child *stdioWire, remote *httpWire) error {
+	enable := toolCall("enable-admin-cypher", `{"permission":"write"}`, "")
+	if err := errors.Join(remote.call(ctx, enable), child.call(enable)); err != nil {
 		return err
 	}
-}
-
-func firstAnswer(ctx context.Context, server func() *exec.Cmd, call *mcp.CallToolParams) func() error {
-	return func() error {
-		session, err := connectCypher(ctx, &mcp.CommandTransport{Command: server()})
-		if err != nil {
-			return err
-		}
-		defer session.Close()
-		return callingCypher(ctx, session, call)()
-	}
-}
-
-func listenCypher(server func(args ...string) *exec.Cmd) (url string, stop func(), err error) {
-	free, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", nil, err
-	}
-	addr := free.Addr().String()
-	free.Close()
-	process := server("--transport", "http", "--addr", addr)
-	if err := process.Start(); err != nil {
-		return "", nil, err
-	}
-	stop = func() { _, _ = process.Process.Kill(), process.Wait() }
-	for range 500 {
-		if probe, err := net.Dial("tcp", addr); err == nil {
-			probe.Close()
-			return "http://" + addr + "/mcp", stop, nil
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-	stop()
-	return "", nil, errors.New("the server did not listen")
+	_, err := child.out.ReadBytes('\n')
+	return err
 }
 
 // A benchGraph is a tree of people, in a database that was empty before.
