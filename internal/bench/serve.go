@@ -99,8 +99,10 @@ func besideFastMCP(b *bench) error {
 		row("read_doc of 4 kB, 16 in flight, "+version+": calls a second", median(rates[0]), median(rates[1]), ratio(median(rates[0]), median(rates[1])))
 		row("The same: server CPU a call", median(costs[0]), median(costs[1]), ratio(median(costs[1]), median(costs[0])))
 	}
-	our, their := statusMB(servers[0].Process.Pid, "VmHWM"), statusMB(servers[1].Process.Pid, "VmHWM")
-	row("Peak memory under that load, MB", our, their, ratio(their, our))
+	for _, memory := range [][2]string{{"VmHWM", "Peak resident memory, MB"}, {"RssAnon", "Memory after the load, program files aside, MB"}} {
+		our, their := statusMB(servers[0].Process.Pid, memory[0]), statusMB(servers[1].Process.Pid, memory[0])
+		row(memory[1], our, their, ratio(their, our))
+	}
 	return nil
 }
 
@@ -128,8 +130,9 @@ func launchFastMCP(server *exec.Cmd) (string, error) {
 	}
 	url := "http://" + free.Addr().String() + "/mcp"
 	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(100 * time.Millisecond) {
-		if _, err = dialWire(url, servertest.Legacy); err == nil {
-			return url, nil
+		var wire *httpWire
+		if wire, err = dialWire(url, servertest.Legacy); err == nil {
+			return url, wire.Close()
 		}
 	}
 	servertest.Kill(server)
@@ -148,7 +151,7 @@ func underLoad(server *exec.Cmd, url, version string) (int, time.Duration, error
 			if err != nil {
 				return err
 			}
-			defer wire.vanish()
+			defer wire.Close()
 			for call := readNote(client % 10); err == nil && time.Since(start) < 3*time.Second; calls.Add(1) {
 				err = wire.call(context.Background(), call)
 			}
@@ -252,7 +255,11 @@ func timeCalls(b *bench, size string, args []string, calls ...wireCall) error {
 		return err
 	}
 	defer servertest.Kill(listener)
-	remote := &httpWire{url: url, version: servertest.Current}
+	remote, err := dialWire(url, servertest.Current)
+	if err != nil {
+		return err
+	}
+	defer remote.Close()
 
 	for _, call := range calls {
 		cells := []any{size, cmp.Or(call.name, call.method)}

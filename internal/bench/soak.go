@@ -7,12 +7,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -32,8 +32,9 @@ func init() {
 }
 
 const (
-	soakRounds = 10
-	soakNotes  = 1000
+	soakRounds  = 10
+	soakNotes   = 1000
+	soakClients = 8
 )
 
 // A soakRun is the load and its tally.
@@ -82,16 +83,17 @@ func soak(b *bench) error {
 		row((length * time.Duration(round+1)).String(), s.calls.Load(), s.vanished.Load(), s.edits.Load(),
 			runtime.NumGoroutine(), len(files), memory.HeapAlloc>>20, statusMB(os.Getpid(), "VmRSS"))
 	}
+	fmt.Println("\nAn abandoned legacy session keeps one goroutine until it is evicted, so they level off just above the limit of 1,000 sessions.")
 	stop()
 	return <-ended
 }
 
 func (s *soakRun) round(seed uint64, end time.Time) error {
 	group, ctx := errgroup.WithContext(context.Background())
-	for i, step := range []func(context.Context, *rand.Rand) error{s.edit, s.visit, s.visit, s.visit, s.visit, s.visit, s.visit, s.visit, s.visit} {
+	for i, step := range append(slices.Repeat([]func(context.Context, *rand.Rand) error{s.visit}, soakClients), s.edit) {
 		random := rand.New(rand.NewPCG(seed, uint64(i)))
 		group.Go(func() (err error) {
-			for err == nil && time.Now().Before(end) {
+			for err == nil && ctx.Err() == nil && time.Now().Before(end) {
 				err = step(ctx, random)
 			}
 			return err
@@ -100,51 +102,32 @@ func (s *soakRun) round(seed uint64, end time.Time) error {
 	return group.Wait()
 }
 
-// visit is one client's life: some calls, and then it vanishes, perhaps in the
-// middle of a call or with a stream open.
+// visit is one client's life: some calls, and then it vanishes, before the
+// reply to its last one or with a stream open.
 func (s *soakRun) visit(ctx context.Context, random *rand.Rand) error {
-	wire, err := dialWire(s.url, []string{servertest.Legacy, servertest.Legacy, servertest.Current}[random.IntN(3)])
+	wire, err := dialWire(s.url, []string{servertest.Legacy, servertest.Current}[random.IntN(2)])
 	if err != nil {
 		return err
 	}
 	defer s.vanished.Add(1)
-	defer wire.vanish()
-	if wire.session != "" && random.IntN(2) == 0 {
-		stream, err := wire.listen(ctx)
-		if err != nil {
-			return err
-		}
-		defer stream.Close()
-	}
+	defer wire.Close()
 	for range random.IntN(8) {
 		if err := wire.call(ctx, anyDocsCall(random)); err != nil {
 			return err
 		}
 		s.calls.Add(1)
 	}
-	impatient, cancel := context.WithTimeout(ctx, time.Duration(random.IntN(5000))*time.Microsecond)
+	patience := time.Duration(random.IntN(5000)) * time.Microsecond
+	if wire.version == servertest.Legacy && random.IntN(2) == 0 {
+		defer time.Sleep(patience)
+		return wire.send(http.MethodGet, wireCall{}, "")
+	}
+	impatient, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	if err := wire.call(impatient, anyDocsCall(random)); impatient.Err() == nil {
+	if err := wire.call(impatient, anyDocsCall(random)); !errors.Is(err, os.ErrDeadlineExceeded) {
 		return err
 	}
 	return nil
-}
-
-// listen opens a legacy session's stream.
-func (w *httpWire) listen(ctx context.Context) (io.Closer, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, w.url, nil)
-	if err != nil {
-		return nil, err
-	}
-	request.Header = http.Header{"Accept": {"text/event-stream"}, "Mcp-Session-Id": {w.session}}
-	response, err := w.transport.RoundTrip(request)
-	if err != nil {
-		return nil, err
-	}
-	if response.StatusCode != http.StatusOK {
-		return nil, errors.Join(fmt.Errorf("listening gave %s", response.Status), response.Body.Close())
-	}
-	return response.Body, nil
 }
 
 func anyDocsCall(random *rand.Rand) wireCall {
@@ -177,8 +160,11 @@ func (s *soakRun) edit(ctx context.Context, random *rand.Rand) error {
 		}
 	}
 
-	wire := &httpWire{url: s.url, version: servertest.Current}
-	defer wire.vanish()
+	wire, err := dialWire(s.url, servertest.Current)
+	if err != nil {
+		return err
+	}
+	defer wire.Close()
 	search := toolCall("search_docs", fmt.Sprintf(`{"query":%q}`, marker), "passages")
 	for deadline := time.Now().Add(10 * time.Second); time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
 		if err := wire.call(ctx, search); err != nil {

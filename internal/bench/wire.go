@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"os/exec"
 	"strings"
@@ -14,8 +15,8 @@ import (
 	"docagent/internal/mcpserver/servertest"
 )
 
-// This file speaks MCP by hand. A client that decoded each reply would cost
-// more than the server that it measures, and on the same cores.
+// This file speaks MCP by hand. A full client would cost as much as the
+// server that it measures, and on the same cores.
 
 // A wireCall is one request, and a part of its right reply.
 type wireCall struct {
@@ -57,49 +58,49 @@ func (c wireCall) check(reply []byte) error {
 	return nil
 }
 
-// An httpWire is one client, which makes one call at a time.
+// An httpWire is one client on one connection, which makes a call at a time.
 type httpWire struct {
-	url, version, session string
-	transport             http.Transport
-	reply                 bytes.Buffer
+	net.Conn
+	version, session string
+	in               *bufio.Reader
+	reply            bytes.Buffer
 }
 
+// dialWire connects, and shakes hands if the version calls for it. Closing the
+// wire drops the connection without ending the session.
 func dialWire(url, version string) (*httpWire, error) {
-	w := &httpWire{url: url, version: version}
+	conn, err := net.Dial("tcp", strings.TrimSuffix(strings.TrimPrefix(url, "http://"), "/mcp"))
+	if err != nil {
+		return nil, err
+	}
+	w := &httpWire{Conn: conn, version: version, in: bufio.NewReaderSize(conn, 16<<10)}
 	if version == servertest.Current {
 		return w, nil
 	}
-	if err := w.call(context.Background(), handshake); err != nil {
+	if err := cmp.Or(w.post(handshake, handshake.line()), w.post(wireCall{}, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)); err != nil {
+		conn.Close()
 		return nil, err
 	}
-	return w, w.post(context.Background(), wireCall{}, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	return w, nil
 }
 
+// call gives up at ctx's deadline, after which the wire is of no more use.
 func (w *httpWire) call(ctx context.Context, call wireCall) error {
+	deadline, _ := ctx.Deadline()
+	if err := w.SetDeadline(deadline); err != nil {
+		return err
+	}
 	if w.version == servertest.Current {
 		call = call.inCurrentEra()
 	}
-	return w.post(ctx, call, call.line())
+	return w.post(call, call.line())
 }
 
-func (w *httpWire) post(ctx context.Context, call wireCall, body string) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.url, strings.NewReader(body))
-	if err != nil {
+func (w *httpWire) post(call wireCall, body string) error {
+	if err := w.send(http.MethodPost, call, body); err != nil {
 		return err
 	}
-	request.Header = http.Header{
-		"Content-Type":         {"application/json"},
-		"Accept":               {"application/json, text/event-stream"},
-		"Mcp-Protocol-Version": {w.version},
-	}
-	if w.session != "" {
-		request.Header.Set("Mcp-Session-Id", w.session)
-	}
-	if w.version == servertest.Current {
-		request.Header.Set("Mcp-Method", call.method)
-		request.Header.Set("Mcp-Name", call.name)
-	}
-	response, err := w.transport.RoundTrip(request)
+	response, err := http.ReadResponse(w.in, nil)
 	if err != nil {
 		return err
 	}
@@ -112,8 +113,17 @@ func (w *httpWire) post(ctx context.Context, call wireCall, body string) error {
 	return call.check(w.reply.Bytes())
 }
 
-// vanish drops the connection without ending the session.
-func (w *httpWire) vanish() { w.transport.CloseIdleConnections() }
+func (w *httpWire) send(method string, call wireCall, body string) error {
+	var routing string
+	if w.version == servertest.Current {
+		routing = "Mcp-Method: " + call.method + "\r\nMcp-Name: " + call.name + "\r\n"
+	} else if w.session != "" {
+		routing = "Mcp-Session-Id: " + w.session + "\r\n"
+	}
+	_, err := fmt.Fprintf(w, "%s /mcp HTTP/1.1\r\nHost: %s\r\nContent-Type: application/json\r\nAccept: application/json, text/event-stream\r\n"+
+		"Mcp-Protocol-Version: %s\r\n%sContent-Length: %d\r\n\r\n%s", method, w.RemoteAddr(), w.version, routing, len(body), body)
+	return err
+}
 
 // A stdioWire is a server that runs as our child.
 type stdioWire struct {

@@ -45,7 +45,7 @@ func newGuard(opts HTTPOptions, listenHost string) (*guard, error) {
 		}
 		g.hosts = append(g.hosts, hostname(allowed))
 	}
-	if listenHost != "" {
+	if _, err := netip.ParseAddr(listenHost); err != nil && listenHost != "" { // --addr has a name
 		g.hosts = append(g.hosts, hostname(listenHost))
 	}
 	return g, nil

@@ -48,10 +48,11 @@ func ServeStdio(ctx context.Context, service Service, in io.Reader, out io.Write
 		conn.Close() // which cancels the calls in progress
 	}
 	select {
-	case <-ended:
+	case err := <-ended:
+		return err
 	case <-time.After(shutdownGrace):
+		return nil
 	}
-	return nil
 }
 
 // A stdioConn moves lines between the streams and the SDK, when its schedule
@@ -91,7 +92,7 @@ func (c *stdioConn) readLines(in *bufio.Reader) {
 	}
 }
 
-func (c *stdioConn) Read(ctx context.Context) (jsonrpc.Message, error) {
+func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
 	for {
 		next, state := c.schedule.next()
 		var lines <-chan line
@@ -120,8 +121,6 @@ func (c *stdioConn) Read(ctx context.Context) (jsonrpc.Message, error) {
 		case <-c.written:
 		case <-c.closed:
 			return nil, io.EOF
-		case <-ctx.Done():
-			return nil, ctx.Err()
 		}
 	}
 }

@@ -44,12 +44,13 @@ func inventedDetails(answer mcp.InputResponse, name string) (Details, error) {
 	if !ok {
 		return Details{}, errors.New("it is not a sampling result")
 	}
-	var text string
+	var blocks strings.Builder
 	for _, content := range message.Content {
 		if block, ok := content.(*mcp.TextContent); ok {
-			text += block.Text
+			blocks.WriteString(block.Text)
 		}
 	}
+	text := blocks.String()
 	if len(text) > maxAnswerBytes {
 		return Details{}, fmt.Errorf("it is longer than %d KiB", maxAnswerBytes>>10)
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -105,12 +106,8 @@ func (h handlers) create(ctx context.Context, details Details) (*mcp.CallToolRes
 	if err != nil {
 		return nil, User{}, err
 	}
-	text := fmt.Sprintf("Created user %d: %s; %s", user.ID, user.Name, user.Email)
-	for _, detail := range []string{user.Address, user.Phone} {
-		if detail != "" {
-			text += "; " + detail
-		}
-	}
+	known := slices.DeleteFunc([]string{user.Name, user.Email, user.Address, user.Phone}, func(s string) bool { return s == "" })
+	text := fmt.Sprintf("Created user %d: %s", user.ID, strings.Join(known, "; "))
 	return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}}, user, nil
 }
 

@@ -2,7 +2,6 @@ package users
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -12,13 +11,10 @@ import (
 	"path/filepath"
 	"sync"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 const (
 	maxFileBytes = 256 << 20
-	lockTimeout  = 30 * time.Second
 
 	// settleTime is how old a file's time stamp must be before another edit is
 	// sure to change it. FAT counts in steps of two seconds.
@@ -87,21 +83,18 @@ func (s *Store) Create(ctx context.Context, details Details) (User, error) {
 	if err := details.check(); err != nil {
 		return User{}, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-
-	// Replacing a link would cut it off from the file that others use.
-	path := s.path
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
+	path, err := s.target()
+	if err != nil {
+		return User{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, lockTimeout)
-	defer cancel()
-	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return User{}, fmt.Errorf("cannot lock %s: %w", lock.Path(), err)
+	// Other processes may hold the lock for a while; readers need not wait for them.
+	lock, err := lockFile(ctx, path+".lock")
+	if err != nil {
+		return User{}, err
 	}
 	defer lock.Close()
+	s.mu.Lock()
+	defer s.mu.Unlock()
 
 	s.settled = nil // a write takes no chances on a time stamp
 	if err := s.refresh(); err != nil {
@@ -116,6 +109,18 @@ func (s *Store) Create(ctx context.Context, details Details) (User, error) {
 		return User{}, fmt.Errorf("cannot save the user: %w", err)
 	}
 	return user, nil
+}
+
+// target returns the file to replace. Replacing a link instead would cut it
+// off from the file that others use.
+func (s *Store) target() (string, error) {
+	if path, err := filepath.EvalSymlinks(s.path); err == nil {
+		return path, nil
+	}
+	if missing, err := os.Readlink(s.path); err == nil {
+		return "", fmt.Errorf("%s links to %s, which does not exist; create that file, even empty", s.path, missing)
+	}
+	return s.path, nil
 }
 
 // refresh brings current up to date, parsing only content that it has not seen.
@@ -160,33 +165,4 @@ func compact(text []byte) (string, error) {
 	var out bytes.Buffer
 	err := json.Compact(&out, text)
 	return out.String(), err
-}
-
-// replaceFile swaps in new content, so that readers and crashes see all of it
-// or none. The caller holds the lock. renameio cannot do this on Windows.
-func replaceFile(path string, content []byte) error {
-	mode := fs.FileMode(0o600)
-	if info, err := os.Stat(path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	if mode&0o222 == 0 { // a rename would not be stopped by this
-		return fmt.Errorf("%s is read-only", path)
-	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(draft.Name())
-	_, err = draft.Write(content)
-	if err := cmp.Or(err, draft.Chmod(mode), draft.Sync(), draft.Close()); err != nil {
-		return err
-	}
-	if err := os.Rename(draft.Name(), path); err != nil {
-		return err
-	}
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = folder.Sync() // makes the rename outlast a power cut, where the system allows
-		folder.Close()
-	}
-	return nil
 }
