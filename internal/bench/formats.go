@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -11,7 +12,7 @@ import (
 )
 
 func init() {
-	suites["formats"] = suite{"phrases found in each format, and PDF speed beside pdftotext", formats}
+	suites["formats"] = suite{"phrases found in each format, PDF speed beside pdftotext, and large inputs", formats}
 }
 
 // A sample is a document and phrases from it. With none, it has no text to give.
@@ -33,7 +34,10 @@ func formats(b *bench) error {
 		return err
 	}
 	phrasesFound(b, dir, samples)
-	return pdfSpeed(b, dir, samples)
+	if err := pdfSpeed(b, dir, samples); err != nil {
+		return err
+	}
+	return largeInputs(b)
 }
 
 func phrasesFound(b *bench, dir string, samples []sample) {
@@ -106,6 +110,35 @@ func pdfSpeed(b *bench, dir string, samples []sample) error {
 			return err
 		}
 		row(c.name, times[0], times[2], ratio(times[0], times[2]), times[3], ratio(times[0], times[3]))
+	}
+	return nil
+}
+
+func largeInputs(b *bench) error {
+	line := strings.Repeat("some text ", 10)[:99] + "\n"
+	err := errors.Join(
+		os.Mkdir(filepath.Join(b.work, "large"), 0o700),
+		os.WriteFile(filepath.Join(b.work, "large", "a.log"), bytes.Repeat([]byte(line), 1_000_000), 0o600))
+	for i := 0; i < 100_000 && err == nil; i++ {
+		path := filepath.Join(b.work, "many", fmt.Sprint(i/100), fmt.Sprint(i, ".md"))
+		err = errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(line), 0o600))
+	}
+	if err != nil {
+		return err
+	}
+	table("Large input", "Peer", "Its time", "docagent", "Speed")
+	for _, c := range []struct{ name, peer, ours string }{
+		{"The last lines of a 100 MB log", "sed -n 999990,$p large/a.log", "read -d large a.log:999990-"},
+		{"List 100,000 files, less any keys", "grep -rlv PRIVATE many", "list -d many"},
+	} {
+		peer := strings.Fields(c.peer)
+		times, err := race(3,
+			running(func() *exec.Cmd { return b.command(peer[0], peer[1:]...) }),
+			running(func() *exec.Cmd { return b.docagent(strings.Fields(c.ours)...) }))
+		if err != nil {
+			return err
+		}
+		row(c.name, "`"+c.peer+"`", times[0], times[1], ratio(times[0], times[1]))
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ func parseLocation(location string) (path string, from, to int, err error) {
 
 // A linePrinter joins the pieces of long lines as it prints, and never holds a whole one.
 type linePrinter struct {
-	out     *bufio.Writer
+	out     *bufio.Writer // keeps its first error for the next write that is checked
 	json    bool
 	started bool
 	quoted  bytes.Buffer
@@ -103,7 +103,7 @@ func (p *linePrinter) startLine(line extract.Line) {
 	p.started = true
 	switch {
 	case !p.json:
-		p.out.Write(append(strconv.AppendInt(p.out.AvailableBuffer(), int64(line.Number), 10), '\t'))
+		_, _ = p.out.Write(append(strconv.AppendInt(p.out.AvailableBuffer(), int64(line.Number), 10), '\t'))
 	case line.Page > 0:
 		fmt.Fprintf(p.out, `{"line":%d,"page":%d,"text":"`, line.Number, line.Page)
 	default:
@@ -115,9 +115,9 @@ func (p *linePrinter) endLine() {
 	switch {
 	case !p.started:
 	case p.json:
-		p.out.WriteString("\"}\n")
+		_, _ = p.out.WriteString("\"}\n")
 	default:
-		p.out.WriteByte('\n')
+		_ = p.out.WriteByte('\n')
 	}
 }
 

@@ -124,16 +124,8 @@ func (d *wordDocument) visit(n node) {
 		d.out.label = ""
 	case "pPr":
 		d.applyStyle(readWordStyle(n))
-	case "tbl":
-		d.out.startTable()
-		n.each(d.visit)
-		d.out.endTable()
-	case "tr":
-		d.out.startRow()
-		n.each(d.visit)
-	case "tc":
-		d.out.startCell(1)
-		n.each(d.visit)
+	case "tbl", "tr", "tc":
+		visitTable(n, d.out, d.visit)
 	case "vertAlign":
 		if n.attr("val") == "superscript" {
 			d.out.superscript()

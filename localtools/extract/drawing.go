@@ -14,22 +14,28 @@ func (d drawing) visit(n node) {
 		d.out.endParagraph()
 	case "sp":
 		d.shape(n)
-	case "tbl":
-		d.out.startTable()
-		n.each(d.visit)
-		d.out.endTable()
-	case "tr":
-		d.out.startRow()
-		n.each(d.visit)
-	case "tc":
-		d.out.startCell(1)
-		n.each(d.visit)
+	case "tbl", "tr", "tc":
+		visitTable(n, d.out, d.visit)
 	case "ser":
 		d.series(n)
 	case "Fallback":
 	default:
 		n.each(d.visit)
 	}
+}
+
+// visitTable handles a table, row or cell, which Word and DrawingML name alike.
+func visitTable(n node, out *writer, visit func(node)) {
+	switch n.name {
+	case "tbl":
+		out.startTable()
+		defer out.endTable()
+	case "tr":
+		out.startRow()
+	case "tc":
+		out.startCell(1)
+	}
+	n.each(visit)
 }
 
 func (d drawing) shape(shape node) {

@@ -43,7 +43,7 @@ func (m *markdownOutline) add(line Line) bool {
 		m.held.Heading = 2
 	default:
 		m.inParagraph = true
-		if !wasInParagraph && !strings.Contains("-*+>|<", text[:1]) {
+		if !wasInParagraph && !strings.ContainsAny(text[:1], "-*+>|<") {
 			m.held = line
 			return true
 		}
