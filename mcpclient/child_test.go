@@ -23,7 +23,7 @@ func TestAwkwardChildrenStillConnect(t *testing.T) {
 	for _, behaviour := range []string{"chatty", "exits on discover", "ignores discover"} {
 		t.Run(behaviour, func(t *testing.T) {
 			t.Parallel()
-			toolNamed(t, connect(t, childTarget(behaviour), Options{handshakeWait: 2 * time.Second}), "echo")
+			toolNamed(t, connect(t, childTarget(behaviour), Options{firstWait: 500 * time.Millisecond}), "echo")
 		})
 	}
 }
@@ -34,7 +34,7 @@ func TestAChildThatCannotStartSaysWhy(t *testing.T) {
 	wantError(t, err, agent.Unavailable, "exit status 3", "no module named widgets")
 	_, err = Connect(t.Context(), Target{Command: "no-such-server"}, Options{})
 	wantError(t, err, agent.Unavailable, `there is no command "no-such-server"`)
-	_, err = Connect(t.Context(), childTarget("sleep"), Options{handshakeWait: 100 * time.Millisecond})
+	_, err = Connect(t.Context(), childTarget("sleep"), impatient)
 	wantError(t, err, agent.Unavailable, "no reply within")
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
@@ -56,12 +55,14 @@ func parseConfig(data []byte) ([]Entry, error) {
 	}
 
 	var entries []Entry
+	named := map[string]bool{}
 	for _, pointer := range []string{"/mcpServers", "/servers", "/mcp/servers"} {
 		for _, member := range members(root.Find(pointer)) {
 			entry := Entry{Name: member.Name.Value.(hujson.Literal).String()}
-			if slices.ContainsFunc(entries, func(other Entry) bool { return other.Name == entry.Name }) {
+			if named[entry.Name] {
 				return nil, fmt.Errorf("names the server %q twice; rename one", entry.Name)
 			}
+			named[entry.Name] = true
 			member.Value.Standardize()
 			entry.json = member.Value.Pack()
 			var switches struct{ Disabled, Enabled scalar }
@@ -95,6 +96,8 @@ func syntaxError(text string, err error) error {
 	lines := strings.Split(text, "\n")
 	hint := "look for a missing comma, quote or bracket"
 	switch written := lines[min(line, len(lines))-1]; {
+	case strings.Contains(written, "```"):
+		hint = "remove the ``` lines that came with the copied text"
 	case strings.ContainsAny(written, "“”‘’"):
 		hint = `replace the curly quotes with "`
 	case strings.Contains(written, "\u00a0"):

@@ -78,6 +78,7 @@ func TestConfigMistakesAreNamedAndKeysAreNot(t *testing.T) {
 		{entry(`"env": {"K": hunter2}`), "line 2, column 20"},
 		{entry(`"command": "C:\Users\hunter2"`), `write each \`},
 		{entry(`"command": "C:\tools\run.exe"`), `write each \`},
+		{"```json\n{}\n```", "remove the ```"},
 		{entry(`“command”: “x”`), "curly quotes"},
 		{entry(`"command": "x", "args": "hunter2"`), `"args" is a list`},
 		{entry(`"command": "x", "url": "http://h"`), `either a "command" or a "url"`},

@@ -52,6 +52,9 @@ func TestMain(m *testing.M) {
 	os.Exit(0)
 }
 
+// impatient is for servers that will never answer.
+var impatient = Options{firstWait: 100 * time.Millisecond, secondWait: 100 * time.Millisecond}
+
 func childTarget(behaviour string) Target {
 	return Target{Command: os.Args[0], Env: []string{"CHILD=" + behaviour, "GORACE=atexit_sleep_ms=0"}}
 }
@@ -90,7 +93,7 @@ func newFixture(versions ...string) *mcp.Server {
 	hang := func(ctx context.Context, _ *mcp.CallToolRequest) *mcp.CallToolResult {
 		select {
 		case <-ctx.Done():
-		case <-time.After(3 * time.Second):
+		case <-time.After(10 * time.Second):
 		}
 		return text("late")
 	}
@@ -110,7 +113,7 @@ func newFixture(versions ...string) *mcp.Server {
 		return text(fmt.Sprint(helper.Process.Pid))
 	})
 	addTool(server, "plod", func(ctx context.Context, r *mcp.CallToolRequest) *mcp.CallToolResult {
-		for step := range 15 {
+		for step := range 25 {
 			_ = r.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: r.Params.GetProgressToken(), Progress: float64(step)})
 			time.Sleep(100 * time.Millisecond)
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -90,9 +91,7 @@ func (l *httpLink) send(request *http.Request) (*http.Response, error) {
 	if origin(request.URL) != l.origin {
 		return l.base.RoundTrip(request)
 	}
-	for name, values := range l.headers {
-		request.Header[name] = values
-	}
+	maps.Copy(request.Header, l.headers)
 	if host := l.headers.Get("Host"); host != "" {
 		request.Host = host
 	}

@@ -36,7 +36,7 @@ type Options struct {
 	// OneShot saves the request that listens for changed lists.
 	OneShot bool
 
-	handshakeWait time.Duration // for tests
+	firstWait, secondWait time.Duration // for tests, in place of handshakeWaits
 }
 
 // A Server is a connection that mends itself. It is safe for concurrent use.

@@ -125,28 +125,45 @@ func TestElicitation(t *testing.T) {
 		if got := call(t.Context(), t, connect(t, target, Options{}), "elicit", ""); got != "decline null" {
 			t.Errorf("with nobody to ask, got %q", got)
 		}
-		const timeout = time.Second
-		server := connect(t, target, Options{Timeout: timeout, Elicit: func(context.Context, string, string, json.RawMessage) (json.RawMessage, error) {
-			time.Sleep(timeout + timeout/5) // a person's time is not the server's
-			return json.RawMessage(`{"name":"Ada"}`), nil
-		}})
-		if got := call(t.Context(), t, server, "elicit", ""); got != `accept {"name":"Ada"}` {
+		if got := call(t.Context(), t, connect(t, target, Options{Elicit: answerAfter(0)}), "elicit", ""); got != `accept {"name":"Ada"}` {
 			t.Errorf("got %q", got)
 		}
 	})
 }
 
-func TestOnlySilenceTimesOut(t *testing.T) {
+func answerAfter(delay time.Duration) func(context.Context, string, string, json.RawMessage) (json.RawMessage, error) {
+	return func(context.Context, string, string, json.RawMessage) (json.RawMessage, error) {
+		time.Sleep(delay)
+		return json.RawMessage(`{"name":"Ada"}`), nil
+	}
+}
+
+func TestProgressAndAPersonsTimeAreNotSilence(t *testing.T) {
 	t.Parallel()
 	var steps atomic.Int32
-	server := connect(t, childTarget("modern"), Options{Timeout: time.Second, OnProgress: func(Progress) { steps.Add(1) }})
-	if got := call(t.Context(), t, server, "plod", ""); got != "done" || steps.Load() < 10 {
-		t.Errorf("got %q after %d steps", got, steps.Load())
+	options := Options{Timeout: 2 * time.Second, Elicit: answerAfter(2500 * time.Millisecond), OnProgress: func(Progress) { steps.Add(1) }}
+	server := connect(t, childTarget("modern"), options)
+	var calls sync.WaitGroup
+	for _, name := range []string{"plod", "elicit"} {
+		calls.Go(func() {
+			if _, err := server.Call(t.Context(), name, nil); err != nil {
+				t.Errorf("%s: %v", name, err)
+			}
+		})
 	}
-	_, err := toolNamed(t, server, "hang").Call(t.Context(), nil)
-	wantError(t, err, agent.Unavailable, "hang may have run", "no reply within 1s")
-	_, err = toolNamed(t, server, "get_hung").Call(t.Context(), nil)
-	wantError(t, err, agent.Failed, "no reply within 1s") // a reader's failure goes back to the model
+	if calls.Wait(); steps.Load() == 0 {
+		t.Error("no progress was reported")
+	}
+}
+
+func TestAHungToolTimesOut(t *testing.T) {
+	server := connect(t, childTarget("modern"), Options{})
+	writer, reader := toolNamed(t, server, "hang"), toolNamed(t, server, "get_hung")
+	server.options.Timeout = 50 * time.Millisecond
+	_, err := writer.Call(t.Context(), nil)
+	wantError(t, err, agent.Unavailable, "hang may have run", "no reply within 50ms")
+	_, err = reader.Call(t.Context(), nil)
+	wantError(t, err, agent.Failed, "no reply within 50ms") // which goes back to the model
 }
 
 func TestARestartIsMended(t *testing.T) {
@@ -199,7 +216,7 @@ func respond(status int, contentType, body string) http.HandlerFunc {
 	return func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", contentType)
 		w.WriteHeader(status)
-		io.WriteString(w, body)
+		fmt.Fprint(w, body)
 	}
 }
 
@@ -247,7 +264,11 @@ func TestABadAddressFailsWithItsCause(t *testing.T) {
 		"DOCS_MCP_TOKEN":             serve(t, respond(401, "text/plain", "")).URL,
 		"use --allow-host":           serve(t, respond(403, "text/plain", "use --allow-host")).URL,
 	} {
-		_, err := Connect(t.Context(), Target{URL: address + "/?key=hunter2"}, Options{handshakeWait: 500 * time.Millisecond})
+		var options Options
+		if want == "no reply within" {
+			options = impatient
+		}
+		_, err := Connect(t.Context(), Target{URL: address + "/?key=hunter2"}, options)
 		wantError(t, err, agent.Unavailable, want)
 		if strings.Contains(err.Error(), "hunter2") {
 			t.Errorf("%q shows the address's key", err)
@@ -272,7 +293,7 @@ func TestHeadersStayWithTheirOrigin(t *testing.T) {
 	}
 	for _, handler := range []http.Handler{redirect, http.HandlerFunc(oldSSE)} {
 		target := Target{URL: serve(t, handler).URL, Headers: http.Header{"X-Key": {"secret"}}}
-		if _, err := Connect(t.Context(), target, Options{handshakeWait: 300 * time.Millisecond}); err == nil || leaked.Load() {
+		if _, err := Connect(t.Context(), target, Options{secondWait: 500 * time.Millisecond}); err == nil || leaked.Load() {
 			t.Errorf("leaked: %v, error: %v", leaked.Load(), err)
 		}
 	}
@@ -307,7 +328,6 @@ func TestAListThatNeverEndsIsRefused(t *testing.T) {
 }
 
 func TestAnOversizedMessageIsRefused(t *testing.T) {
-	t.Parallel()
 	var calls atomic.Int32
 	endless := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")

@@ -1,6 +1,7 @@
 package mcpclient
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,14 +34,11 @@ type session struct {
 // handshakeWaits bounds the first attempt to connect, and the second.
 // A child gets longer, since npx and uvx may have to download it.
 func (s *Server) handshakeWaits() (first, second time.Duration) {
-	switch {
-	case s.options.handshakeWait > 0:
-		return s.options.handshakeWait, s.options.handshakeWait
-	case s.http != nil:
-		return 4 * time.Second, 5 * time.Second
-	default:
-		return 8 * time.Second, 30 * time.Second
+	first, second = 4*time.Second, 5*time.Second
+	if s.http == nil {
+		first, second = 8*time.Second, 30*time.Second
 	}
+	return cmp.Or(s.options.firstWait, first), cmp.Or(s.options.secondWait, second)
 }
 
 // dial finds a transport and an era that the server speaks.

@@ -8,21 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/urfave/cli/v2"
-
 	"docagent/internal/ui"
 	"docagent/mcpclient"
 )
-
-// connect reaches the targets. A command that wants to hear of changes or
-// progress adds to [app.clientOptions] and calls [mcpclient.ConnectAll] itself.
-func (a *app) connect(c *cli.Context, targets []mcpclient.Target) (*mcpclient.Group, error) {
-	options, err := a.clientOptions()
-	if err != nil {
-		return nil, err
-	}
-	return mcpclient.ConnectAll(c.Context, targets, options)
-}
 
 // clientOptions lets servers put questions to the user, if there is one.
 func (a *app) clientOptions() (mcpclient.Options, error) {

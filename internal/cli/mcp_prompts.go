@@ -3,6 +3,7 @@ package cli
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/urfave/cli/v2"
@@ -43,11 +44,11 @@ func serverPrompts(c *cli.Context, group *mcpclient.Group) ([]serverPrompt, erro
 }
 
 func (p serverPrompt) usage() string {
-	usage := ""
+	var usage strings.Builder
 	for _, argument := range p.Arguments {
-		usage += argumentUsage(argument.Name, argument.Required)
+		usage.WriteString(argumentUsage(argument.Name, argument.Required))
 	}
-	return usage
+	return usage.String()
 }
 
 func (a *app) listPrompts(c *cli.Context) error {

@@ -60,6 +60,10 @@ func TestWhereSecretsGo(t *testing.T) {
 			exported: vars{"NEO4J_PASSWORD": "p", "GROQ_API_KEY": "k"}, dotenv: vars{"READ_ONLY": "true"},
 			flags: []string{"--server=cypher", "--server=users"}, want: " map[] [NEO4J_PASSWORD=p];  map[] []; ",
 		},
+		"an exported password does not go to .env's database": {
+			exported: vars{"NEO4J_PASSWORD": "p"}, dotenv: vars{"NEO4J_URI": "bolt://127.0.0.1:1"},
+			flags: []string{"--server=cypher"}, want: "error: only .env names NEO4J_URI",
+		},
 		"a command may set variables": {flags: []string{"--stdio=A=1 server b=2"}, want: " map[] [A=1]; "},
 	} {
 		t.Run(name, func(t *testing.T) {
