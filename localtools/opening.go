@@ -20,6 +20,8 @@ const (
 	// worthShare is the share of the best score below which a passage is not worth its tokens.
 	worthShare  = 0.45
 	openingHits = 30
+	// After so many hits, several excerpts are a better bet than one whole passage.
+	wholeHits, lesserHitBytes = 5, 500
 	// A folder of more bytes than this is not worth reading to see if it fits.
 	maxWholeFolderBytes = 4 << 20
 )
@@ -44,6 +46,9 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 	}
 	floor := hits[0].Score * worthShare
 	hits = slices.DeleteFunc(hits, func(hit agent.Passage) bool { return hit.Score < floor })
+	for i := wholeHits; i < len(hits); i++ {
+		hits[i] = query.Excerpt(hits[i], lesserHitBytes)
+	}
 	return agent.Result{Passages: fit(query, hits, room-sentSize(text)), Text: text}, nil
 }
 

@@ -17,7 +17,7 @@ func (v view) findLiteral(ctx context.Context, q *question, query Query) ([]*can
 	literal := strings.TrimSpace(query.Text)
 	folded := foldCase(literal)
 	list := newShortlist(q, query)
-	keep := list.size * maxCopies
+	keep := list.capacity()
 
 	var found []*candidate
 	var previous passage

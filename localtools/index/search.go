@@ -62,26 +62,29 @@ func (v view) weigh(q *question) error {
 	return nil
 }
 
-// expression joins the keywords that are worth looking up. One that is nearly
-// everywhere costs much and decides little.
-func (v view) expression(keywords []keyword) string {
+// expression joins the keywords that are worth looking up. A common one costs
+// much and decides little, so it is left to rank if rarer ones match enough.
+func (v view) expression(keywords []keyword, query Query) string {
 	keywords = slices.Clone(keywords)
 	slices.SortStableFunc(keywords, func(a, b keyword) int { return a.passages - b.passages })
-	var parts []string
+	var phrases []string
+	matches := 0
 	for _, k := range keywords {
-		if len(parts) == shortlistKeywords || len(parts) > 0 && k.passages > max(v.passages/2, smallIndex) {
+		common := k.passages > max(v.passages/4, smallIndex)
+		enough := matches > max(shortlistGroups, query.Limit) && query.In == "" // they may all lie elsewhere
+		if common && enough || len(phrases) == shortlistKeywords {
 			break
 		}
 		if k.passages > 0 {
-			parts = append(parts, familyPhrase(k.term))
+			phrases, matches = append(phrases, familyPhrase(k.term)), matches+k.passages
 		}
 	}
-	return strings.Join(parts, " OR ")
+	return strings.Join(phrases, " OR ")
 }
 
 // findKeywords returns the passages that FTS5 likes best.
 func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*candidate, error) {
-	expression := v.expression(q.keywords)
+	expression := v.expression(q.keywords, query)
 	if expression == "" {
 		return nil, nil
 	}
@@ -90,9 +93,10 @@ func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*ca
 		return nil, err
 	}
 	list := newShortlist(q, query)
+	// With a large LIMIT, SQLite would sort in a B-tree, which is slower.
 	err = v.each(`SELECT rowid FROM terms WHERE terms MATCH ?2
 		AND (?1 = '' OR rowid >> 26 IN (SELECT id FROM documents WHERE `+inFolder+`))
-		ORDER BY bm25(terms, 2, 1), rowid LIMIT ?3`, []any{query.In, expression, list.depth()}, func(rows *sql.Rows) error {
+		ORDER BY bm25(terms, 2, 1)`, []any{query.In, expression}, func(rows *sql.Rows) error {
 		var id int64
 		if err := cmp.Or(rows.Scan(&id), ctx.Err()); err != nil || !list.wants(id) {
 			return err

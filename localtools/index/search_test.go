@@ -113,6 +113,12 @@ func TestInKeepsToASubfolderOrDocument(t *testing.T) {
 	}
 }
 
+func TestACommonWordCountsWhereTheRareOnesAreMissing(t *testing.T) {
+	f := private(t, corpus{"a/log": strings.Repeat("# x\ncommon\n", smallIndex+1), "b/log": strings.Repeat("# x\nrare\n", 200), "c": "unique"})
+	f.expect(Query{Text: "unique common", PerDocument: true}, "c", "a/log")
+	f.expect(Query{Text: "rare common", In: "a", Limit: 1}, "a/log")
+}
+
 const form = "The employee may take leave after giving notice to a manager, who answers within a week, and whose answer is kept " +
 	"on file for as long as the law of the country demands. Signed by "
 

@@ -58,11 +58,8 @@ func newShortlist(q *question, query Query) *shortlist {
 	}
 }
 
-// depth is how many matches may have to be looked at, or -1 for all.
-func (s *shortlist) depth() int {
-	if s.perDocument {
-		return -1
-	}
+// capacity is the most candidates that the list takes.
+func (s *shortlist) capacity() int {
 	return s.size * maxCopies
 }
 
@@ -85,11 +82,11 @@ func (s *shortlist) add(id int64, p passage) (full bool) {
 		group := s.groups[i]
 		if s.areTwins(c, group[0]) && !slices.ContainsFunc(group, func(other *candidate) bool { return other.Path == c.Path }) {
 			c.group, s.groups[i] = int64(i), append(group, c)
-			return false
+			return len(s.candidates) >= s.capacity()
 		}
 	}
 	c.group, s.groups = int64(len(s.groups)), append(s.groups, []*candidate{c})
-	return len(s.groups) > s.size
+	return len(s.groups) > s.size || len(s.candidates) >= s.capacity()
 }
 
 func (s *shortlist) wordingOf(text string) wording {
