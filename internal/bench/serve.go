@@ -255,27 +255,21 @@ func timeCalls(b *bench, size string, args []string, calls ...wireCall) error {
 		return err
 	}
 	defer servertest.Kill(listener)
-	remote, err := dialWire(url, servertest.Current)
-	if err != nil {
-		return err
-	}
-	defer remote.Close()
 
 	for _, call := range calls {
-		cells := []any{size, cmp.Or(call.name, call.method)}
 		// They take no turns: each would then find a file that another had changed.
-		for _, job := range []func() error{
-			firstReply(server, call.inCurrentEra()),
-			func() error { return child.call(call.inCurrentEra()) },
-			func() error { return remote.call(context.Background(), call) },
-		} {
-			times, err := race(9, job)
-			if err != nil {
-				return err
-			}
-			cells = append(cells, times[0])
+		first, firstErr := race(9, firstReply(server, call.inCurrentEra()))
+		stdio, stdioErr := race(9, func() error { return child.call(call.inCurrentEra()) })
+		remote, dialErr := dialWire(url, servertest.Current)
+		if err := cmp.Or(firstErr, stdioErr, dialErr); err != nil {
+			return err
 		}
-		row(cells...)
+		overHTTP, err := race(9, func() error { return remote.call(context.Background(), call) })
+		remote.Close()
+		if err != nil {
+			return err
+		}
+		row(size, cmp.Or(call.name, call.method), first[0], stdio[0], overHTTP[0])
 	}
 	return nil
 }
