@@ -50,7 +50,7 @@ func best(candidates []*candidate, count int, perDocument bool) []*candidate {
 	slices.SortFunc(candidates, byScore)
 	kept, seen := candidates[:0], make(map[string]bool)
 	for _, c := range candidates {
-		if len(kept) < count && !(perDocument && seen[c.Path]) {
+		if len(kept) < count && (!perDocument || !seen[c.Path]) {
 			kept, seen[c.Path] = append(kept, c), true
 		}
 	}

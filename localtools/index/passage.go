@@ -143,7 +143,7 @@ func headingText(line string) string {
 				text = append(text, ']')
 			}
 			i += size - 1
-		} else if line[i] != '\\' || i+1 == len(line) || !strings.Contains(`.-_*#()[]`, line[i+1:i+2]) {
+		} else if line[i] != '\\' || i+1 == len(line) || strings.IndexByte(`.-_*#()[]`, line[i+1]) < 0 {
 			text = append(text, line[i])
 		}
 	}

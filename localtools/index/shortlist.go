@@ -45,16 +45,20 @@ type shortlist struct {
 	size        int // in groups
 
 	candidates []*candidate
-	groups     [][]*candidate
+	founders   []*candidate // the first of each group of twins
+	members    map[member]bool
 	inDocument map[int64]int
 	wordings   map[string]wording // so that a copy costs next to nothing
 	seed       maphash.Seed
 }
 
+type member struct{ group, document int64 }
+
 func newShortlist(q *question, query Query) *shortlist {
 	return &shortlist{
 		question: q, perDocument: query.PerDocument, size: max(shortlistGroups, query.Limit),
-		inDocument: make(map[int64]int), wordings: make(map[string]wording), seed: maphash.MakeSeed(),
+		members: make(map[member]bool), inDocument: make(map[int64]int),
+		wordings: make(map[string]wording), seed: maphash.MakeSeed(),
 	}
 }
 
@@ -72,21 +76,29 @@ func (s *shortlist) add(id int64, p passage) (full bool) {
 	c := &candidate{passage: p, id: id, wording: s.wordingOf(p.Text)}
 	c.around = slices.Collect(s.question.analyzer.tokens(p.setting()))
 	s.candidates = append(s.candidates, c)
+	document := id >> passageBits
 	if s.perDocument {
-		c.group = id >> passageBits
-		s.inDocument[c.group]++
+		c.group = document
+		s.inDocument[document]++
 		return len(s.inDocument) >= s.size
 	}
+	c.group = s.groupOf(c, document)
+	s.members[member{c.group, document}] = true
+	return len(s.founders) > s.size || len(s.candidates) >= s.capacity()
+}
+
+// groupOf finds c's twins, or founds a group. A group has at most one passage
+// of a document, as its hit names only documents.
+func (s *shortlist) groupOf(c *candidate, document int64) int64 {
 	// Twins match alike, so they arrive close together.
-	for i := len(s.groups) - 1; i >= max(0, len(s.groups)-shortlistGroups); i-- {
-		group := s.groups[i]
-		if s.areTwins(c, group[0]) && !slices.ContainsFunc(group, func(other *candidate) bool { return other.Path == c.Path }) {
-			c.group, s.groups[i] = int64(i), append(group, c)
-			return len(s.candidates) >= s.capacity()
+	next := int64(len(s.founders))
+	for group := next - 1; group >= max(0, next-shortlistGroups); group-- {
+		if s.areTwins(c, s.founders[group]) && !s.members[member{group, document}] {
+			return group
 		}
 	}
-	c.group, s.groups = int64(len(s.groups)), append(s.groups, []*candidate{c})
-	return len(s.groups) > s.size || len(s.candidates) >= s.capacity()
+	s.founders = append(s.founders, c)
+	return next
 }
 
 func (s *shortlist) wordingOf(text string) wording {
@@ -112,8 +124,11 @@ func (s *shortlist) wordingOf(text string) wording {
 // areTwins wants nearly the same text, and no difference in what was asked
 // about: two forms that differ only in a name are two answers to "Ann and Bob".
 func (s *shortlist) areTwins(a, b *candidate) bool {
+	if a.Path == b.Path {
+		return false
+	}
 	alike := a.Text == b.Text || len(a.words) > 0 && nearlyEqual(a.shingles, b.shingles)
-	return a.Path != b.Path && alike && slices.Equal(s.keywordsOf(a), s.keywordsOf(b))
+	return alike && slices.Equal(s.keywordsOf(a), s.keywordsOf(b))
 }
 
 func (s *shortlist) keywordsOf(c *candidate) []bool {

@@ -46,10 +46,7 @@ func (a *analyzer) tokens(text string) iter.Seq[token] {
 		}
 		for start := 0; start < len(text); {
 			kind, end := nextRun(text, start)
-			switch {
-			case kind == spaced && !(emit(start, end, false) && emitParts(text[:end], start, emit)):
-				return
-			case kind == unspaced && !emitPairs(text[:end], start, emit):
+			if kind == spaced && !emitWord(text[:end], start, emit) || kind == unspaced && !emitPairs(text[:end], start, emit) {
 				return
 			}
 			start = end
@@ -213,8 +210,11 @@ func markupSize(text string) int {
 	return 0
 }
 
-// emitParts emits the parts of the word text[start:], if it has several.
-func emitParts(text string, start int, emit func(start, end int, part bool) bool) bool {
+// emitWord emits the word text[start:], and then its parts if it has several.
+func emitWord(text string, start int, emit func(start, end int, part bool) bool) bool {
+	if !emit(start, len(text), false) {
+		return false
+	}
 	part, previous := start, rune(0)
 	for i, r := range text[start:] {
 		if i > 0 && beginsPart(previous, r, text[start+i:]) {
