@@ -68,7 +68,7 @@ func wholeWords(tokens []token) []string {
 // field gives the terms of text as SQLite takes them.
 func (a *analyzer) field(text string) string {
 	var field strings.Builder
-	field.Grow(len(text))
+	field.Grow(len(text) + len(text)/8)
 	for token := range a.tokens(text) {
 		field.WriteString(token.term)
 		field.WriteByte(' ')
@@ -93,7 +93,7 @@ func stem(word string) string {
 	if len(word) > maxWordBytes {
 		return strings.ToValidUTF8(word[:maxWordBytes], "")
 	}
-	if len(word) < 3 || word[len(word)-1] < 'a' || word[len(word)-1] > 'z' {
+	if len(word) < 3 || !isLowerASCII(rune(word[len(word)-1])) {
 		return word
 	}
 	env := snowballstem.NewEnv(word)
@@ -160,7 +160,7 @@ const (
 
 func kindOf(r rune) runKind {
 	switch {
-	case 'a' <= r && r <= 'z', 'A' <= r && r <= 'Z', '0' <= r && r <= '9', r == softHyphen:
+	case isLowerASCII(r), 'A' <= r && r <= 'Z', '0' <= r && r <= '9', r == softHyphen:
 		return spaced
 	case r < utf8.RuneSelf:
 		return separator
@@ -175,14 +175,20 @@ func kindOf(r rune) runKind {
 	return spaced
 }
 
+func isLowerASCII(r rune) bool { return 'a' <= r && r <= 'z' }
+
 // nextRun finds the kind and the end of the run that begins at start.
 func nextRun(text string, start int) (runKind, int) {
-	if size := markupSize(text[start:]); size > 0 {
-		return separator, start + size
-	}
 	r, size := utf8.DecodeRuneInString(text[start:])
+	if r == ']' || r == '<' {
+		return separator, start + max(1, markupSize(text[start:]))
+	}
 	kind, end := kindOf(r), start+size
 	for kind != separator && end < len(text) {
+		if kind == spaced && isLowerASCII(rune(text[end])) {
+			end++
+			continue
+		}
 		if r, size = utf8.DecodeRuneInString(text[end:]); kindOf(r) != kind {
 			break
 		}
@@ -217,7 +223,8 @@ func emitWord(text string, start int, emit func(start, end int, part bool) bool)
 	}
 	part, previous := start, rune(0)
 	for i, r := range text[start:] {
-		if i > 0 && beginsPart(previous, r, text[start+i:]) {
+		plain := isLowerASCII(previous) && isLowerASCII(r) // nearly always, and quick to tell
+		if i > 0 && !plain && beginsPart(previous, r, text[start+i:]) {
 			if !emit(part, start+i, true) {
 				return false
 			}

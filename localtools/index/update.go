@@ -160,7 +160,8 @@ func newWriter(v view) (*writer, error) {
 		}
 		return statement
 	}
-	w.insertDocument = prepare(`INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?, ?)`)
+	// No OR REPLACE: it needs a savepoint, at which FTS5 writes its buffer out.
+	w.insertDocument = prepare(`INSERT INTO documents VALUES (?, ?, ?, ?, ?)`)
 	w.insertPassage = prepare(`INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?)`)
 	w.insertTerms = prepare(`INSERT INTO terms(rowid, setting, body) VALUES (?, ?, ?)`)
 	w.deleteTerms = prepare(`INSERT INTO terms(terms, rowid, setting, body) VALUES ('delete', ?, ?, ?)`)
