@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 )
 
-// Each server has its own tokenizer, so tokens are estimated: a little high,
+// Each server has its own tokenizer, so tokens are estimated: about a tenth above o200k's count,
 // and corrected by the usage that replies report.
 
 // messageOverhead is the tokens that frame a message, a call or a tool.
@@ -17,16 +17,16 @@ func Tokens(text string) int {
 	for _, r := range text {
 		switch {
 		case r == ' ', 'a' <= r && r <= 'z':
-			hundredths += 23
+			hundredths += 21
 		case 'A' <= r && r <= 'Z':
-			hundredths += 40
+			hundredths += 35
 		case r < 0x800: // digits, punctuation, and alphabets other than English
-			hundredths += 60
+			hundredths += 55
 		default:
-			hundredths += 100
+			hundredths += 92
 		}
 	}
-	return max(hundredths/100+1, len(text)/4)
+	return max(hundredths, 26*len(text))/100 + 1
 }
 
 // Tokens estimates the size of the request, without its reply.

@@ -1,0 +1,141 @@
+package cli
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/urfave/cli/v2"
+
+	"docagent/internal/llm/llmtest"
+	"docagent/internal/testbin"
+	"docagent/mcpclient"
+)
+
+var updateManual = flag.Bool("update-manual", false, "rewrite the generated part of docs/commands.md")
+
+func readCheckout(t *testing.T, path string) string {
+	text, err := os.ReadFile(filepath.Join(testbin.Root(), path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.ReplaceAll(string(text), "\r\n", "\n")
+}
+
+func allCommands(commands []*cli.Command, parent string, visit func(name string, command *cli.Command)) {
+	for _, command := range commands {
+		if !command.Hidden {
+			visit(parent+command.Name, command)
+			allCommands(command.Subcommands, parent+command.Name+" ", visit)
+		}
+	}
+}
+
+// reference lists the commands, and each flag once with the commands that take it.
+func reference() string {
+	var commands, flags strings.Builder
+	var rows []string
+	takers := map[string][]string{}
+	escape := strings.NewReplacer("|", `\|`, "`", "")
+	allCommands((&app{}).root().Commands, "", func(name string, command *cli.Command) {
+		if len(command.Flags) == 0 {
+			return
+		}
+		fmt.Fprintf(&commands, "| `%s` | %s |\n", escape.Replace(strings.TrimSpace(name+" "+command.ArgsUsage)), command.Usage)
+		for _, f := range command.Flags[:len(command.Flags)-len(outputFlags())] {
+			spelling, usage, _ := strings.Cut(f.String(), "\t")
+			spelling, _, _ = strings.Cut(spelling, " [ ")
+			row := fmt.Sprintf("| `%s` | %s |", escape.Replace(spelling), escape.Replace(usage))
+			if takers[row] == nil {
+				rows = append(rows, row)
+			}
+			takers[row] = append(takers[row], name)
+		}
+	})
+	for _, row := range rows {
+		fmt.Fprintf(&flags, "%s %s |\n", row, strings.Join(takers[row], ", "))
+	}
+	return "\n## Commands\n\n| Command | What it does |\n|---|---|\n" + commands.String() +
+		"\n## Flags\n\n| Flag | Meaning | Commands |\n|---|---|---|\n" + flags.String()
+}
+
+func TestFlagReferenceIsTrue(t *testing.T) {
+	const page, marker = "docs/commands.md", "<!-- The rest is generated: go test ./internal/cli -run FlagReference -update-manual -->\n"
+	written, generated, _ := strings.Cut(readCheckout(t, page), marker)
+	if *updateManual {
+		if err := os.WriteFile(filepath.Join(testbin.Root(), page), []byte(written+marker+reference()), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	} else if diff := cmp.Diff(generated, reference()); diff != "" {
+		t.Errorf("%s is stale; run this test with -update-manual\n%s", page, diff)
+	}
+}
+
+func TestEveryHelpOpensWithExamples(t *testing.T) {
+	allCommands((&app{}).root().Commands, "", func(name string, _ *cli.Command) {
+		help, err := exec.Command(testbin.Path(t), append(strings.Fields(name), "--help")...).Output()
+		if _, rest, _ := strings.Cut(string(help), "\n"); err != nil || !strings.HasPrefix(rest, "\nExamples:\n") || !strings.Contains(rest, "docagent "+name) {
+			t.Errorf("%s: %v\n%s", name, err, help)
+		}
+	})
+}
+
+func TestReadmeExamplesRun(t *testing.T) {
+	d := newDesk(t, llmtest.Script(llmtest.Reply{Text: "It is so [1]."}))
+	if err := os.CopyFS(filepath.Join(d.dir, "docs"), os.DirFS(filepath.Join(testbin.Root(), "docs"))); err != nil {
+		t.Fatal(err)
+	}
+	examples := regexp.MustCompile(`(?m)^(?:\$ )?(?:go run \.|docagent) ([^#\n]*)`).FindAllStringSubmatch(readCheckout(t, "README.md"), -1)
+	if len(examples) < 5 {
+		t.Fatalf("found only %d examples", len(examples))
+	}
+	for _, example := range examples {
+		args, err := mcpclient.SplitCommand(example[1])
+		if err != nil || d.output(args...) == "" {
+			t.Errorf("%s printed nothing: %v", example[0], err)
+		}
+	}
+}
+
+func TestManualAnswersQuestionsAboutItself(t *testing.T) {
+	d := newDesk(t, nil)
+	for question, page := range map[string]string{
+		"how do I use Ollama?":                       "models.md",
+		"how do I follow up on an answer?":           "asking.md",
+		"how do I ask many questions in a batch?":    "scripting.md",
+		"how do I turn the logs off?":                "logs.md",
+		"how do I set up completion in zsh?":         "installing.md",
+		"how do I add the docs server to Cursor?":    "docs-server.md",
+		"how do I make the Neo4j server read-only?":  "cypher-server.md",
+		"how do I sign in to a server using OAuth?":  "mcp-clients.md",
+		"how do I find out why a file was skipped?":  "formats.md",
+		"how do I search for an exact string?":       "search.md",
+		"how do I let an agent join the chat room?":  "chat-server.md",
+		"how do I put the server behind a proxy?":    "serving.md",
+		"how do I get structured JSON from a schema": "scripting.md",
+	} {
+		_, sources, _ := strings.Cut(d.output("ask", "--offline", "-d", filepath.Join(testbin.Root(), "docs"), question), "\nSources:\n")
+		if !strings.Contains(sources, string(filepath.Separator)+page+":") {
+			t.Errorf("%q should find %s, but found\n%s", question, page, sources)
+		}
+	}
+}
+
+func TestManualLinksLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob(filepath.Join(testbin.Root(), "docs", "*.md"))
+	for _, page := range slices.Concat(pages, []string{filepath.Join(testbin.Root(), "README.md")}) {
+		text, _ := os.ReadFile(page)
+		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)[#)]`).FindAllSubmatch(text, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(link[1]))); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}
