@@ -133,6 +133,9 @@ func (d *Docs) folderMap(files []folder.File, room int) string {
 	if names := namesWithin(rows, room); len(names) == len(rows) && len(rows) <= maxNamedDocuments {
 		return total + ": " + strings.Join(names, ", ") + "."
 	}
+	// Without this, a model asked what there is takes the passages for all of it.
+	const hint = ", which " + agent.ListTool + " names"
+	total, room = total+hint, room-len(hint)
 	subfolders := slices.DeleteFunc(sumSubfolders(rows, ""), func(row Entry) bool { return row.Bytes == 0 })
 	// The first few names of very many would say nothing.
 	if names := namesWithin(subfolders, room); len(names) > len(subfolders)/2 {

@@ -24,8 +24,9 @@ func (d *Docs) readTool() agent.Tool {
 	return tool[readArguments]{agent.Definition{
 		Name:        agent.ReadTool,
 		Description: "Read a document, or a range of its lines.",
-		Schema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"},"start_line":{"type":["integer","null"]},` +
-			`"end_line":{"type":["integer","null"]},"offset":{"type":["integer","null"],"description":"Bytes into start_line"}},"required":["path"]}`),
+		// In the order that MCP leaves them in, so that a request is the same over a server.
+		Schema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"},"end_line":{"type":["integer","null"]},` +
+			`"offset":{"type":["integer","null"],"description":"Bytes into start_line"},"start_line":{"type":["integer","null"]}},"required":["path"]}`),
 		ReadOnly: true,
 	}, d.readPage}
 }

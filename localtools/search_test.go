@@ -77,7 +77,7 @@ func TestASmallFolderOpensWholeWithoutAnIndex(t *testing.T) {
 
 func TestOpeningLeavesOutWeakPassages(t *testing.T) {
 	result := opening(t, docsOf(t, manual()), "How long does parental leave last?", 11_000)
-	if len(result.Passages) != 1 || result.Text != "The folder has 81 documents. Subfolders: hr/ (1), it/ (80)." {
+	if len(result.Passages) != 1 || result.Text != "The folder has 81 documents, which list_docs names. Subfolders: hr/ (1), it/ (80)." {
 		t.Errorf("got %s", result)
 	}
 }

@@ -15,6 +15,12 @@ var (
 	//go:embed schema.md
 	Schema string
 
+	// ServerPrompt joins System when a person runs a prompt of an MCP server,
+	// which is a task rather than a question about documents.
+	//
+	//go:embed server_prompt.md
+	ServerPrompt string
+
 	// AnswerNow is sent at the step limit.
 	//
 	//go:embed answer_now.md

@@ -55,7 +55,7 @@ func (a *app) batch(c *cli.Context) error {
 	if _, err := k.toolset.tools(c.Context); err != nil {
 		return err
 	}
-	lines, err := a.batchLines()
+	lines, err := a.stdinLines()
 	if err != nil {
 		return usageError("stdin: %w", err)
 	}

@@ -36,7 +36,7 @@ func (a *app) openDocs(c *cli.Context) (*localtools.Docs, error) {
 		},
 	})
 	if err != nil {
-		return nil, usageError("cannot open the folder: %w", err)
+		return nil, usageError("%w", err)
 	}
 	return docs, nil
 }

@@ -146,7 +146,7 @@ func (p *rpcPrompt) piped(ctx context.Context) error {
 }
 
 func (p *rpcPrompt) sendLines(ctx context.Context) error {
-	lines, err := p.batchLines()
+	lines, err := p.stdinLines()
 	if err != nil {
 		return usageError("stdin: %w", err)
 	}

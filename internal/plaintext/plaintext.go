@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/wlynxg/chardet"
@@ -57,9 +58,14 @@ func NewReader(file io.ReadSeeker) (io.Reader, error) {
 	return text, nil
 }
 
+// blockReaders spares a busy server a block's worth of garbage for each file.
+var blockReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, blockSize) }}
+
 // firstForeignBlock returns the first block that is not UTF-8 text, or nil.
 func firstForeignBlock(file io.Reader) ([]byte, error) {
-	blocks := bufio.NewReaderSize(file, blockSize)
+	blocks := blockReaders.Get().(*bufio.Reader)
+	defer blockReaders.Put(blocks)
+	blocks.Reset(file)
 	for {
 		block, err := blocks.Peek(blockSize)
 		if err != nil && !errors.Is(err, io.EOF) {
@@ -72,7 +78,7 @@ func firstForeignBlock(file io.Reader) ([]byte, error) {
 			}
 		}
 		if !isUTF8(block[:whole]) {
-			return block, nil
+			return bytes.Clone(block), nil
 		}
 		if err != nil {
 			return nil, nil

@@ -11,10 +11,10 @@ import (
 	"docagent/internal/plaintext"
 )
 
-const maxQuestionBytes = 1 << 20
+const maxLineBytes = 1 << 20
 
-// batchLines decodes stdin. A pipe is not read ahead, as its writer may be waiting for our answers.
-func (a *app) batchLines() (*bufio.Scanner, error) {
+// stdinLines decodes stdin. A pipe is not read ahead, as its writer may be waiting for our answers.
+func (a *app) stdinLines() (*bufio.Scanner, error) {
 	var input io.Reader = transform.NewReader(a.stdin, unicode.BOMOverride(transform.Nop))
 	if info, err := a.stdin.Stat(); err == nil && info.Mode().IsRegular() && a.stdinIsOurs() {
 		if input, err = plaintext.NewReader(a.stdin); err != nil {
@@ -22,7 +22,7 @@ func (a *app) batchLines() (*bufio.Scanner, error) {
 		}
 	}
 	lines := bufio.NewScanner(input)
-	lines.Buffer(nil, maxQuestionBytes)
+	lines.Buffer(nil, maxLineBytes)
 	lines.Split(scanAnyLines())
 	return lines, nil
 }
