@@ -33,7 +33,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 		return agent.Result{}, err
 	}
 	if whole, ok := d.wholeFolder(ctx, files, room); ok {
-		return whole, ctx.Err()
+		return whole, nil
 	}
 	query := index.Query{Text: question, Limit: openingHits}
 	hits, err := d.search(ctx, files, query)
@@ -69,6 +69,9 @@ func (d *Docs) wholeFolder(ctx context.Context, files []folder.File, room int) (
 	skipped := 0
 	for _, file := range files {
 		passages, fits, err := d.wholeDocument(ctx, file, room)
+		if ctx.Err() != nil {
+			return agent.Result{}, false
+		}
 		if err != nil {
 			skipped++
 			continue

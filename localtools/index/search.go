@@ -95,7 +95,7 @@ func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*ca
 	list := newShortlist(q, query)
 	// With a large LIMIT, SQLite would sort in a B-tree, which is slower.
 	err = v.each(`SELECT rowid FROM terms WHERE terms MATCH ?2
-		AND (?1 = '' OR rowid >> 26 IN (SELECT id FROM documents WHERE `+inFolder+`))
+		AND (?1 = '' OR rowid`+toDocument+` IN (SELECT id FROM documents WHERE `+inFolder+`))
 		ORDER BY bm25(terms, 2, 1)`, []any{query.In, expression}, func(rows *sql.Rows) error {
 		var id int64
 		if err := cmp.Or(rows.Scan(&id), ctx.Err()); err != nil || !list.wants(id) {

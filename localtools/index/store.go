@@ -32,15 +32,17 @@ CREATE TABLE state (version TEXT, fingerprint INTEGER, passages INTEGER, skipped
 INSERT INTO state VALUES (?, 0, 0, 0);`
 
 	passageBits = 26
+	toDocument  = ` >> 26` // the same shift, in SQL
 
 	selectPassages = `SELECT p.id, path, start_line, end_line, start_offset, page, heading, trail, text
-		FROM passages p JOIN documents d ON d.id = p.id >> 26 `
+		FROM passages p JOIN documents d ON d.id = p.id` + toDocument + ` `
 )
 
 // version tells indexes apart that may hold other lines or terms for the same
 // files. Every release has its own.
 func version() string {
-	version := "2 " + runtime.Version()
+	const format = "1" // raise it with any change to the schema, to passages or to terms
+	version := format + " " + runtime.Version()
 	if build, ok := debug.ReadBuildInfo(); ok {
 		version += " " + build.Main.Version
 	}
@@ -146,10 +148,15 @@ func (s *store) view(ctx context.Context, config Config, lock locker, files []fo
 
 var errStale = errors.New("the index is stale")
 
-const readOnly, readWrite = true, false
+type access int
 
-func (s *store) transact(conn *sql.Conn, readOnly bool, do func(view) error) error {
-	tx, err := conn.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: readOnly})
+const (
+	readOnly access = iota
+	readWrite
+)
+
+func (s *store) transact(conn *sql.Conn, access access, do func(view) error) error {
+	tx, err := conn.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: access == readOnly})
 	if err != nil {
 		return err
 	}

@@ -70,6 +70,7 @@ func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, files
 				_, err := v.tx.Exec(`UPDATE state SET fingerprint = 0`)
 				return err
 			}
+			// A document without a stamp is to be tried again, so the index stays stale.
 			_, err := v.tx.Exec(`UPDATE state SET (fingerprint, passages, skipped) = (
 				SELECT iif(total(stamp IS NULL), 0, ?), coalesce(sum(passages), 0), count(nullif(skipped, '')) FROM documents)`,
 				fingerprint(files))
