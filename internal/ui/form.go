@@ -111,7 +111,7 @@ func (f *form) view(width, height int) frame {
 	}
 	footer := rowsOf(faint(f.help()), width)
 	if f.problem != nil {
-		footer = wrap("! "+OneLine(f.problem.Error(), 2*width), width)
+		footer = Wrap("! "+OneLine(f.problem.Error(), 2*width), width)
 	}
 	room := max(height-len(footer), 1)
 	f.top = max(min(f.top, focusStart, len(rows)-room), focusEnd-room, 0)
@@ -211,13 +211,13 @@ func (f *field) view(width int) string {
 	if text, ok := f.Field.(*huh.Text); ok {
 		// Shrinking it for the drawing alone keeps a new line from scrolling the others away.
 		defer text.Lines(maxTextRows)
-		text.Lines(min(len(wrap(text.GetValue().(string)+"_", inside-1)), maxTextRows))
+		text.Lines(min(len(Wrap(text.GetValue().(string)+"_", inside-1)), maxTextRows))
 		text.Update(nil)
 		return f.View()
 	}
-	header := len(wrap(f.label(), inside))
+	header := len(Wrap(f.label(), inside))
 	if f.description != "" {
-		header += len(wrap(f.description, inside))
+		header += len(Wrap(f.description, inside))
 	}
 	return f.WithHeight(header + min(f.listed, maxOptionRows)).View()
 }

@@ -50,12 +50,12 @@ func (m markdown) block(node ast.Node, width int) []string {
 	switch node := node.(type) {
 	case *ast.Heading:
 		if !m.out.Color {
-			return wrap(strings.Repeat("#", node.Level)+" "+m.inline(node), width)
+			return Wrap(strings.Repeat("#", node.Level)+" "+m.inline(node), width)
 		}
 		if node.Level <= 2 {
-			return wrap(m.inline(node, color.Bold, color.FgMagenta), width)
+			return Wrap(m.inline(node, color.Bold, color.FgMagenta), width)
 		}
-		return wrap(m.inline(node, color.Bold), width)
+		return Wrap(m.inline(node, color.Bold), width)
 	case *ast.List:
 		return m.list(node, width)
 	case *ast.Blockquote:
@@ -69,7 +69,7 @@ func (m markdown) block(node ast.Node, width int) []string {
 		if lines := m.table(node, width); lines != nil {
 			return lines
 		}
-		return wrap(m.inline(node), min(width, maxProseWidth))
+		return Wrap(m.inline(node), min(width, maxProseWidth))
 	}
 }
 

@@ -28,7 +28,7 @@ func (m markdown) table(paragraph ast.Node, width int) []string {
 	}
 	var lead []string
 	if rule > 1 {
-		lead = wrap(m.fragment(strings.Join(source[:rule-1], "\n")), min(width, maxProseWidth))
+		lead = Wrap(m.fragment(strings.Join(source[:rule-1], "\n")), min(width, maxProseWidth))
 	}
 	cells := [][]string{m.cells(source[rule-1], color.Bold)}
 	for _, line := range source[rule+1:] {
@@ -113,7 +113,7 @@ func columnWidths(cells [][]string, width int) (widths []int, fits bool) {
 func tableRow(cells []string, widths []int, marks []string) (lines []string) {
 	left := 0
 	for i, cell := range cells {
-		for row, text := range wrap(cell, widths[i]) {
+		for row, text := range Wrap(cell, widths[i]) {
 			if row == len(lines) {
 				lines = append(lines, "")
 			}
@@ -134,14 +134,14 @@ func tableRow(cells []string, widths []int, marks []string) (lines []string) {
 func records(cells [][]string, width int) (lines []string) {
 	header := cells[0]
 	if len(cells) == 1 {
-		return wrap(strings.Join(header, " | "), width)
+		return Wrap(strings.Join(header, " | "), width)
 	}
 	for _, row := range cells[1:] {
 		if len(lines) > 0 {
 			lines = append(lines, "")
 		}
 		for i, cell := range row {
-			lines = append(lines, indent(wrap(header[i]+": "+cell, width-2), "", "  ")...)
+			lines = append(lines, indent(Wrap(header[i]+": "+cell, width-2), "", "  ")...)
 		}
 	}
 	return lines

@@ -9,9 +9,9 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-// wrap breaks text into rows of at most width columns. Unlike [ansi.Wrap] it
+// Wrap breaks text into rows of at most width columns. Unlike [ansi.Wrap] it
 // never breaks at a hyphen, so that a path or a flag stays whole.
-func wrap(text string, width int) []string {
+func Wrap(text string, width int) []string {
 	var rows []string
 	for line := range strings.SplitSeq(text, "\n") {
 		row, used := "", -1 // the first word has no space before it
