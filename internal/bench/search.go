@@ -151,8 +151,8 @@ func watchMemory(command *exec.Cmd) (took time.Duration, peakMB int, err error) 
 	}
 }
 
-// writeLogs writes files of made-up lines, in which a few words are common,
-// most are rare, and each of searchWords is in about one passage in twenty.
+// writeLogs writes files of made-up words, of which a few are common and most
+// are rare, with searchWords sprinkled in.
 func writeLogs(dir string, files, size int) error {
 	random := rand.New(rand.NewPCG(1, 2))
 	frequency := rand.NewZipf(random, 1.1, 1, 1_000_000)
@@ -165,7 +165,10 @@ func writeLogs(dir string, files, size int) error {
 		}
 		for text.Len() < size {
 			for range 12 {
-				fmt.Fprintf(&text, "w%x ", frequency.Uint64())
+				for word := frequency.Uint64() + 26*26; word > 0; word /= 26 {
+					text.WriteByte('a' + byte(word%26))
+				}
+				text.WriteByte(' ')
 			}
 			if random.IntN(25) == 0 {
 				text.WriteString(wanted[random.IntN(len(wanted))])
