@@ -2,6 +2,7 @@ package users
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -45,11 +46,15 @@ func parseDirectory(saved []byte) (*directory, error) {
 	}
 	for decoder.More() {
 		start := d.skip(int(decoder.InputOffset()), whitespace+",")
-		var user struct{ ID json.RawMessage }
+		var user struct {
+			// Keys match in any case, so "ID" or "Id" would otherwise overwrite "id".
+			OtherCase json.RawMessage `json:"ID"`
+			ID        json.RawMessage `json:"id"`
+		}
 		if err := decoder.Decode(&user); err != nil || d.text[start] != '{' {
 			return nil, d.fault(start, "each user must be a JSON object, between { and }")
 		}
-		d.index(strings.Trim(string(user.ID), `"`), entry{start, int(decoder.InputOffset())})
+		d.index(strings.Trim(cmp.Or(string(user.ID), string(user.OtherCase)), `"`), entry{start, int(decoder.InputOffset())})
 	}
 	if _, err := decoder.Token(); err != nil || d.skip(int(decoder.InputOffset()), whitespace) < len(d.text) {
 		return nil, d.fault(len(d.text), "the array does not end here")

@@ -159,6 +159,13 @@ func TestHandWrittenIDs(t *testing.T) {
 	}
 }
 
+func TestAFieldOfOnesOwnDoesNotHideTheID(t *testing.T) {
+	store := storeHolding(t, `[{"id":1,"ID":"passport 77"},{"id":2,"Id":null}]`)
+	if user, err := store.Create(t.Context(), zoe); user.ID != 3 {
+		t.Errorf("created %+v, %v", user, err)
+	}
+}
+
 // Edits keep the file's size and may fall within one tick of its clock.
 func TestCreationsAndHandEditsInterleave(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
