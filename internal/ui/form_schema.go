@@ -47,6 +47,7 @@ type schemaNode struct {
 	AnyOf       []schemaNode          `json:"anyOf"`
 	Items       *schemaNode           `json:"items"`
 	Properties  json.RawMessage       `json:"properties"`
+	Others      json.RawMessage       `json:"additionalProperties"`
 	Required    []string              `json:"required"`
 }
 

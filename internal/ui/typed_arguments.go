@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // TypedArguments is [Arguments] for values that were given on the command line:
@@ -21,12 +23,13 @@ func TypedArguments(schema json.RawMessage, texts map[string]string) (json.RawMe
 	for _, p := range properties {
 		names = append(names, p.name)
 	}
+	other, takesOthers := otherProperty(schema)
 	values := map[string]json.RawMessage{}
 	for _, name := range slices.Sorted(maps.Keys(texts)) {
-		p := property{check: func(json.RawMessage) error { return nil }}
+		p := other
 		if i := slices.Index(names, name); i >= 0 {
 			p = properties[i]
-		} else if len(names) > 0 && !takesOtherProperties(schema) {
+		} else if len(names) > 0 && !takesOthers {
 			return nil, fmt.Errorf("there is no argument %q; use %s", name, strings.Join(names, ", "))
 		}
 		if values[name], err = p.parseArgument(texts[name]); err != nil {
@@ -39,6 +42,10 @@ func TypedArguments(schema json.RawMessage, texts map[string]string) (json.RawMe
 // parseArgument covers what a form's field settles by other means than text.
 func (p property) parseArgument(text string) (json.RawMessage, error) {
 	switch {
+	case !utf8.ValidString(text):
+		return nil, errors.New("it is not UTF-8, so convert it first")
+	case text == "null" && cmp.Or(p.kind, "string") != "string" && p.check(json.RawMessage(text)) == nil:
+		return json.RawMessage(text), nil
 	case text == "" && cmp.Or(p.kind, "string") == "string":
 		return quote(""), nil
 	case p.kind == "boolean" && !strings.EqualFold(text, "true") && !strings.EqualFold(text, "false"):
@@ -50,10 +57,14 @@ func (p property) parseArgument(text string) (json.RawMessage, error) {
 	return p.parseText(text)
 }
 
-// takesOtherProperties reports whether the schema says so. One that is silent
-// allows them too, but its tool would ignore a misspelt name without a word.
-func takesOtherProperties(schema json.RawMessage) bool {
-	var keywords struct{ AdditionalProperties json.RawMessage }
-	_ = json.Unmarshal(schema, &keywords) // it has been parsed once already
-	return keywords.AdditionalProperties != nil && string(keywords.AdditionalProperties) != "false"
+// otherProperty describes the properties that schema does not name, and
+// reports whether it invites them. One that is silent allows them too, but its
+// tool would ignore a misspelt name without a word.
+func otherProperty(schema json.RawMessage) (_ property, invited bool) {
+	root, _ := decodeNode(json.NewDecoder(bytes.NewReader(schema))) // it has been parsed once already
+	others := root.resolve(root).Others
+	node, _ := decodeNode(json.NewDecoder(bytes.NewReader(others))) // none, no type
+	p := node.describe(root)
+	p.check = func(json.RawMessage) error { return nil }
+	return p, others != nil && string(others) != "false"
 }

@@ -18,6 +18,9 @@ func TestCommandLineValuesTakeTheSchemasTypes(t *testing.T) {
 		`l=["a", 1]`:         `{"l":["a",1]}`,
 		"e=1":                `{"e":"1"}`,
 		"any=two words":      `{"any":"two words"}`,
+		"n=null":             `{"n":null}`,
+		"f=null":             `f cannot be "null"`,
+		"s=caf\xe9":          "s cannot be",
 		"n=":                 `n cannot be ""`,
 		"f=1,5":              `f cannot be "1,5"`,
 		"l=a,b":              `l cannot be "a,b"`,
@@ -27,6 +30,18 @@ func TestCommandLineValuesTakeTheSchemasTypes(t *testing.T) {
 		got, err := TypedArguments([]byte(schema), map[string]string{name: text})
 		if err == nil && string(got) != want || err != nil && !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%s gave %s, %v; want %s", word, got, err, want)
+		}
+	}
+}
+
+func TestUnnamedPropertiesTakeTheirTypeToo(t *testing.T) {
+	for schema, want := range map[string]string{
+		`{"properties":{"s":{}},"additionalProperties":{"type":"string"}}`: `{"version":"1.10"}`,
+		`{"properties":{"s":{}},"additionalProperties":true}`:              `{"version":1.10}`,
+		``: `{"version":1.10}`,
+	} {
+		if got, err := TypedArguments([]byte(schema), map[string]string{"version": "1.10"}); string(got) != want {
+			t.Errorf("%s gave %s, %v; want %s", schema, got, err, want)
 		}
 	}
 }
