@@ -56,12 +56,12 @@ func (k *keyboard) enterRawMode() error {
 		return fmt.Errorf("cannot read the keyboard: %w", err)
 	}
 	k.modes = modes
-	_, _ = io.WriteString(k.out, ansi.SetModeBracketedPaste)
+	k.control(ansi.SetModeBracketedPaste)
 	return nil
 }
 
 func (k *keyboard) leaveRawMode() {
-	_, _ = io.WriteString(k.out, ansi.ResetModeBracketedPaste+ansi.ShowCursor)
+	k.control(ansi.ResetModeBracketedPaste + ansi.ShowCursor)
 	_ = term.Restore(int(k.in.Fd()), k.modes) // fails only if the terminal is gone
 }
 

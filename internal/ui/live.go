@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"os"
 	"strings"
 	"sync"
 	"time"
@@ -31,7 +30,7 @@ type LiveAnswer struct {
 
 // NewLiveAnswer returns an empty preview on out.
 func NewLiveAnswer(out *Stream) *LiveAnswer {
-	previews := out.TTY && os.Getenv("TERM") != "dumb" && ownsScreen(out.File)
+	previews := out.TTY && !isDumb() && ownsScreen(out.File)
 	return &LiveAnswer{out: out, previews: previews, area: region{out: out}}
 }
 

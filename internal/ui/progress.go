@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"os"
 	"sync"
 	"time"
 
@@ -26,7 +25,7 @@ func NewProgress(out *Stream) *Progress { return &Progress{out: out} }
 func (p *Progress) Update(format string, args ...any) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.out.TTY || time.Since(p.shown) < frameInterval || os.Getenv("TERM") == "dumb" {
+	if !p.out.TTY || time.Since(p.shown) < frameInterval || isDumb() {
 		return
 	}
 	p.shown = time.Now()

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"io"
+	"os"
 	"strings"
 
 	tea "charm.land/bubbletea/v2"
@@ -19,34 +20,89 @@ type frame struct {
 
 // A region is the last few rows of a terminal, which can be drawn again and again.
 type region struct {
-	out       *Stream
-	rows      []string
-	cursorRow int
+	out    *Stream
+	rows   []string
+	cursor tea.Position
+	// width and height are the screen's, when rows were drawn.
+	width, height int
 }
 
 // draw replaces the region with now, after printing above for good. above is
 // empty or ends in a newline. There is one write, so nothing is seen half drawn.
 func (r *region) draw(above string, now frame) {
+	update := r.repaint
+	if isDumb() {
+		update = r.retype
+	}
+	output := strings.ReplaceAll(update(above, now), "\n", "\r\n") // as raw mode needs
+	_, _ = io.WriteString(r.out, output)                           // the stream remembers a failure
+}
+
+// isDumb reports whether the terminal would show escape sequences as text.
+func isDumb() bool { return os.Getenv("TERM") == "dumb" }
+
+func (r *region) repaint(above string, now frame) string {
+	width, height := r.out.Size()
+	resized := width != r.width || height != r.height
 	// Rows that stay the same are left alone, but for the last, which holds the cursor.
 	same := 0
-	for above == "" && same < min(r.cursorRow, len(now.rows)-1) && r.rows[same] == now.rows[same] {
+	for above == "" && !resized && same < min(r.cursor.Y, len(now.rows)-1) && r.rows[same] == now.rows[same] {
 		same++
 	}
 	// Some terminals take "erase below" in the top left corner for a cleared
 	// screen and copy it to the scrollback, so it is sent from column two.
-	output := ansi.HideCursor + startOfRow(r.cursorRow-same) +
+	output := ansi.HideCursor + startOfRow(r.rowsAboveCursor(width)-same) +
 		ansi.EraseEntireLine + ansi.CursorForward(1) + ansi.EraseScreenBelow + "\r" +
-		strings.ReplaceAll(above+strings.Join(now.rows[same:], "\n"), "\n", "\r\n") // as raw mode needs
+		above + strings.Join(now.rows[same:], "\n")
 
-	r.rows, r.cursorRow = now.rows, max(len(now.rows)-1, 0)
-	if at := now.cursor; at != nil {
-		output += startOfRow(r.cursorRow-at.Y) + ansi.CursorHorizontalAbsolute(at.X+1)
-		r.cursorRow = at.Y
+	*r = region{out: r.out, rows: now.rows, width: width, height: height}
+	if last := len(now.rows) - 1; now.cursor != nil {
+		r.cursor = *now.cursor
+		output += startOfRow(last-r.cursor.Y) + ansi.CursorHorizontalAbsolute(r.cursor.X+1)
+	} else if last >= 0 {
+		r.cursor = tea.Position{X: ansi.StringWidth(now.rows[last]), Y: last}
 	}
 	if !now.hideCursor {
 		output += ansi.ShowCursor
 	}
-	_, _ = io.WriteString(r.out, output) // the stream remembers a failure
+	return output
+}
+
+// rowsAboveCursor counts on the screen as it is now: a terminal that has been
+// made narrower has wrapped our rows again.
+func (r *region) rowsAboveCursor(width int) int {
+	if len(r.rows) == 0 {
+		return 0
+	}
+	wraps := func(columns int) int { return max(columns-1, 0) / width }
+	count := wraps(min(r.cursor.X+1, ansi.StringWidth(r.rows[r.cursor.Y])))
+	for _, row := range r.rows[:r.cursor.Y] {
+		count += 1 + wraps(ansi.StringWidth(row))
+	}
+	return count
+}
+
+// retype serves a terminal that cannot go up. It prints the rows that have
+// changed: over the line that the cursor is on if that is the same row, or else below.
+func (r *region) retype(above string, now frame) (output string) {
+	erase := "\r" + strings.Repeat(" ", r.cursor.X) + "\r"
+	if above != "" || len(now.rows) == 0 {
+		output, r.rows, r.cursor = erase+above, nil, tea.Position{}
+	}
+	for i, row := range now.rows {
+		switch {
+		case i < len(r.rows) && row == r.rows[i]:
+			continue
+		case i != r.cursor.Y:
+			output += "\n"
+		case r.cursor.X > 0:
+			output += erase
+		}
+		output += row
+		r.cursor = tea.Position{X: ansi.StringWidth(row), Y: i}
+	}
+	r.rows = now.rows
+	return ansi.Strip(output)
 }
 
 // startOfRow moves the cursor to the left edge, up rows higher.

@@ -68,6 +68,7 @@ var theTerminal = sync.OnceValues(func() (*terminal, error) {
 	}
 	t := &terminal{in: in, out: NewStream(out), turn: make(chan struct{}, 1)}
 	t.area.out = t.out
+	onResize(t.redraw)
 	return t, nil
 })
 
@@ -137,8 +138,8 @@ func (t *terminal) handle(event uv.Event, keys *keyboard) (done bool, err error)
 		case "ctrl+c":
 			return false, ErrInterrupt
 		case "ctrl+l":
-			_, _ = io.WriteString(t.out, ansi.CursorHomePosition+ansi.EraseEntireScreen)
-			t.area = region{out: t.out}
+			t.area.draw("", frame{})
+			t.control(ansi.CursorHomePosition + ansi.EraseEntireScreen)
 		case "ctrl+z":
 			t.area.draw("", frame{})
 			err = keys.suspend()
@@ -168,6 +169,15 @@ func (t *terminal) change(above string, edit func()) {
 	t.draw(above)
 }
 
+// redraw leaves the screen alone between questions, when others are writing to it.
+func (t *terminal) redraw() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.widget != nil {
+		t.draw("")
+	}
+}
+
 func (t *terminal) draw(above string) {
 	var now frame
 	if t.widget != nil {
@@ -176,4 +186,11 @@ func (t *terminal) draw(above string) {
 		now = t.widget.view(max(width-1, 1), max(height-1, 1))
 	}
 	t.area.draw(above, now)
+}
+
+// control sends an escape sequence, if the terminal takes them.
+func (t *terminal) control(sequence string) {
+	if !isDumb() {
+		_, _ = io.WriteString(t.out, sequence) // the stream remembers a failure
+	}
 }

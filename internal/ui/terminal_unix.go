@@ -24,6 +24,17 @@ func stopUntilContinued() {
 	}
 }
 
+// onResize calls do whenever the window has changed its size.
+func onResize(do func()) {
+	resized := make(chan os.Signal, 1)
+	signal.Notify(resized, unix.SIGWINCH)
+	go func() {
+		for range resized {
+			do()
+		}
+	}()
+}
+
 // ownsScreen reports whether nobody else is likely to be writing to screen.
 // Jobs that run side by side are in the background or, under xargs -P and in
 // scripts, have the null device for their stdin.
