@@ -10,7 +10,6 @@ import (
 
 	"github.com/fatih/color"
 	"github.com/google/jsonschema-go/jsonschema"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/yosida95/uritemplate/v3"
 
 	"docagent/internal/ui"
@@ -21,7 +20,7 @@ func (x *explorer) tools(ctx context.Context) ([]item, error) {
 	tools, err := x.group.Tools(ctx)
 	items := make([]item, len(tools))
 	for i, tool := range tools {
-		choice := ui.Choice{Name: tool.Name, Detail: cmp.Or(tool.Spec.Description, tool.Spec.Title)}
+		choice := ui.Choice{Name: tool.Name, Detail: aboutTool(tool)}
 		items[i] = item{choice, func(ctx context.Context) error { return x.call(ctx, tool) }}
 	}
 	return items, err
@@ -37,32 +36,23 @@ func (x *explorer) call(ctx context.Context, tool mcpclient.Tool) error {
 		return err
 	}
 	if result.IsError {
-		return fmt.Errorf("%s failed: %s", tool.Name, mcpclient.ResultText(result))
+		return toolFailure(tool.Name, result)
 	}
 	x.show(mcpclient.ResultText(result))
 	return nil
 }
 
-func (x *explorer) resources(ctx context.Context) (items []item, _ error) {
-	for _, server := range x.group.Servers {
-		resources, err := server.Resources(ctx)
-		if err != nil {
-			return nil, err
+func (x *explorer) resources(ctx context.Context) ([]item, error) {
+	resources, err := serverResources(ctx, x.group)
+	items := make([]item, len(resources))
+	for i, r := range resources {
+		read := x.read
+		if r.isTemplate {
+			read = x.readTemplate
 		}
-		templates, err := server.Templates(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, r := range resources {
-			choice := x.choice(server, r.URI, cmp.Or(r.Description, r.Name))
-			items = append(items, item{choice, func(ctx context.Context) error { return x.read(ctx, server, r.URI) }})
-		}
-		for _, t := range templates {
-			choice := x.choice(server, t.URITemplate, cmp.Or(t.Description, t.Name))
-			items = append(items, item{choice, func(ctx context.Context) error { return x.readTemplate(ctx, server, t.URITemplate) }})
-		}
+		items[i] = item{x.choice(r.server, r.name, r.about), func(ctx context.Context) error { return read(ctx, r.server, r.name) }}
 	}
-	return items, nil
+	return items, err
 }
 
 // choice says whose item it is, if there are several servers.
@@ -111,21 +101,16 @@ func (x *explorer) readTemplate(ctx context.Context, server *mcpclient.Server, r
 	return x.read(ctx, server, uri)
 }
 
-func (x *explorer) prompts(ctx context.Context) (items []item, _ error) {
-	for _, server := range x.group.Servers {
-		prompts, err := server.Prompts(ctx)
-		if err != nil {
-			return nil, err
-		}
-		for _, p := range prompts {
-			choice := x.choice(server, p.Name, cmp.Or(p.Description, p.Title))
-			items = append(items, item{choice, func(ctx context.Context) error { return x.prompt(ctx, server, p) }})
-		}
+func (x *explorer) prompts(ctx context.Context) ([]item, error) {
+	prompts, err := serverPrompts(ctx, x.group)
+	items := make([]item, len(prompts))
+	for i, p := range prompts {
+		items[i] = item{x.choice(p.server, p.Name, p.about()), func(ctx context.Context) error { return x.prompt(ctx, p) }}
 	}
-	return items, nil
+	return items, err
 }
 
-func (x *explorer) prompt(ctx context.Context, server *mcpclient.Server, prompt *mcp.Prompt) error {
+func (x *explorer) prompt(ctx context.Context, prompt serverPrompt) error {
 	var form textForm
 	for _, argument := range prompt.Arguments {
 		form.add(argument.Name, argument.Description, argument.Required)
@@ -134,7 +119,7 @@ func (x *explorer) prompt(ctx context.Context, server *mcpclient.Server, prompt 
 	if err != nil {
 		return err
 	}
-	messages, err := server.Prompt(ctx, prompt.Name, arguments)
+	messages, err := prompt.server.Prompt(ctx, prompt.Name, arguments)
 	if err != nil {
 		return err
 	}

@@ -127,7 +127,7 @@ func TestExploreFollowsABusyServer(t *testing.T) {
 	server := mcp.NewServer(&mcp.Implementation{Name: "busy"}, nil)
 	add := func(name string) {
 		mcp.AddTool(server, &mcp.Tool{Name: name}, func(ctx context.Context, call *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
-			progress := &mcp.ProgressNotificationParams{ProgressToken: call.Params.GetProgressToken(), Progress: 1, Total: 2, Message: name}
+			progress := &mcp.ProgressNotificationParams{ProgressToken: call.Params.GetProgressToken(), Progress: 1, Total: 25e6, Message: name}
 			if err := call.Session.NotifyProgress(ctx, progress); err != nil {
 				return nil, nil, err
 			}
@@ -153,7 +153,7 @@ func TestExploreFollowsABusyServer(t *testing.T) {
 	add("latecomer")
 	p.Expect("Tools late\n┃ > latecomer\n1 of 501")
 	p.Type(ptytest.Enter)
-	p.Expect("1/2 latecomer")
+	p.Expect("1/25000000 latecomer")
 	p.Type(ptytest.CtrlC)
 	p.Expect("docagent: interrupted")
 	p.quit(t)

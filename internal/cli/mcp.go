@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -77,9 +78,9 @@ func isRefusal(err error) bool {
 }
 
 func (a *app) noteProgress(progress mcpclient.Progress) {
-	done := fmt.Sprintf("%g", progress.Done)
+	done := strconv.FormatFloat(progress.Done, 'f', -1, 64)
 	if progress.Total > 0 {
-		done += fmt.Sprintf("/%g", progress.Total)
+		done += "/" + strconv.FormatFloat(progress.Total, 'f', -1, 64)
 	}
 	a.note("%s", ui.OneLine(done+" "+progress.Message, 200))
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -29,10 +31,10 @@ type serverPrompt struct {
 	server     *mcpclient.Server
 }
 
-func serverPrompts(c *cli.Context, group *mcpclient.Group) ([]serverPrompt, error) {
+func serverPrompts(ctx context.Context, group *mcpclient.Group) ([]serverPrompt, error) {
 	var all []serverPrompt
 	for _, server := range group.Servers {
-		prompts, err := server.Prompts(c.Context)
+		prompts, err := server.Prompts(ctx)
 		if err != nil {
 			return nil, err
 		}
@@ -42,6 +44,8 @@ func serverPrompts(c *cli.Context, group *mcpclient.Group) ([]serverPrompt, erro
 	}
 	return all, nil
 }
+
+func (p serverPrompt) about() string { return cmp.Or(p.Description, p.Title) }
 
 func (p serverPrompt) usage() string {
 	var usage strings.Builder
@@ -53,14 +57,14 @@ func (p serverPrompt) usage() string {
 
 func (a *app) listPrompts(c *cli.Context) error {
 	prompts, err := withServers(a, c, func(group *mcpclient.Group) ([]serverPrompt, error) {
-		return serverPrompts(c, group)
+		return serverPrompts(c.Context, group)
 	})
 	if err != nil {
 		return err
 	}
 	items := make([]listed, len(prompts))
 	for i, prompt := range prompts {
-		items[i] = listed{prompt.Name, prompt.usage(), prompt.Description, prompt}
+		items[i] = listed{prompt.Name, prompt.usage(), prompt.about(), prompt}
 	}
 	return a.printListed(c, items)
 }
@@ -110,7 +114,7 @@ func (a *app) printPrompt(c *cli.Context) error {
 }
 
 func findPrompt(c *cli.Context, group *mcpclient.Group, name string) (serverPrompt, error) {
-	prompts, err := serverPrompts(c, group)
+	prompts, err := serverPrompts(c.Context, group)
 	if err != nil {
 		return serverPrompt{}, err
 	}

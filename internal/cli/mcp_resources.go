@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"context"
+	"fmt"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/urfave/cli/v2"
@@ -20,7 +22,14 @@ func (a *app) mcpResourcesCommand() *cli.Command {
 	}
 }
 
-func (a *app) listResources(c *cli.Context) error {
+// A serverResource is a resource or a template, and the server that has it.
+type serverResource struct {
+	listed
+	isTemplate bool
+	server     *mcpclient.Server
+}
+
+func serverResources(ctx context.Context, group *mcpclient.Group) ([]serverResource, error) {
 	type resourceRecord struct {
 		*mcp.Resource
 		Server string `json:"server"`
@@ -29,27 +38,38 @@ func (a *app) listResources(c *cli.Context) error {
 		*mcp.ResourceTemplate
 		Server string `json:"server"`
 	}
-	items, err := withServers(a, c, func(group *mcpclient.Group) (items []listed, _ error) {
-		for _, server := range group.Servers {
-			resources, err := server.Resources(c.Context)
-			if err != nil {
-				return nil, err
-			}
-			templates, err := server.Templates(c.Context)
-			if err != nil {
-				return nil, err
-			}
-			for _, r := range resources {
-				items = append(items, listed{name: r.URI, about: cmp.Or(r.Description, r.Name), json: resourceRecord{r, server.Name()}})
-			}
-			for _, t := range templates {
-				items = append(items, listed{name: t.URITemplate, about: cmp.Or(t.Description, t.Name), json: templateRecord{t, server.Name()}})
-			}
+	var all []serverResource
+	for _, server := range group.Servers {
+		resources, err := server.Resources(ctx)
+		if err != nil {
+			return nil, err
 		}
-		return items, nil
+		templates, err := server.Templates(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range resources {
+			line := listed{name: r.URI, about: cmp.Or(r.Description, r.Name), json: resourceRecord{r, server.Name()}}
+			all = append(all, serverResource{listed: line, server: server})
+		}
+		for _, t := range templates {
+			line := listed{name: t.URITemplate, about: cmp.Or(t.Description, t.Name), json: templateRecord{t, server.Name()}}
+			all = append(all, serverResource{listed: line, isTemplate: true, server: server})
+		}
+	}
+	return all, nil
+}
+
+func (a *app) listResources(c *cli.Context) error {
+	resources, err := withServers(a, c, func(group *mcpclient.Group) ([]serverResource, error) {
+		return serverResources(c.Context, group)
 	})
 	if err != nil {
 		return err
+	}
+	items := make([]listed, len(resources))
+	for i, resource := range resources {
+		items[i] = resource.listed
 	}
 	return a.printListed(c, items)
 }
@@ -72,10 +92,10 @@ func (a *app) readResource(c *cli.Context) error {
 	parts, err := withServers(a, c, func(group *mcpclient.Group) (parts []*mcp.ResourceContents, err error) {
 		for _, server := range group.Servers { // the first that has it
 			if parts, err = server.Read(a.withSampling(c.Context, c), c.Args().First()); !isRefusal(err) {
-				break
+				return parts, err
 			}
 		}
-		return parts, err
+		return nil, fmt.Errorf("cannot read %s: %w", c.Args().First(), err)
 	})
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -40,7 +41,7 @@ func (a *app) listTools(c *cli.Context) error {
 	}
 	items := make([]listed, len(tools))
 	for i, tool := range tools {
-		items[i] = listed{name: tool.Name, about: tool.Spec.Description, json: record{tool.Name, tool.Server.Name(), tool.Spec, tool.NeedsApproval()}}
+		items[i] = listed{name: tool.Name, about: aboutTool(tool), json: record{tool.Name, tool.Server.Name(), tool.Spec, tool.NeedsApproval()}}
 		required, optional := tool.Arguments()
 		for j, name := range append(required, optional...) {
 			items[i].arguments += argumentUsage(name, j < len(required))
@@ -48,6 +49,8 @@ func (a *app) listTools(c *cli.Context) error {
 	}
 	return a.printListed(c, items)
 }
+
+func aboutTool(tool mcpclient.Tool) string { return cmp.Or(tool.Spec.Description, tool.Spec.Title) }
 
 func (a *app) mcpCallCommand() *cli.Command {
 	return &cli.Command{
@@ -103,9 +106,13 @@ func (a *app) callTool(c *cli.Context) error {
 		a.printText(mcpclient.ResultText(result))
 	}
 	if result.IsError {
-		return withStatus(statusToolError, fmt.Errorf("%s failed: %s", name, mcpclient.ResultText(result)))
+		return toolFailure(name, result)
 	}
 	return err
+}
+
+func toolFailure(name string, result *mcp.CallToolResult) error {
+	return withStatus(statusToolError, fmt.Errorf("%s failed: %s", name, mcpclient.ResultText(result)))
 }
 
 const maxArgumentBytes = 16 << 20
