@@ -292,7 +292,7 @@ func TestInteropCaps(t *testing.T) {
 	g.want(readTool, tenBillionRows+"RETURN b", "only the first 1000 rows")
 
 	// A write whose rows are cut is still carried out in full.
-	g.want(writeTool, "UNWIND range(1, 3000) AS i CREATE ({i: i}) RETURN i", `"nodesCreated":3000`)
+	g.want(writeTool, "UNWIND range(1, 3000) AS i CREATE ({i: i}) RETURN i", cutAfterChange+`","counters":{"nodesCreated":3000`)
 	g.wantNodes(3000)
 
 	c := g.config

@@ -15,6 +15,10 @@ const (
 	maxWarnings = 5
 )
 
+// cutAfterChange replaces the advice on paging, which would have a model
+// repeat the change for each page.
+const cutAfterChange = "the statement ran in full, and only its result is cut: do not run it again, but fetch the rest with a query that only reads"
+
 // A result is the JSON that a statement's caller gets. The rows come last, so
 // that a client which cuts long results keeps what is said about them.
 type result struct {

@@ -41,6 +41,9 @@ func (s *Server) run(ctx context.Context, a access, st statement) (result, error
 			return err
 		}
 		res = rows.result()
+		if res.Truncated != "" && explained.StatementType() != neo4j.StatementTypeReadOnly {
+			res.Truncated = cutAfterChange
+		}
 		res.Warnings = unknownNames(explained)
 		if a == reading && rows.full {
 			return nil
