@@ -117,6 +117,8 @@ func TestInteropTheDatabaseClassifies(t *testing.T) {
 	g.want(readTool, "EXPLAIN MATCH (n) RETURN n", "AllNodesScan")
 	g.want(readTool, "MATCH (n:Persno) RETURN n", `{"warnings":["the missing label name is: Persno"],"rows":[]}`)
 	g.refuses(writeTool, "RETURN 1; CREATE ()", "SyntaxError")
+	g.refuses(readTool, "RETURN m", "not defined (line 1, column 8)\n\"RETURN m\"\n        ^")
+	g.refuses(readTool, "// first\nCYPHER 5 RETURN m", "not defined (line 2, column 17)")
 	g.refuses(readTool, "RETURN $absent", "ParameterMissing")
 	g.refuses(writeTool, "UNWIND [1, 0] AS i CREATE ({x: 1 / i})", "/ by zero")
 	g.wantNodes(0)

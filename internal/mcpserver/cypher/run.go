@@ -2,13 +2,22 @@ package cypher
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
 
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 )
 
 // vet has the database plan the statement without running it, and applies the policy.
 func (s *Server) vet(ctx context.Context, tx neo4j.ExplicitTransaction, a access, st statement) (neo4j.ResultSummary, error) {
-	records, err := tx.Run(ctx, "EXPLAIN "+st.Query, st.Params)
+	records, err := tx.Run(ctx, "EXPLAIN\n"+st.Query, st.Params)
+	if mistake, ok := errors.AsType[*neo4j.Neo4jError](err); ok {
+		mistake.Msg = oneLineUp(mistake.Msg)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -17,6 +26,21 @@ func (s *Server) vet(ctx context.Context, tx neo4j.ExplicitTransaction, a access
 		return nil, err
 	}
 	return explained, s.policy.check(a, explained.StatementType(), explained.Plan())
+}
+
+var errorPosition = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\(line (\d+), column (\d+) \(offset: \d+\)\)`)
+})
+
+// oneLineUp makes the position in an error count from the caller's first line,
+// and not from our EXPLAIN.
+func oneLineUp(message string) string {
+	position := errorPosition().FindStringSubmatch(message)
+	if position == nil {
+		return message
+	}
+	line, _ := strconv.Atoi(position[1]) // digits
+	return strings.Replace(message, position[0], fmt.Sprintf("(line %d, column %s)", max(line-1, 1), position[2]), 1)
 }
 
 // run vets the statement and runs it. A read is never committed.
