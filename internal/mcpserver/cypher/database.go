@@ -101,8 +101,11 @@ func commit(ctx context.Context, tx neo4j.ExplicitTransaction) error {
 // describe turns the driver's errors into a cause and a next step.
 func (d *database) describe(err error) error {
 	if lost, ok := errors.AsType[*neo4j.ConnectivityError](err); ok {
-		target := d.driver.Target()
-		return fmt.Errorf("cannot reach Neo4j at %s (%w): start it, or correct NEO4J_URI", target.Host, lost.Inner)
+		cause := lost.Inner.Error()
+		if strings.Contains(cause, context.DeadlineExceeded.Error()) { // the driver quotes it, but does not wrap it
+			cause = "no answer in time"
+		}
+		return fmt.Errorf("cannot reach Neo4j at %s (%s): start it, or correct NEO4J_URI", d.driver.Target().Host, cause)
 	}
 	refusal, ok := errors.AsType[*neo4j.Neo4jError](err)
 	switch {

@@ -150,6 +150,17 @@ func TestStoppedDatabaseIsNamed(t *testing.T) {
 	}
 }
 
+func TestSilentDatabaseIsNamed(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+	c := Config{URI: "bolt://" + listener.Addr().String(), Tools: everything, Timeout: 200 * time.Millisecond}
+	session := servertest.Client{}.Connect(t, service(t, c))
+	wantError(t, servertest.Call(t, session, readTool, `{"cypherQuery":"RETURN 1"}`), "(no answer in time): start it")
+}
+
 func TestConfirmRefusesAClientThatCannotAsk(t *testing.T) {
 	c := noDatabase(t, everything)
 	c.Confirm = true
