@@ -262,6 +262,7 @@ func TestInteropValuesAndParams(t *testing.T) {
 		{"datetime('2024-01-02T03:04Z')", `"2024-01-02T03:04:00Z"`},
 		{"datetime('2024-07-02T03:04[Europe/Berlin]')", `"2024-07-02T03:04:00+02:00[Europe/Berlin]"`},
 		{"datetime('1850-01-02T03:04[Europe/Berlin]')", `"1850-01-02T03:04:00+00:53:28[Europe/Berlin]"`},
+		{"time(datetime('1850-01-02T03:04[Europe/Berlin]'))", `"03:04:00+00:53:28"`},
 		{"duration('P1Y2M3DT4S')", `"P14M3DT4S"`},
 		{"point({latitude: 52.5, longitude: 13})", `{"srid":4326,"x":13.0,"y":52.5}`},
 	} {

@@ -79,9 +79,11 @@ func (c *converter) value(v any) any {
 		return yearSign(v.Time()) + v.String()
 	case neo4j.LocalDateTime:
 		return yearSign(v.Time()) + v.String()
+	case neo4j.Time:
+		return withOffset(v.Time(), "15:04:05.999999999Z07:00")
 	case time.Time:
 		return dateTime(v)
-	default: // times of day and durations print as ISO 8601 by themselves
+	default: // local times and durations print as ISO 8601 by themselves
 		return c.text(fmt.Sprint(v))
 	}
 }
@@ -103,15 +105,19 @@ func float(f float64) any {
 }
 
 func dateTime(t time.Time) string {
-	layout := time.RFC3339Nano
-	if _, offset := t.Zone(); offset%60 != 0 {
-		layout += ":00" // the local mean times of old are no whole minutes from UTC
-	}
-	text := yearSign(t) + t.Format(layout)
+	text := yearSign(t) + withOffset(t, time.RFC3339Nano)
 	if zone := t.Location().String(); zone != "Offset" { // the driver's name for none
 		text += "[" + zone + "]"
 	}
 	return text
+}
+
+// withOffset formats t by a layout that ends in the offset's minutes.
+func withOffset(t time.Time, layout string) string {
+	if _, offset := t.Zone(); offset%60 != 0 {
+		layout += ":00" // the local mean times of old are no whole minutes from UTC
+	}
+	return t.Format(layout)
 }
 
 // yearSign is what ISO 8601 wants before a year of more than four digits.
