@@ -51,9 +51,10 @@ func (r *Room) Close() error {
 }
 
 func newServer(store *store) *mcp.Server {
+	capabilities := mcpserver.FixedLists()
+	capabilities.Resources.Subscribe = true
 	server := mcpserver.New("docagent-chat", &mcp.ServerOptions{
-		// The lists never change, so no client need hold a stream open for them.
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Resources: &mcp.ResourceCapabilities{Subscribe: true}},
+		Capabilities: capabilities,
 		SetCacheable: mcpserver.CachePrivately,
 		SubscribeHandler: func(_ context.Context, req *mcp.SubscribeRequest) error {
 			if req.Params.URI != messagesURI {

@@ -98,6 +98,13 @@ func TestToolDefinitions(t *testing.T) {
 	servertest.SnapshotTools(t, connect(t, newPath(t)), "testdata/tools.json")
 }
 
+func TestEveryListThatIsAnsweredIsDeclared(t *testing.T) {
+	got := encode(connect(t, newPath(t)).InitializeResult().Capabilities)
+	if want := `{"prompts":{},"resources":{"subscribe":true},"tools":{}}`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestSendAndRead(t *testing.T) {
 	session := connect(t, newPath(t))
 	if empty, text := call[page](t, session, "get_recent_messages", `{}`); empty.Messages == nil || text != "No messages to show; the room has 0." {

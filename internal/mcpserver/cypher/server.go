@@ -53,12 +53,13 @@ func (s *Server) Close() error {
 // Service returns what a transport serves. The admin tool appears in one
 // session only, so offering it takes a server for each.
 func (s *Server) Service() mcpserver.Service {
+	options := &mcp.ServerOptions{Capabilities: mcpserver.FixedLists()}
 	if !s.policy.tools.Admin {
-		return mcpserver.Service{Shared: s.build(nil)}
+		return mcpserver.Service{Shared: s.build(options)}
 	}
-	return mcpserver.Service{PerSession: func() *mcp.Server {
-		return s.build(&mcp.ServerOptions{SupportedProtocolVersions: mcpserver.LegacyVersions()})
-	}}
+	options.Capabilities.Tools.ListChanged = true
+	options.SupportedProtocolVersions = mcpserver.LegacyVersions()
+	return mcpserver.Service{PerSession: func() *mcp.Server { return s.build(options) }}
 }
 
 func (s *Server) build(opts *mcp.ServerOptions) *mcp.Server {

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docagent/internal/mcpserver"
@@ -135,6 +136,9 @@ func TestBothErasWithoutTheAdminTool(t *testing.T) {
 		session := servertest.Client{Version: version}.Dial(t, url)
 		if got := session.InitializeResult().ProtocolVersion; got != version {
 			t.Errorf("negotiated %s, want %s", got, version)
+		}
+		if diff := cmp.Diff(mcpserver.FixedLists(), session.InitializeResult().Capabilities); diff != "" {
+			t.Errorf("capabilities in %s (-want +got):\n%s", version, diff)
 		}
 	}
 }
