@@ -72,7 +72,7 @@ func openFile(path string) (*sql.DB, error) {
 func checkOwner(path string) error {
 	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
-		return errors.Unwrap(err) // the caller names the path
+		return fmt.Errorf("%w; start in another folder", errors.Unwrap(err)) // the caller names the path
 	}
 	defer file.Close()
 
