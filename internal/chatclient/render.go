@@ -31,8 +31,7 @@ func hang(out *ui.Stream, label, text string) string {
 	margin := ansi.StringWidth(label)
 	if out.TTY {
 		width, _ := out.Size()
-		width = max(width-margin-len("| ")-1, 2)
-		text = ansi.Hardwrap(ansi.Wrap(text, width, ""), width, true) // Wrap lets runs of spaces overflow
+		text = strings.Join(ui.Wrap(text, max(width-margin-len("| ")-1, 2)), "\n")
 	}
 	return label + strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", margin)+"│ ")
 }

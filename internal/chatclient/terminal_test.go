@@ -89,11 +89,15 @@ func TestAConversation(t *testing.T) {
 	terminal.Type(ptytest.Enter)
 	terminal.Expect(" 16 👤 ada: one\n    │ two\n>\n")
 
+	filler := strings.Repeat("x", ptytest.Columns-25)
+	post(t, server.URL, "bot", filler+" --no-color")
+	terminal.Expect(" 17 🤖 bot: " + filler + "\n    │ --no-color\n")
+
 	terminal.Type("bye", ptytest.Enter, ptytest.CtrlC)
 	if status := terminal.Wait(); status != 0 {
 		t.Errorf("Ctrl-C gave status %d", status)
 	}
-	join(t, server.URL).Expect(" 17 👤 ada: bye\n")
+	join(t, server.URL).Expect(" 18 👤 ada: bye\n")
 }
 
 func TestAnAgentSpeaksOnlyWhenAllowed(t *testing.T) {
