@@ -5,25 +5,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 )
 
-const (
-	// restartWait is how long a line waits for a server that has gone away.
-	restartWait = 30 * time.Second
-	// maxLineBytes bounds our memory; the server's limit on a message is lower.
-	maxLineBytes = 1 << 20
-)
+// restartWait is how long a line waits for a server that has gone away.
+const restartWait = 30 * time.Second
 
 // SendLines sends each line that is not blank as soon as it is read. It stops
 // at the first that fails, and its error says which.
-func (c *Client) SendLines(ctx context.Context, in io.Reader) error {
+func (c *Client) SendLines(ctx context.Context, lines *bufio.Scanner) error {
 	done := make(chan error, 1)
-	go func() { done <- c.sendLines(ctx, in) }()
+	go func() { done <- c.sendLines(ctx, lines) }()
 	select {
 	case err := <-done:
 		return err
@@ -32,9 +27,7 @@ func (c *Client) SendLines(ctx context.Context, in io.Reader) error {
 	}
 }
 
-func (c *Client) sendLines(ctx context.Context, in io.Reader) error {
-	lines := bufio.NewScanner(in)
-	lines.Buffer(nil, maxLineBytes)
+func (c *Client) sendLines(ctx context.Context, lines *bufio.Scanner) error {
 	number := 1
 	for ; lines.Scan(); number++ {
 		if err := c.sendLine(ctx, lines.Text()); err != nil {
@@ -42,24 +35,20 @@ func (c *Client) sendLines(ctx context.Context, in io.Reader) error {
 		}
 	}
 	if errors.Is(lines.Err(), bufio.ErrTooLong) {
-		return fmt.Errorf("stopped at line %d: it is longer than 1 MB; send it in parts", number)
+		return fmt.Errorf("stopped at line %d: it is too long for a message; send it in parts", number)
 	}
 	return lines.Err()
 }
 
 func (c *Client) sendLine(ctx context.Context, line string) error {
+	// One line is too little to tell an encoding by, and a message cannot be taken back.
 	if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {
 		return errors.New("it is not UTF-8 or holds a NUL; for text in another encoding, use docagent chat < FILE")
 	}
-	// A lone carriage return ends a line too.
-	for text := range strings.SplitSeq(strings.TrimPrefix(line, "\ufeff"), "\r") {
-		if text = strings.TrimRightFunc(text, unicode.IsSpace); text == "" {
-			continue
-		}
-		deadline := time.Now().Add(restartWait)
-		if err := c.send(ctx, text, func() bool { return time.Now().Before(deadline) }); err != nil {
-			return err
-		}
+	text := strings.TrimRightFunc(strings.TrimPrefix(line, "\ufeff"), unicode.IsSpace)
+	if text == "" {
+		return nil
 	}
-	return nil
+	deadline := time.Now().Add(restartWait)
+	return c.send(ctx, text, func() bool { return time.Now().Before(deadline) })
 }

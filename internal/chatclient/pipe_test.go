@@ -1,6 +1,7 @@
 package chatclient
 
 import (
+	"bufio"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -47,11 +48,12 @@ func TestPipedInput(t *testing.T) {
 	}
 	defer file.Close()
 
-	expectExit(t, chatCommand(t, url), strings.NewReader("one\n\ntwo"), 0, "")
+	expectExit(t, chatCommand(t, url), strings.NewReader("\ufeffone\r\n\n  \rtwo"), 0, "")
 	expectExit(t, chatCommand(t, url), file, 0, "")
-	expectExit(t, chatCommand(t, url), strings.NewReader(utf16), 7, "stopped at line 1: it is not UTF-8")
+	expectExit(t, chatCommand(t, url), strings.NewReader(utf16), 0, "")
+	expectExit(t, chatCommand(t, url), strings.NewReader("caf\xe9"), 7, "stopped at line 1: it is not UTF-8")
 	expectExit(t, chatCommand(t, url), strings.NewReader("three\n"+strings.Repeat("x", 70_000)+"\nnever"), 7, "stopped at line 2: message has 70000 bytes")
-	expectExit(t, chatCommand(t, url), strings.NewReader(strings.Repeat("x", 2*maxLineBytes)), 7, "stopped at line 1: it is longer than 1 MB")
+	expectExit(t, chatCommand(t, url), strings.NewReader(strings.Repeat("x", 2<<20)), 7, "stopped at line 1: it is too long")
 
 	// A pipe that stays open has each line sent as it comes.
 	terminal, follower := join(t, url), chatCommand(t, url)
@@ -65,7 +67,7 @@ func TestPipedInput(t *testing.T) {
 	defer follower.Wait() //nolint:errcheck // the screen has told
 	defer lines.Close()
 	_, _ = io.WriteString(lines, "four\n")
-	expectMessages(t, terminal, "  1 👤 ada: one", "  2 👤 ada: two", "  3 👤 ada: café", "  4 👤 ada: three", "  5 👤 ada: four")
+	expectMessages(t, terminal, "  1 👤 ada: one", "  2 👤 ada: two", "  3 👤 ada: café", "  4 👤 ada: café", "  5 👤 ada: three", "  6 👤 ada: four")
 }
 
 func TestAServerThatWillNotDo(t *testing.T) {
@@ -106,9 +108,9 @@ func TestAPipedLineWhoseReplyIsLostIsSentOnce(t *testing.T) {
 	})
 	t.Cleanup(proxy.Close)
 
-	lines := io.MultiReader(strings.NewReader("\ufeffsame\r\n\n  \nsa"), strings.NewReader("me\nold\rmac"))
-	if err := connect(t, proxy.URL+"/mcp").SendLines(t.Context(), lines); err != nil || sends.Load() != 5 {
+	lines := bufio.NewScanner(strings.NewReader("same\nsame\nlast"))
+	if err := connect(t, proxy.URL+"/mcp").SendLines(t.Context(), lines); err != nil || sends.Load() != 4 {
 		t.Fatalf("%d sends ended in %v", sends.Load(), err)
 	}
-	expectMessages(t, join(t, server.URL), "  1 👤 bob: same", "  2 👤 bob: same", "  3 👤 bob: old", "  4 👤 bob: mac")
+	expectMessages(t, join(t, server.URL), "  1 👤 bob: same", "  2 👤 bob: same", "  3 👤 bob: last")
 }

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
-	"io"
 	"os/user"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/chatclient"
-	"docagent/internal/plaintext"
 	"docagent/internal/ui"
 	"docagent/mcpclient"
 )
@@ -58,9 +55,9 @@ func (a *app) chat(c *cli.Context) error {
 	if ui.IsTerminal(a.stdin) {
 		return client.Talk(c.Context, a.stdout, a.stderr)
 	}
-	lines, err := a.streamedStdin()
+	lines, err := a.stdinLines()
 	if err != nil {
-		return fmt.Errorf("stdin: %w", err)
+		return usageError("stdin: %w", err)
 	}
 	return client.SendLines(c.Context, lines)
 }
@@ -71,18 +68,4 @@ func (a *app) loginName() string {
 		return a.env.Get("USER")
 	}
 	return account.Username[strings.LastIndex(account.Username, `\`)+1:] // Windows puts the domain first
-}
-
-// streamedStdin decodes what is left of a redirected file. A pipe is passed on
-// as it is: telling its encoding would mean waiting for its end.
-func (a *app) streamedStdin() (io.Reader, error) {
-	info, err := a.stdin.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return a.stdin, err
-	}
-	at, err := a.stdin.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return nil, err
-	}
-	return plaintext.NewReader(io.NewSectionReader(a.stdin, at, info.Size()-at))
 }
