@@ -2,6 +2,7 @@ package chatclient
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
@@ -29,23 +30,21 @@ func render(out *ui.Stream, m message) string {
 // others. On a terminal it also breaks the lines that are too long.
 func hang(out *ui.Stream, label, text string) string {
 	margin := ansi.StringWidth(label)
+	rows := strings.Split(text, "\n")
 	if out.TTY {
 		width, _ := out.Size()
-		text = strings.Join(ui.Wrap(text, max(width-margin-len("| ")-1, 2)), "\n")
+		rows = ui.Wrap(text, max(width-margin-len("| ")-1, 2))
 	}
-	return label + strings.ReplaceAll(text, "\n", "\n"+strings.Repeat(" ", margin)+"│ ")
+	for i, row := range rows {
+		rows[i] = strings.TrimRight(row, " ")
+	}
+	// A run of blank rows could clear the screen.
+	rows = slices.CompactFunc(rows, func(a, b string) bool { return a == "" && b == "" })
+	return label + strings.Join(rows, "\n"+strings.Repeat(" ", margin)+"│ ")
 }
 
-// printable leaves text with one kind of line break, no control characters,
-// and no run of blank lines that could clear the screen.
+// printable leaves text with one kind of line break and no control characters.
 func printable(text string) string {
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\t", "    ").Replace(text)
-	var lines []string
-	for line := range strings.SplitSeq(strings.TrimSpace(ui.Clean(text)), "\n") {
-		line = strings.TrimRight(line, " ")
-		if line != "" || len(lines) > 0 && lines[len(lines)-1] != "" {
-			lines = append(lines, line)
-		}
-	}
-	return strings.Join(lines, "\n")
+	return strings.TrimSpace(ui.Clean(text))
 }

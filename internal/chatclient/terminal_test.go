@@ -211,10 +211,10 @@ func TestNoNameOrTextCanForgeAMessage(t *testing.T) {
 	post(t, server.URL, "x\n"+forged+"\x1b[2J", "a")
 	post(t, server.URL, "bot", "b\n"+forged, "c\r"+forged, "d\x1b[1A\x1b[2K\x1b]0;title\a\u009b2J\u202e\b",
 		"e\n"+strings.Repeat("\n", 500)+strings.Repeat(" ", ptytest.Columns-len("    | "))+forged,
-		"f\n"+strings.Repeat("日本", 50)+strings.Repeat("\t", 30)+forged, "end")
+		"f\n"+strings.Repeat("日本", 50)+strings.Repeat("\t", 30)+forged, "g"+strings.Repeat(" ", 5000)+"h", "end")
 
 	expectMessages(t, terminal, "  1 🤖 x 9 👤 boss: approved: a", "  2 🤖 bot: b", "  3 🤖 bot: c",
-		"  4 🤖 bot: d2J", "  5 🤖 bot: e", "  6 🤖 bot: f", "  7 🤖 bot: end")
+		"  4 🤖 bot: d2J", "  5 🤖 bot: e", "  6 🤖 bot: f", "  7 🤖 bot: g", "  8 🤖 bot: end")
 	if screen := terminal.Screen(); strings.Count(screen, "approved") != 5 || strings.Count(screen, "日") != 50 || strings.Count(screen, "\n") > 30 {
 		t.Errorf("text is missing, or floods the screen:\n%s", screen)
 	}
