@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -156,6 +157,32 @@ func TestExploreFollowsABusyServer(t *testing.T) {
 	p.Expect("1/25000000 latecomer")
 	p.Type(ptytest.CtrlC)
 	p.Expect("docagent: interrupted")
+	p.quit(t)
+}
+
+func TestProgressIsPrintedAboveAServersForm(t *testing.T) {
+	t.Parallel()
+	formShown := make(chan struct{})
+	server := mcp.NewServer(&mcp.Implementation{Name: "asker"}, nil)
+	mcp.AddTool(server, &mcp.Tool{Name: "wait"}, func(ctx context.Context, call *mcp.CallToolRequest, _ struct{}) (*mcp.CallToolResult, any, error) {
+		go func() {
+			<-formShown
+			progress := &mcp.ProgressNotificationParams{ProgressToken: call.Params.GetProgressToken(), Progress: 1, Message: "waiting"}
+			_ = call.Session.NotifyProgress(ctx, progress) // its absence fails the test
+		}()
+		schema := json.RawMessage(`{"type":"object","properties":{"city":{"type":"string"}}}`)
+		_, err := call.Session.Elicit(ctx, &mcp.ElicitParams{Message: "Where?", RequestedSchema: schema})
+		return nil, nil, err
+	})
+	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
+	t.Cleanup(web.Close)
+
+	p := exploring{ptytest.Start(t, exploreCmd(t, "--remote", web.URL))}
+	p.pick("Tools", "wait")
+	p.Expect("esc cancel")
+	close(formShown)
+	p.Expect("Where?\n1 waiting\n┃ city (string)")
+	p.Type(ptytest.Enter)
 	p.quit(t)
 }
 

@@ -82,7 +82,12 @@ func (a *app) noteProgress(progress mcpclient.Progress) {
 	if progress.Total > 0 {
 		done += "/" + strconv.FormatFloat(progress.Total, 'f', -1, 64)
 	}
-	a.note("%s", ui.OneLine(done+" "+progress.Message, 200))
+	line := ui.OneLine(done+" "+progress.Message, 200)
+	if a.interactive() && !a.quiet { // the server may have a form on show meanwhile
+		new(ui.Editor).Println(a.stderr.Paint(line, color.Faint))
+	} else {
+		a.note("%s", line)
+	}
 }
 
 // A listed item is one line of a list of tools, resources or prompts.
