@@ -138,7 +138,7 @@ func (m *Menu) view(width, height int) frame {
 func (m *Menu) options(shown []int, width int) []huh.Option[int] {
 	column := 0
 	for _, i := range shown {
-		column = max(column, min(ansi.StringWidth(m.choices[i].Name), width/2))
+		column = max(column, min(ansi.StringWidth(m.choices[i].Name), width*2/3))
 	}
 	var options []huh.Option[int]
 	for _, i := range shown {
