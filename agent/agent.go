@@ -55,8 +55,8 @@ type run struct {
 
 	slips       int
 	corrections int
-	// correcting says that the next reply only has to mend an answer.
-	correcting bool
+	// fault is set while the next reply only has to mend an answer.
+	fault error
 	// toolsSpent says that a hosted loop has run its calls, which must not run again.
 	toolsSpent bool
 }
@@ -94,13 +94,16 @@ func (r *run) loop(ctx context.Context) error {
 	if err := r.open(ctx); err != nil {
 		return err
 	}
-	for r.correcting || r.outcome.Iterations < r.MaxIterations && r.slips < maxSlips {
-		r.correcting = false
+	for r.fault != nil || r.outcome.Iterations < r.MaxIterations && r.slips < maxSlips {
+		fault := r.fault
+		r.fault = nil
 		reply, err := r.complete(ctx, r.offered())
 		slip, slipped := errors.AsType[*SlipError](err)
 		switch {
 		case slipped:
 			r.slipped(slip)
+		case fault != nil && errors.Is(err, ErrNoRoom): // the answer is too long to send back
+			return fault
 		case err != nil:
 			return err
 		case len(reply.Calls) > 0:
@@ -114,7 +117,7 @@ func (r *run) loop(ctx context.Context) error {
 			r.slips++
 			r.correct("the reply was empty", "", prompts.Empty)
 		default:
-			if err := r.accept(reply.Content); err == nil || !r.correcting {
+			if err := r.accept(reply.Content); r.fault == nil {
 				return err
 			}
 		}

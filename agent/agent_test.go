@@ -80,6 +80,7 @@ func TestFaultsGoBackToTheModel(t *testing.T) {
 		"tagged call":      {saying(`Let me look. <tool_call>[{"name": "read_doc"`), "written as text"},
 		"JSON call":        {saying("```json\n{\"name\": \"read_doc\", \"arguments\": {}}\n```"), "written as text"},
 		"list of calls":    {saying(`[{"type":"function","function":{"name":"x","arguments":"{}"}}]`), "written as text"},
+		"after a sentence": {saying("I will read it.\n```json\n{\"name\": \"read_doc\", \"parameters\": {}}\n```"), "written as text"},
 		"function call":    {saying(`read_doc(path="a.md")`), "written as text"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -97,7 +98,7 @@ func TestFaultsGoBackToTheModel(t *testing.T) {
 }
 
 func TestAnswersAboutCallsAreAnswers(t *testing.T) {
-	for _, text := range []string{"Write `<tool_call>{}` to call.", `{"name": "Ada"}`, "read_doc (a tool) reads a file.", "Use read_doc(path)."} {
+	for _, text := range []string{"Write `<tool_call>{}` to call.", `{"name": "Ada"}`, `{"name": "get_weather", "parameters": {}}`, "read_doc (a tool) reads a file.", "Use read_doc(path)."} {
 		newRig(t, docTools, saying(text)).expect(t, Answered, 1)
 	}
 }
@@ -120,13 +121,13 @@ func TestRepeatedCallDoesNotSpin(t *testing.T) {
 }
 
 func TestRepeatedWriteRunsOnce(t *testing.T) {
-	for arguments, want := range map[string]int{`{"name":"Ada"}`: 1, `{}`: 2} {
+	for arguments, want := range map[string]int{`{"name":"Ada"}`: 1, `{}`: 3} {
 		runs := 0
 		create := fakeTool{Definition{Name: "create"}, func(context.Context, json.RawMessage) (Result, error) {
 			runs++
 			return Result{}, nil
 		}}
-		newRig(t, []Tool{create}, calling("create", arguments), calling("create", arguments), saying("ok")).expect(t, Answered, 3)
+		newRig(t, []Tool{create}, calling("create", arguments, "create", arguments), calling("create", arguments), saying("ok")).expect(t, Answered, 3)
 		if runs != want {
 			t.Errorf("%s ran %d times, want %d", arguments, runs, want)
 		}
@@ -271,5 +272,12 @@ func TestHistoryStaysValid(t *testing.T) {
 		if results != len(outcome.ToolCalls) || r.events[len(r.events)-1].Kind != EventEnd || t.Failed() {
 			t.Fatalf("seed %d: %d calls, %d results", seed, len(outcome.ToolCalls), results)
 		}
+	}
+}
+
+func TestAnswerTooLongToCorrectIsKept(t *testing.T) {
+	r := newRig(t, docTools, saying(strings.Repeat("word ", 8000)+"[7]"))
+	if !r.expect(t, UnverifiedCitation, 1).Usable() {
+		t.Error("the answer was lost")
 	}
 }

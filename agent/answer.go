@@ -13,7 +13,7 @@ const (
 	maxSchemaCorrections   = 2
 )
 
-// accept takes text as the answer, or sends it back and sets r.correcting.
+// accept takes text as the answer, or sends it back and sets r.fault.
 func (r *run) accept(text string) error {
 	err := r.settle(text)
 	if err == nil {
@@ -25,7 +25,7 @@ func (r *run) accept(text string) error {
 	}
 	if fault, ok := errors.AsType[answerFault](err); ok && r.corrections < allowed {
 		r.corrections++
-		r.correcting = true
+		r.fault = err
 		r.correct(err.Error(), text, fmt.Sprintf(feedback, fault.detail))
 	}
 	return err

@@ -125,3 +125,23 @@ func TestSplitLosesNothing(t *testing.T) {
 		}
 	}
 }
+
+// Ollama drops whole messages, the oldest first, until the rest fits.
+func TestDroppedQuestionIsNoticed(t *testing.T) {
+	const window = 4096
+	r := newRig(t, longTools(), nil)
+	r.Model = modelFunc(func(_ context.Context, request Request) (Reply, error) {
+		reply := saying("whole")
+		if len(request.Messages) == 2 {
+			reply = calling("new", "{}")
+		}
+		for ; request.Tokens() > window; reply.Content = "half" {
+			request.Messages = append([]Message{request.Messages[0]}, request.Messages[2:]...)
+		}
+		reply.Usage.PromptTokens = request.Tokens()
+		return reply, nil
+	})
+	if outcome := r.expect(t, Answered, 3); outcome.Answer != "whole" || r.Budget.Limit() != window {
+		t.Errorf("answer %q, limit %d", outcome.Answer, r.Budget.Limit())
+	}
+}

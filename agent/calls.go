@@ -71,6 +71,9 @@ func (r *run) plan(call ToolCall) *job {
 		j.err = errors.New("you have made this very call already, so it was not run again; use its result")
 	default:
 		j.tool, j.wasted = tool, false
+		if !repeated {
+			r.made[j.key] = "" // for a twin in the same reply
+		}
 	}
 	return j
 }

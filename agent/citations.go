@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -45,13 +46,7 @@ type checkedAnswer struct {
 func (s *sources) check(answer string) checkedAnswer {
 	var checked checkedAnswer
 	markers := findMarkers(answer)
-	// We add the source list, so one that the model wrote goes.
-	end := len(answer)
-	if len(markers) > 0 {
-		if list := patterns().ownList.FindStringIndex(answer); list != nil && markers[len(markers)-1].start > list[0] {
-			end = list[0]
-		}
-	}
+	end := s.beforeOwnList(answer, markers)
 
 	var text, portable strings.Builder
 	var invented []string
@@ -78,6 +73,9 @@ func (s *sources) check(answer string) checkedAnswer {
 			}
 		}
 		if m.end <= end {
+			if m.isPlain(answer) && !strings.Contains(labels, "unverified") {
+				labels = answer[m.start:m.end]
+			}
 			before := answer[position:m.start]
 			if answer[m.start] != '[' && before != "" && isWordByte(rune(before[len(before)-1])) {
 				before += " " // or it would read as a subscript
@@ -93,6 +91,35 @@ func (s *sources) check(answer string) checkedAnswer {
 	return checked
 }
 
+// beforeOwnList returns where the answer ends without a closing list of our
+// sources that the model wrote: we add that ourselves. Any other list stays.
+func (s *sources) beforeOwnList(answer string, markers []marker) int {
+	if len(markers) == 0 {
+		return len(answer)
+	}
+	list := patterns().ownList.FindStringIndex(answer)
+	if list == nil || markers[len(markers)-1].start < list[0] {
+		return len(answer)
+	}
+	for _, m := range markers {
+		if m.start < list[0] {
+			continue
+		}
+		rest, _, _ := strings.Cut(answer[m.end:], "\n")
+		for _, r := range m.references {
+			if c := s.lookUp(r); !c.Verified || strings.TrimSpace(rest) != "" && !strings.Contains(rest, path.Base(c.Path)) {
+				return len(answer)
+			}
+		}
+	}
+	return list[0]
+}
+
+// isPlain reports whether the marker is only numbers in square brackets, which need no tidying.
+func (m marker) isPlain(answer string) bool {
+	return strings.Trim(answer[m.start:m.end], "[]0123456789, ") == "" || m.references[0].doubtful && m.references[0].from == 0 && m.references[0].path == ""
+}
+
 // resolve looks up a marker's references, one citation for each. It reports
 // false for brackets that are no citation, or that cannot be checked.
 func (s *sources) resolve(m marker, written string) ([]Citation, bool) {
@@ -103,14 +130,17 @@ func (s *sources) resolve(m marker, written string) ([]Citation, bool) {
 			return nil, false
 		}
 	}
-	return citations, true
+	// Numbers far beyond any source, as in [80, 443], are a list of something else.
+	const farBeyond = 20
+	isSource := func(c Citation) bool { return c.Number <= len(s.numbered)+farBeyond }
+	return citations, len(citations) == 1 || slices.ContainsFunc(citations, isSource)
 }
 
 // excuses reports whether a reference that does not hold is still no invention.
-func (s *sources) excuses(r reference, path, written string) bool {
-	known := len(s.passagesOf(path)) > 0
+func (s *sources) excuses(r reference, cited, written string) bool {
+	known := len(s.passagesOf(cited)) > 0
 	switch {
-	case path == PipedName:
+	case cited == PipedName:
 		return true
 	case known && r.path != "":
 		return false

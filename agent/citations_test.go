@@ -17,8 +17,9 @@ func TestCitations(t *testing.T) {
 	for _, test := range []struct{ answer, text, places, invented string }{
 		{answer: "So [1].", places: "guide/a.md:1-9"},
 		{answer: "So [1][2], again [1].", places: "guide/a.md:1-9 guide/a.md:11-12"},
-		{answer: "So [1, 3].", text: "So [1][3].", places: "guide/a.md:1-9 My Report, final.pdf:30-31 (page 4)"},
-		{answer: "So [1-2].", text: "So [1][2].", places: "guide/a.md:1-9 guide/a.md:11-12"},
+		{answer: "So [1, 3].", places: "guide/a.md:1-9 My Report, final.pdf:30-31 (page 4)"},
+		{answer: "In Paris[1][2].", places: "guide/a.md:1-9 guide/a.md:11-12"},
+		{answer: "So [1-2].", places: "guide/a.md:1-9 guide/a.md:11-12"},
 		{answer: "So【1†L3-L9】.", text: "So [1].", places: "guide/a.md:3-9"},
 		{answer: "是的【2】。", text: "是的[2]。", places: "guide/a.md:11-12"},
 		{answer: "So 【2†source】.", text: "So [2].", places: "guide/a.md:11-12"},
@@ -27,8 +28,12 @@ func TestCitations(t *testing.T) {
 		{answer: "So [a.md, lines 8-12].", text: "So [guide/a.md:8-12].", places: "guide/a.md:8-12"},
 		{answer: "So [a.md:3, 7-9].", text: "So [guide/a.md:3][guide/a.md:7-9].", places: "guide/a.md:3-3 guide/a.md:7-9"},
 		{answer: "So [My Report, final.pdf:31].", places: "My Report, final.pdf:31-31 (page 4)"},
-		{answer: "So [1].\n\n**Sources:**\n- [1] wrong.md\n- [2] a.md", text: "So [1].", places: "guide/a.md:1-9 guide/a.md:11-12"},
+		{answer: "So [1].\n\n**Sources:**\n- [1] guide/a.md:1-9\n- [2] a.md", text: "So [1].", places: "guide/a.md:1-9 guide/a.md:11-12"},
+		{answer: "Two works [1].\n\nReferences:\n[1] Smith 2020", places: "guide/a.md:1-9"},
 
+		{answer: "In Paris[9].", text: "In Paris[unverified: 9].", invented: "[9]"},
+		{answer: "So [1:300-400].", text: "So [unverified: 1:300-400].", invented: "[1:300-400]"},
+		{answer: "So.\nSources:\n[7] fake.md", text: "So.\nSources:\n[unverified: 7] fake.md", invented: "[7]"},
 		{answer: "So [4].", text: "So [unverified: 4].", invented: "[4]"},
 		{answer: "So [1, 4].", text: "So [1][unverified: 4].", places: "guide/a.md:1-9", invented: "[4]"},
 		{answer: "So [b.md:3].", text: "So [unverified: b.md:3].", invented: "[b.md:3]"},
@@ -38,6 +43,7 @@ func TestCitations(t *testing.T) {
 
 		{answer: "Use a[1], m[0][1] or `x = [7]`."},
 		{answer: "```go\nx := [9]int{}\ny := [1]\n```"},
+		{answer: `Send {"ids": [1, 2]} or x = [9] to args[7].name on ports [80, 443].`},
 		{answer: "See [7](https://example.com), [the site] and - [x] done."},
 		{answer: "In [0, 1], at [12:30], in [2023], by [1-9], [note: 5] or [Node.js]."},
 		{answer: "The text says: as noted [47]."},

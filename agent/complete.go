@@ -30,7 +30,11 @@ func (r *run) complete(ctx context.Context, tools []Definition) (Reply, error) {
 			refusal, roomier = err, false
 			shrinks++
 			r.Budget.shrink(request, tooLarge)
-			r.emit(Event{Kind: EventCorrection, Text: fmt.Sprintf("%v; lowering the budget to %d tokens", err, r.Budget.Limit())})
+			remedy := fmt.Sprintf("lowering the budget to %d tokens", r.Budget.Limit())
+			if tooLarge.Output {
+				remedy = "lowering the reply's cap"
+			}
+			r.emit(Event{Kind: EventCorrection, Text: fmt.Sprintf("%v; %s", err, remedy)})
 			continue
 		}
 		if err != nil {
@@ -96,10 +100,10 @@ func (r *run) send(ctx context.Context, request Request) (Reply, error) {
 	r.outcome.Usage.Add(reply.Usage)
 	raw := reply
 	r.emit(Event{Kind: EventReply, Reply: &raw, DurationMS: time.Since(start).Milliseconds()})
-	if err := r.history.checkRead(request, reply); err != nil {
-		return Reply{}, err
+	if !r.Hosted { // whose count is the sum of its steps
+		err = r.history.checkRead(request, reply)
 	}
-	return withoutThinking(reply), nil
+	return withoutThinking(reply), err
 }
 
 // withoutThinking moves a leading <think> block, as Qwen writes it, to Reasoning.

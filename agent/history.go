@@ -87,7 +87,11 @@ func (h *history) fit(room int) bool {
 	if words+data <= room {
 		return true
 	}
-	h.lastRead = promptRead{}
+	before := words + data
+	defer func() {
+		words, data := h.size()
+		h.lastRead.shrunk(before - words - data)
+	}()
 	for words+min(data, room/4) > room && h.dropOldest() {
 		words, data = h.size()
 	}

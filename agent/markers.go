@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"unicode/utf8"
 )
 
 // A marker is a pair of brackets in an answer that may be a citation.
@@ -26,7 +25,13 @@ type reference struct {
 	doubtful bool
 }
 
-var patterns = sync.OnceValue(func() (p struct{ brackets, code, numbered, span, located, more, ownList *regexp.Regexp }) {
+type markerPatterns struct {
+	brackets, code, ownList, moreMarkers, clauseEnd *regexp.Regexp
+	// These read one reference.
+	numbered, span, located, more *regexp.Regexp
+}
+
+var patterns = sync.OnceValue(func() (p markerPatterns) {
 	const lines = `(?:lines? |L)?(\d{1,9})(?: ?[-–—‑] ?L?(\d{1,9}))?`
 	p.brackets = regexp.MustCompile(`\[([^\[\]\n]{1,400})\]|【([^【】\n]{1,400})】`)
 	p.code = regexp.MustCompile("(?ms)^[ \t>]*```.*?(?:^[ \t>]*```|\\z)|^[ \t>]*~~~.*?(?:^[ \t>]*~~~|\\z)|``[^\n]+?``|`[^`\n]+`")
@@ -35,6 +40,8 @@ var patterns = sync.OnceValue(func() (p struct{ brackets, code, numbered, span, 
 	p.located = regexp.MustCompile(`^(?i:source: )?(.+?)(?:[:#†] ?|, ?lines? | lines? )` + lines + `(?: \(page \d+\))?$`)
 	p.more = regexp.MustCompile(`^` + lines + `$`)
 	p.ownList = regexp.MustCompile(`(?i)\n[\s#*_]*(?:sources?|references?|citations?)[*_: \t]*(?:\n[-*\s]*[\[【][^\n]*)+\s*$`)
+	p.moreMarkers = regexp.MustCompile(`^(?:\[\d+\])+`)
+	p.clauseEnd = regexp.MustCompile(`^(?:[.,;:!?](?:\s|$)|\n|$)`)
 	return p
 })
 
@@ -66,16 +73,26 @@ func findMarkers(text string) []marker {
 		if len(m.references) == 0 {
 			continue
 		}
-		if first := m.references[0]; square && (first.path == "" || first.doubtful) {
-			before, _ := utf8.DecodeLastRuneInString(text[:m.start])
-			subscript := m.start != previousEnd && (isWordByte(before) || before == ']' || before == '\\')
-			if link := strings.HasPrefix(text[m.end:], "("); subscript || link {
-				continue
-			}
+		bare := m.references[0].path == "" || m.references[0].doubtful
+		if square && bare && m.start != previousEnd && isCodeOrLink(text[:m.start], text[m.end:]) {
+			continue
 		}
 		markers, previousEnd = append(markers, m), m.end
 	}
 	return markers
+}
+
+// isCodeOrLink judges square brackets by what stands around them: a subscript,
+// a list being assigned, or a link's text. "In Paris[1]." is none of these.
+func isCodeOrLink(before, after string) bool {
+	lead := strings.TrimRight(before, " ")
+	if strings.HasPrefix(after, "(") || strings.HasSuffix(lead, "=") || strings.HasSuffix(lead, `":`) ||
+		strings.HasSuffix(before, "]") || strings.HasSuffix(before, `\`) {
+		return true
+	}
+	word := before[len(strings.TrimRightFunc(before, isWordByte)):]
+	after = patterns().moreMarkers.ReplaceAllString(after[:min(len(after), 40)], "")
+	return word != "" && (len(word) < 3 || strings.Contains(word, "_") || !patterns().clauseEnd.MatchString(after))
 }
 
 func isWordByte(r rune) bool {
@@ -110,7 +127,7 @@ func parseReference(text string, previous reference, square bool) []reference {
 	}
 	if m := p.numbered.FindStringSubmatch(text); m != nil {
 		r.source = number(m[1])
-		r.doubtful = square && (m[2] == ":" || r.source == 0 && text == m[1])
+		r.doubtful = square && (m[2] == ":" && m[4] == "" || r.source == 0 && text == m[1])
 		return []reference{r.withLines(m[3], m[4])}
 	}
 	if m := p.span.FindStringSubmatch(text); m != nil {

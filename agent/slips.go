@@ -15,7 +15,7 @@ func (r *run) slipped(slip *SlipError) {
 	const mostTokens = 120
 	r.slips++
 	fault := prefixWithin(slip.Reason, mostTokens)
-	if _, isCall := writtenCall(slip.Generation); isCall { // anything else may be leaked reasoning
+	if _, _, isCall := writtenCall(slip.Generation); isCall { // anything else may be leaked reasoning
 		fault += "\nYou wrote: " + prefixWithin(slip.Generation, mostTokens)
 	}
 	r.correct("the model's tool call failed: "+slip.Reason, "", fmt.Sprintf(prompts.BadCall, fault))
@@ -31,9 +31,13 @@ func (r *run) isWrittenCall(text string) bool {
 	if strings.ContainsAny(text, "<=_") && callMarkup().MatchString(withoutCode(text)) {
 		return true
 	}
+	// A call may follow the sentence that the system prompt asks for.
+	if start := max(strings.LastIndex(text, "\n{"), strings.LastIndex(text, "\n[{")); start >= 0 && r.isOffered(strings.Trim(text[start:], "`\n ")) {
+		return true
+	}
 	text = unfenced(text)
-	if name, ok := writtenCall(text); ok {
-		return r.Schema == nil || r.tools.byName[name] != nil
+	if _, hasArguments, ok := writtenCall(text); ok { // with "parameters", it may describe a tool and not call it
+		return r.isOffered(text) || hasArguments && r.Schema == nil
 	}
 	// read_doc("a.md"), or read_doc {"path": "a.md"}
 	open := strings.IndexAny(text, "({")
@@ -41,8 +45,14 @@ func (r *run) isWrittenCall(text string) bool {
 		(strings.HasSuffix(text, ")") || strings.HasSuffix(text, "}"))
 }
 
+// isOffered reports whether text is, as JSON, a call to one of the run's tools.
+func (r *run) isOffered(text string) bool {
+	name, _, ok := writtenCall(text)
+	return ok && json.Valid([]byte(text)) && r.tools.byName[name] != nil
+}
+
 // writtenCall reads JSON in the shape of a call, or of a list of them.
-func writtenCall(text string) (name string, ok bool) {
+func writtenCall(text string) (name string, hasArguments, ok bool) {
 	type call struct {
 		Name                  string
 		Arguments, Parameters json.RawMessage
@@ -52,12 +62,12 @@ func writtenCall(text string) (name string, ok bool) {
 		Function *call
 	}
 	if json.NewDecoder(strings.NewReader(strings.TrimPrefix(text, "["))).Decode(&written) != nil {
-		return "", false
+		return "", false, false
 	}
 	if written.Function != nil {
 		written.call = *written.Function
 	}
-	return written.Name, written.Name != "" && (written.Arguments != nil || written.Parameters != nil)
+	return written.Name, written.Arguments != nil, written.Name != "" && (written.Arguments != nil || written.Parameters != nil)
 }
 
 // unfenced returns what is inside text if all of it is one piece of Markdown code.

@@ -1,9 +1,6 @@
 package agent
 
-import (
-	"unicode"
-	"unicode/utf8"
-)
+import "unicode/utf8"
 
 // Each server has its own tokenizer, so tokens are estimated: about a tenth above o200k's count,
 // and corrected by the usage that replies report.
@@ -53,23 +50,6 @@ func definitionTokens(tools []Definition) int {
 		tokens += 2*messageOverhead + Tokens(tool.Name) + Tokens(tool.Description) + len(tool.Schema)/4
 	}
 	return tokens
-}
-
-// fewestTokens is a count that no tokenizer gets below: one for each word,
-// or for each two characters of a script without spaces.
-func fewestTokens(text string) int {
-	halves, inWord := 0, false
-	for _, r := range text {
-		letter := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
-		switch {
-		case letter && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana):
-			halves++
-		case letter && !inWord:
-			halves += 2
-		}
-		inWord = letter
-	}
-	return min(halves/2, len(text)/5)
 }
 
 // prefixWithin returns the longest start of text that fits in so many tokens.

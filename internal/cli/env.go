@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"os"
 	"regexp"
 	"strings"
@@ -31,25 +32,25 @@ func (e environment) FromDotenv(name string) bool {
 	return strings.TrimSpace(os.Getenv(name)) == "" && e.dotenv[name] != ""
 }
 
-// minSecretLength keeps a stand-in key such as "x" from blotting out ordinary text.
-const minSecretLength = 8
-
 // secrets returns a replacer that blots out our keys, and any others given.
 func (e environment) secrets(others ...string) *strings.Replacer {
-	for _, name := range []string{"GROQ_API_KEY", "DOCAGENT_API_KEY", "DOCS_MCP_TOKEN", "DOCAGENT_SERVE_TOKEN"} {
+	for _, name := range []string{"GROQ_API_KEY", "DOCAGENT_API_KEY", "DOCS_MCP_TOKEN", "DOCAGENT_SERVE_TOKEN", "NEO4J_PASSWORD"} {
 		others = append(others, e.Get(name), e.dotenv[name])
-	}
-	// "password" is what the manuals use, and a word that documents hold.
-	if password := e.Get("NEO4J_PASSWORD"); password != "password" {
-		others = append(others, password)
 	}
 	var pairs []string
 	for _, secret := range others {
-		if len(secret) >= minSecretLength {
-			pairs = append(pairs, secret, "[redacted]")
+		if !isStandIn(secret) {
+			quoted, _ := json.Marshal(secret) // as it stands in a log
+			pairs = append(pairs, secret, "[redacted]", string(quoted[1:len(quoted)-1]), "[redacted]")
 		}
 	}
 	return strings.NewReplacer(pairs...)
+}
+
+// isStandIn reports whether a key is as short as "x" or as plain as "password".
+// Blotting that out would garble ordinary text, and give the key away.
+func isStandIn(key string) bool {
+	return len(key) < 8 || len(key) < 11 && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz") == ""
 }
 
 func loadEnvironment(path string) (environment, error) {
@@ -81,6 +82,13 @@ func loadEnvironment(path string) (environment, error) {
 func parseDotenv(text string) (map[string]string, error) {
 	const dollar, backslash = "\ue000", "\ue001"
 	hide := strings.NewReplacer("${", "${", `\"`, `\"`, `\$`, dollar, "$", dollar, `\`, backslash)
+	// A name that the file does not define stays as written, and does not vanish from a path.
+	text = regexp.MustCompile(`\$\{\w*`).ReplaceAllStringFunc(text, func(reference string) string {
+		if strings.Contains(text, reference[2:]+"=") {
+			return reference
+		}
+		return dollar + reference[1:]
+	})
 	reveal := strings.NewReplacer(dollar, "$", backslash, `\`)
 	comments := regexp.MustCompile(`(?m)^([^'"\n]*?)[ \t]#.*$`)
 

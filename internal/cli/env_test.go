@@ -26,6 +26,7 @@ func TestDotenvAsPeopleSaveIt(t *testing.T) {
 		`K="a # b" # it's a note`:      "a # b",
 		"K=v # one # two":              "v",
 		"K= # fill this in":            "",
+		"K=${HOME}/docs":               "${HOME}/docs",
 		"K=a#b":                        "a#b",
 		"K=pa$SWORD":                   "pa$SWORD",
 		`K="pa\$SWORD"`:                "pa$SWORD",

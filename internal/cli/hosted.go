@@ -23,6 +23,9 @@ func (k *asker) host(m *model, allowed []string) error {
 		return usageError("--hosted works only with --remote URL: the model's server cannot reach a folder or a process here")
 	}
 	for _, target := range targets {
+		if m.fromDotenv && !m.groq && len(target.Headers) > 0 {
+			return usageError("only .env names the model server, and --hosted would hand it the token for %s; pass --base-url to allow it", target)
+		}
 		if m.groq && !isPublicHTTPS(target.URL) {
 			return usageError("Groq cannot reach %s, which is not public HTTPS; open a tunnel with `ngrok http 8080`, run `docagent serve docs --transport http --allow-host NAME` with DOCAGENT_SERVE_TOKEN set, and pass --remote https://NAME/mcp", target)
 		}

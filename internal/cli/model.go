@@ -20,6 +20,8 @@ type model struct {
 	*llm.Client
 	budget *agent.Budget
 	groq   bool
+	// fromDotenv says that only .env vouches for the server.
+	fromDotenv bool
 }
 
 func (a *app) openModel(c *cli.Context) (*model, error) {
@@ -38,10 +40,11 @@ func (a *app) openModel(c *cli.Context) (*model, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := a.chooseServer(c, &config); err != nil {
+	base := a.setting(c, "base-url", "DOCAGENT_BASE_URL", "")
+	if err := a.chooseServer(base, &config); err != nil {
 		return nil, err
 	}
-	return &model{llm.New(config), budget, llm.IsGroq(config.BaseURL)}, nil
+	return &model{llm.New(config), budget, llm.IsGroq(config.BaseURL), base.fromDotenv}, nil
 }
 
 func (a *app) budget(c *cli.Context) (*agent.Budget, error) {
@@ -59,8 +62,7 @@ func (a *app) budget(c *cli.Context) (*agent.Budget, error) {
 }
 
 // chooseServer fills in the address, and the one key that may go there.
-func (a *app) chooseServer(c *cli.Context, config *llm.Config) error {
-	base := a.setting(c, "base-url", "DOCAGENT_BASE_URL", "")
+func (a *app) chooseServer(base setting, config *llm.Config) error {
 	config.BaseURL, config.KeyName = strings.TrimSuffix(strings.TrimRight(base.value, "/"), "/chat/completions"), "DOCAGENT_API_KEY"
 	if base.value == "" {
 		config.BaseURL = llm.GroqURL

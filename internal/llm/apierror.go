@@ -68,17 +68,20 @@ func decodeError(data []byte) (*apiError, bool) {
 	if message == "" {
 		return nil, false
 	}
-	e := &apiError{
-		status: detail.Status, code: cmp.Or(string(detail.Code), detail.Type), message: tidy(message),
-		generation: string(detail.Generation), contextSize: detail.Context,
+	code := cmp.Or(string(detail.Code), detail.Type)
+	if status, err := strconv.Atoi(code); err == nil {
+		detail.Status, code = status, detail.Type
 	}
-	if status, err := strconv.Atoi(e.code); err == nil {
-		e.status, e.code = status, detail.Type
-	}
-	if e.code == "rate_limit_exceeded" {
-		e.status = cmp.Or(e.status, http.StatusTooManyRequests)
-	}
+	e := newAPIError(detail.Status, code, message)
+	e.generation, e.contextSize = string(detail.Generation), detail.Context
 	return e, true
+}
+
+func newAPIError(status int, code, message string) *apiError {
+	if code == "rate_limit_exceeded" {
+		status = cmp.Or(status, http.StatusTooManyRequests)
+	}
+	return &apiError{status: status, code: code, message: tidy(message)}
 }
 
 // tidy makes one bounded line of a message.

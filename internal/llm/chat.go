@@ -18,12 +18,19 @@ var errStalled = errors.New("it went silent")
 // Complete streams one reply.
 func (c *Client) Complete(ctx context.Context, request agent.Request, emit func(agent.Event)) (agent.Reply, error) {
 	return c.retry(ctx, request, emit, true, func(ctx context.Context, e *exchange) (agent.Reply, error) {
+		sentOldCap := c.oldCap.Load()
 		reply, err := c.stream(ctx, e, request, emit)
-		if failure, ok := errors.AsType[*apiError](err); ok && strings.Contains(failure.message, "'max_tokens'") && c.oldCap.Swap(false) {
+		if sentOldCap && refusesOldCap(err) {
+			c.oldCap.Store(false)
 			return c.stream(ctx, e, request, emit)
 		}
 		return reply, err
 	})
+}
+
+func refusesOldCap(err error) bool {
+	failure, answered := errors.AsType[*apiError](err)
+	return answered && strings.Contains(failure.message, "'max_tokens'") || errors.Is(err, openai.ErrReasoningModelMaxTokensDeprecated)
 }
 
 func (c *Client) stream(ctx context.Context, e *exchange, request agent.Request, emit func(agent.Event)) (agent.Reply, error) {

@@ -216,6 +216,10 @@ func TestServerThatRefusesTheOldCap(t *testing.T) {
 	if _, _, err := complete(t, hasty(server.URL), hello); err != nil || server.Requests()[1].MaxTokens != 0 {
 		t.Errorf("got %v", err)
 	}
+	// go-openai refuses it for these names before any server can.
+	if _, _, err := complete(t, New(Config{BaseURL: server.URL, Model: "gpt-5-mini"}), hello); err != nil {
+		t.Errorf("got %v", err)
+	}
 }
 
 func TestJobsShareTheRateLimit(t *testing.T) {

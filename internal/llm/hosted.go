@@ -49,11 +49,16 @@ func (h Hosted) Complete(ctx context.Context, request agent.Request, emit func(a
 		return readResponse(response)
 	})
 	_, slipped := errors.AsType[*agent.SlipError](err)
-	_, tooLarge := errors.AsType[*agent.TooLargeError](err)
-	if !repeatable && (slipped || tooLarge) { // the loop would ask again
-		err = agent.Fail(agent.Unavailable, fmt.Errorf("the hosted loop failed, perhaps after a tool had run: %s; check before you ask again", err.Error()))
+	tooLarge, _ := errors.AsType[*agent.TooLargeError](err)
+	switch {
+	case tooLarge != nil && !tooLarge.Output: // it is the tools' results that are large, and we cannot cut them
+		err = agent.Fail(agent.Unavailable, fmt.Errorf("%s; leave --hosted out, so that docagent can keep to the budget", tooLarge.Reason))
+	case !repeatable && (slipped || tooLarge != nil): // the loop would ask again
+		err = agent.Fail(agent.Unavailable, errors.New(err.Error()))
 	}
-	reply.WholePrompt = true
+	if _, lasting := errors.AsType[LastingError](err); err != nil && !repeatable && !lasting {
+		err = fmt.Errorf("%w (check first: a tool that writes may have run)", err)
+	}
 	return reply, err
 }
 
@@ -115,7 +120,7 @@ func (item outputItem) text() string {
 
 func readResponse(response openai.CreateResponseResponse) (agent.Reply, error) {
 	if failure := response.Error; failure != nil {
-		return agent.Reply{}, &apiError{code: failure.Code, message: tidy(failure.Message)}
+		return agent.Reply{}, newAPIError(0, failure.Code, failure.Message)
 	}
 	reply := agent.Reply{Finish: "stop", RequestID: response.ID}
 	switch response.Status {

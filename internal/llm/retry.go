@@ -12,6 +12,8 @@ import (
 	"net/url"
 	"time"
 
+	openai "github.com/sashabaranov/go-openai"
+
 	"docagent/agent"
 )
 
@@ -32,13 +34,13 @@ func (e LastingError) Unwrap() error { return e.error }
 type attempts struct{ failures, rateWaits int }
 
 // retry is the one place where requests are paced and repeated. A request
-// that is not repeatable is sent again only if the server never started on it.
+// that is not repeatable is sent once: even a 429 may come after a tool has run.
 func (c *Client) retry(ctx context.Context, request agent.Request, emit func(agent.Event), repeatable bool,
 	send func(context.Context, *exchange) (agent.Reply, error),
 ) (agent.Reply, error) {
 	var tried attempts
 	if !repeatable {
-		tried.failures = maxRetries
+		tried = attempts{maxRetries, maxRateWaits}
 	}
 	for {
 		ticket, err := c.pace.admit(ctx, request.Tokens()+request.MaxTokens, func(wait time.Duration) {
@@ -141,7 +143,7 @@ func (c *Client) refusal(e *apiError) error {
 	}
 }
 
-// unreachable words an error that says the address is wrong, or returns nil.
+// unreachable words an error that says a setting is wrong, or returns nil.
 func (c *Client) unreachable(err error) error {
 	network, _ := errors.AsType[*net.OpError](err)
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
@@ -152,6 +154,8 @@ func (c *Client) unreachable(err error) error {
 			hint = "check the network, or use --offline"
 		}
 		return fmt.Errorf("cannot reach %s: %w; %s", c.server(), cause(err), hint)
+	case errors.Is(err, openai.ErrReasoningModelLimitationsOther):
+		return LastingError{fmt.Errorf("the model %s takes no --temperature; leave it out", c.config.Model)}
 	case errors.Is(err, errNotAStream):
 		return fmt.Errorf("%s failed: %w; check --base-url, which usually ends in /v1", c.server(), err)
 	default:
