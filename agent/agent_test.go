@@ -281,3 +281,11 @@ func TestAnswerTooLongToCorrectIsKept(t *testing.T) {
 		t.Error("the answer was lost")
 	}
 }
+
+func TestPassageOnShowIsNotSentTwice(t *testing.T) {
+	r := newRig(t, docTools, calling(SearchTool, `{"query":"again"}`), saying("So [1]."))
+	r.expect(t, Answered, 2)
+	if contains(t, r.sent(2), "already shown to you above: [1]"); strings.Count(r.sent(2), "line 3 of") != 1 {
+		t.Error("the passage was sent twice")
+	}
+}

@@ -145,3 +145,15 @@ func TestDroppedQuestionIsNoticed(t *testing.T) {
 		t.Errorf("answer %q, limit %d", outcome.Answer, r.Budget.Limit())
 	}
 }
+
+func TestHonestRoundCountIsBelieved(t *testing.T) {
+	r := newRig(t, nil, nil)
+	r.Model = modelFunc(func(_ context.Context, request Request) (Reply, error) {
+		return Reply{Content: "ok", Usage: Usage{PromptTokens: request.Tokens() * 9 / 10}}, nil
+	})
+	for words := 3000; words > 0; words-- {
+		if outcome, _ := r.ask(t.Context(), Question{Text: strings.Repeat("ab", words*2)}); outcome.Iterations != 1 {
+			t.Fatalf("%+v", outcome)
+		}
+	}
+}

@@ -139,20 +139,12 @@ func (r *run) record(j *job) {
 		r.made[j.key] = text
 		if j.wasted && j.err == nil && r.history.stillShows(text) {
 			j.result = Result{Text: "You have made this very call already, and its result above still holds. Use it, or try something else."}
+		} else {
+			j.result = r.history.withoutShown(j.result)
 		}
 	}
 	e := r.history.add(entry{Message: Message{Role: RoleTool, CallID: j.call.ID}, found: j.result})
 	r.emit(Event{Kind: EventResult, Calls: []ToolCall{j.call}, Text: e.data(), Sources: j.result.locations(), Failed: j.err != nil, DurationMS: j.took.Milliseconds()})
-}
-
-// stillShows reports whether a result is in the history, uncut.
-func (h *history) stillShows(result string) bool {
-	for _, e := range h.entries {
-		if e.Role == RoleTool && e.shown.String() == result {
-			return true
-		}
-	}
-	return false
 }
 
 // recordHosted reports the calls that the model's server made, as if we had.

@@ -101,7 +101,7 @@ func (r *run) send(ctx context.Context, request Request) (Reply, error) {
 	raw := reply
 	r.emit(Event{Kind: EventReply, Reply: &raw, DurationMS: time.Since(start).Milliseconds()})
 	if !r.Hosted { // whose count is the sum of its steps
-		err = r.history.checkRead(request, reply)
+		err = r.history.checkRead(request, reply, r.Budget.largestPrompt())
 	}
 	return withoutThinking(reply), err
 }

@@ -22,7 +22,7 @@ func (p *promptRead) shrunk(removed int) {
 // checkRead notices a server that dropped part of the prompt without a word,
 // as Ollama does. The only sign is the count of prompt tokens: it is too low
 // to be true, or it is exactly the size of a context.
-func (h *history) checkRead(request Request, reply Reply) error {
+func (h *history) checkRead(request Request, reply Reply, largestRead int) error {
 	read, floor := reply.Usage.PromptTokens, 0
 	if read < smallestRead {
 		return nil
@@ -34,12 +34,11 @@ func (h *history) checkRead(request Request, reply Reply) error {
 	if len(request.Tools) == h.lastRead.tools {
 		expected += h.lastRead.surplus
 	}
-	window := 1 << bits.Len(uint(read-1))
-	round := read == window || read%500 == 0 && read > 2000
-	if round {
+	window, filled := 1<<bits.Len(uint(read-1)), !reply.WholePrompt && read >= largestRead && fillsContext(read, request.Tokens())
+	if filled {
 		window = read
 	}
-	if filled := round && !reply.WholePrompt && request.Tokens() > read; filled || read < expected {
+	if filled || read < expected {
 		h.lastRead = promptRead{}
 		return &TooLargeError{Limit: window, Reason: fmt.Sprintf("the server read only %d of about %d tokens", read, request.Tokens())}
 	}
@@ -47,6 +46,16 @@ func (h *history) checkRead(request Request, reply Reply) error {
 		h.lastRead = promptRead{len(request.Tools), floor, read - floor}
 	}
 	return nil
+}
+
+// fillsContext reports whether a count is more likely a context's size than a
+// prompt's. An honest count can be round by chance, and small contexts are rare.
+func fillsContext(read, estimate int) bool {
+	powerOfTwo := read&(read-1) == 0
+	if read < 2048 {
+		return powerOfTwo && estimate > read*13/10
+	}
+	return (powerOfTwo || read%500 == 0) && estimate > read
 }
 
 // fewestTokens is a count that no tokenizer gets below. They all split text

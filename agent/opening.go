@@ -26,6 +26,9 @@ func (r *run) open(ctx context.Context) error {
 		return err
 	}
 	system := strings.TrimSpace(prompts.System + r.Instructions)
+	if r.question.Searched {
+		system += "\n" + strings.TrimSpace(fmt.Sprintf(prompts.Piped, PipedName))
+	}
 	if r.Schema != nil {
 		system += "\n" + strings.TrimSpace(fmt.Sprintf(prompts.Schema, r.Schema.text))
 	}

@@ -19,8 +19,14 @@ type Schema struct {
 
 // ParseSchema reads a JSON Schema of draft 2020-12 or 7. It fetches no reference.
 func ParseSchema(data []byte) (*Schema, error) {
+	if err := lintSchema(data); err != nil {
+		return nil, err
+	}
 	var schema jsonschema.Schema
 	if err := json.Unmarshal(data, &schema); err != nil {
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // its own text spells out a Go type
+			err = fmt.Errorf("a %s stands where it cannot, under %q", wrong.Value, wrong.Field)
+		}
 		return nil, err
 	}
 	// People name drafts loosely, and the older ones differ little from 7.
@@ -42,17 +48,10 @@ func ParseSchema(data []byte) (*Schema, error) {
 
 // check returns the reply's JSON on one line, with its numbers as they were written.
 func (s *Schema) check(reply string) (string, error) {
-	text := []byte(unfenced(reply))
-	if !json.Valid(text) { // perhaps a sentence stands around it
-		start, end := bytes.IndexAny(text, "{["), bytes.LastIndexAny(text, "}]")
-		if start < 0 || end < start {
-			return "", errors.New("it is not JSON")
-		}
-		text = text[start : end+1]
-	}
+	text, ok := soleValue(reply)
 	var value any
-	if err := json.Unmarshal(text, &value); err != nil {
-		return "", fmt.Errorf("it is not JSON: %w", err)
+	if !ok || json.Unmarshal(text, &value) != nil {
+		return "", errors.New("it is not one JSON value")
 	}
 	if err := s.resolved.Validate(value); err != nil {
 		return "", err
@@ -60,4 +59,30 @@ func (s *Schema) check(reply string) (string, error) {
 	var line bytes.Buffer
 	err := json.Compact(&line, text)
 	return line.String(), err
+}
+
+// soleValue finds the JSON in a reply: all of it, or else the one object or
+// array that starts a line. The [1] of a sentence is not an answer.
+func soleValue(reply string) (value json.RawMessage, ok bool) {
+	if whole := []byte(unfenced(reply)); json.Valid(whole) {
+		return whole, true
+	}
+	for rest := reply; rest != ""; _, rest, _ = strings.Cut(rest, "\n") {
+		if rest[0] != '{' && rest[0] != '[' {
+			continue
+		}
+		var found json.RawMessage
+		if json.NewDecoder(strings.NewReader(rest)).Decode(&found) != nil {
+			return nil, false
+		}
+		rest = rest[len(found):]
+		if after, _, _ := strings.Cut(rest, "\n"); found[0] == '[' && strings.TrimSpace(after) != "" {
+			continue // a line of a source list
+		}
+		if value != nil {
+			return nil, false
+		}
+		value = found
+	}
+	return value, value != nil
 }

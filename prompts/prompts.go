@@ -15,6 +15,11 @@ var (
 	//go:embed schema.md
 	Schema string
 
+	// Piped joins System when piped text is too long to send. It takes the text's name.
+	//
+	//go:embed piped.md
+	Piped string
+
 	// ServerPrompt joins System when a person runs a prompt of an MCP server,
 	// which is a task rather than a question about documents.
 	//

@@ -93,6 +93,9 @@ func flagError(c *cli.Context, err error, _ bool) error {
 	help := c.Command.HelpName + " --help"
 	name, unknown := strings.CutPrefix(err.Error(), "flag provided but not defined: -")
 	if !unknown {
+		if m := regexp.MustCompile(`^invalid (?:boolean )?value (".*") for (?:flag )?-([\w-]+)`).FindStringSubmatch(err.Error()); m != nil {
+			return usageError("%s cannot be %s; %s", dashed(m[2]), m[1], flagHint(c.Command, m[2]))
+		}
 		return usageError("%w; see %s", err, help)
 	}
 	var names []string
@@ -103,6 +106,24 @@ func flagError(c *cli.Context, err error, _ bool) error {
 		return usageError("unknown flag %s; did you mean --%s?", dashed(name), near)
 	}
 	return usageError("unknown flag %s; see %s, or put -- before an argument that starts with a dash", dashed(name), help)
+}
+
+// flagHint says what kind of value a flag takes.
+func flagHint(command *cli.Command, name string) string {
+	for _, flag := range command.Flags {
+		if !slices.Contains(flag.Names(), name) {
+			continue
+		}
+		switch flag.(type) {
+		case *cli.DurationFlag:
+			return "give it a unit, as in 30s or 2m"
+		case *cli.BoolFlag:
+			return "it takes no value"
+		case *cli.IntFlag:
+			return "give it a whole number"
+		}
+	}
+	return "give it a number"
 }
 
 func dashed(flag string) string {

@@ -22,7 +22,7 @@ git diff | docagent ask "Which page of the manual does this outdate?"
 docagent ask --continue "And why?"
 docagent ask --batch < questions.txt > answers.jsonl
 docagent ask --remote http://127.0.0.1:8080/mcp "What is the refund policy?"`,
-		Description: "With no question, stdin is the question; with one, piped stdin is context.\nStatus 0 means a complete answer.",
+		Description: "With no question, stdin is the question, or a terminal starts a conversation.\nWith one, piped stdin is context. Status 0 means a complete answer.",
 		Flags:       askFlags(),
 		Action:      a.ask,
 	}
@@ -43,16 +43,13 @@ func askFlags() []cli.Flag {
 	})
 }
 
-// noCommand is ask, or a conversation if there is a person and no question.
+// noCommand is ask, unless its one word looks like a mistyped command.
 func (a *app) noCommand(c *cli.Context) error {
 	if word := c.Args().First(); c.NArg() == 1 && word != "" && strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz-") == "" {
 		if near := nearest(word, commandNames(c.App.Commands)); near != "" {
 			return usageError("unknown command %q; did you mean %s?", word, near)
 		}
 		return usageError("unknown command %q; to ask it as a question, use docagent ask %[1]s, or see docagent --help", word)
-	}
-	if c.NArg() == 0 && a.interactive() && !c.Bool("batch") {
-		return a.converse(c)
 	}
 	return a.ask(c)
 }
@@ -61,10 +58,13 @@ func (a *app) ask(c *cli.Context) error {
 	if c.Bool("batch") {
 		return a.batch(c)
 	}
+	if c.NArg() == 0 && a.interactive() && a.stdout.TTY {
+		return a.converse(c)
+	}
 	var k *asker
 	question, err := a.question(c)
 	if err == nil {
-		k, err = a.openAsker(c, question.Context != "")
+		k, err = a.openAsker(c, question.Context != "" || c.Bool("continue"))
 	}
 	if err == nil {
 		defer k.toolset.close()
@@ -81,8 +81,9 @@ func (a *app) ask(c *cli.Context) error {
 
 // openAsker is newAsker for the tools that the flags name. The caller closes them.
 func (a *app) openAsker(c *cli.Context, hasContext bool) (*asker, error) {
+	given := func(flag string) bool { return c.Bool(flag) || flag == "schema" && c.IsSet(flag) }
 	for _, clash := range [][2]string{{"offline", "schema"}, {"offline", "hosted"}, {"offline", "continue"}, {"batch", "continue"}, {"batch", "no-stdin"}} {
-		if c.IsSet(clash[0]) && c.IsSet(clash[1]) {
+		if given(clash[0]) && given(clash[1]) {
 			return nil, usageError("--%s and --%s do not go together; leave one out", clash[0], clash[1])
 		}
 	}
@@ -111,6 +112,8 @@ func (a *app) question(c *cli.Context) (agent.Question, error) {
 			question.Context = piped
 			a.note("Read %s (%s) from stdin as context; -n leaves stdin alone, and --batch asks each line.",
 				localtools.Size(int64(len(piped))), ui.Count(strings.Count(piped, "\n")+1, "line"))
+		default:
+			a.note("stdin was empty, so there is no context.")
 		}
 	}
 	if question.Text == "" {

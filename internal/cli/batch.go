@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -30,7 +31,14 @@ type batch struct {
 	progress *ui.Progress
 	// doomed says that every further question would fail too.
 	doomed   atomic.Bool
-	answered atomic.Int64
+	answered int
+	// lastWait is the latest pause, which shows for as long as it lasts.
+	lastWait atomic.Pointer[pause]
+}
+
+type pause struct {
+	reason string
+	until  time.Time
 }
 
 // pending is one line's answer, to come.
@@ -68,7 +76,6 @@ func (a *app) batch(c *cli.Context) error {
 	for range jobs { // each slot comes free once its job has closed its log
 		b.slots <- struct{}{}
 	}
-	b.progress.Clear()
 	return err
 }
 
@@ -120,7 +127,6 @@ func (b *batch) print(ctx context.Context) error {
 	failures, lastLine := 0, 0
 	for b.app.stdout.Err() == nil {
 		line, r, more := b.next(ctx)
-		b.progress.Clear()
 		if ctx.Err() != nil && (!more || r.Stop == agent.Interrupted) {
 			b.app.warn("%s", resumeFrom(lastLine+1))
 			return ctx.Err()
@@ -128,8 +134,7 @@ func (b *batch) print(ctx context.Context) error {
 			break
 		}
 		b.app.printJSON(r.object(), b.recorder.secrets)
-		b.answered.Add(1)
-		b.watch(agent.Event{Kind: agent.EventEnd})
+		b.answered++
 		if lastLine = line; r.err == nil {
 			continue
 		}
@@ -141,31 +146,48 @@ func (b *batch) print(ctx context.Context) error {
 		}
 	}
 	if first != nil {
-		return fmt.Errorf("%d of %s failed; the first was %w", failures, ui.Count(int(b.answered.Load()), "question"), first)
+		return fmt.Errorf("%d of %s failed; the first was %w", failures, ui.Count(b.answered, "question"), first)
 	}
 	return nil
 }
 
-// next waits for the next line's answer. A job ends by itself once ctx does.
+// next waits for the next line's answer, with the progress line on show.
 func (b *batch) next(ctx context.Context) (line int, r answer, more bool) {
-	select {
-	case p, more := <-b.queue:
-		if more {
-			return p.line, <-p.answer, true
+	defer b.progress.Clear()
+	tick := time.NewTicker(time.Second / 2)
+	defer tick.Stop()
+	var job pending
+	for queue, stop := b.queue, ctx.Done(); ; {
+		b.showProgress()
+		select {
+		case job, more = <-queue:
+			if !more {
+				return 0, r, false
+			}
+			queue, stop = nil, nil // the job ends by itself once ctx does
+		case r = <-job.answer:
+			return job.line, r, true
+		case <-stop:
+			return 0, r, false
+		case <-tick.C:
 		}
-	case <-ctx.Done():
 	}
-	return 0, answer{}, false
 }
 
-// watch keeps the progress line current. The traces of several jobs at once would be unreadable.
+// watch notes waits. The traces of several jobs at once would be unreadable.
 func (b *batch) watch(event agent.Event) {
-	switch {
+	if event.Kind == agent.EventWait {
+		b.lastWait.Store(&pause{event.Text, time.Now().Add(time.Duration(event.DurationMS) * time.Millisecond)})
+	}
+}
+
+func (b *batch) showProgress() {
+	switch wait := b.lastWait.Load(); {
 	case b.app.quiet:
-	case event.Kind == agent.EventWait:
-		b.progress.Update("%d answered; waiting %s: %s", b.answered.Load(), ui.Duration(event.DurationMS), event.Text)
-	case event.Kind == agent.EventRequest, event.Kind == agent.EventEnd:
-		b.progress.Update("%d answered…", b.answered.Load())
+	case wait != nil && time.Until(wait.until) > 0:
+		b.progress.Update("%d answered; waiting %s: %s", b.answered, time.Until(wait.until).Round(time.Second), wait.reason)
+	default:
+		b.progress.Update("%d answered…", b.answered)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"docagent/agent"
 	"docagent/internal/runlog"
+	"docagent/internal/ui"
 )
 
 // earlier returns the conversation that --continue follows up on.
@@ -23,9 +24,15 @@ func (k *asker) earlier(c *cli.Context) ([]agent.Exchange, error) {
 			continue
 		}
 		// A run that failed adds nothing, but may carry the conversation before it.
-		if earlier := agent.Remember(run.Question.Earlier, run.Outcome); run.Source == k.recorder.header.Source && len(earlier) > 0 {
-			return earlier, nil
+		earlier := agent.Remember(run.Question.Earlier, run.Outcome)
+		if run.Source != k.recorder.header.Source || len(earlier) == 0 {
+			continue
 		}
+		k.app.note("Following up on: %s", ui.OneLine(earlier[len(earlier)-1].Question, 60))
+		if run.Question.Searched {
+			k.app.warn("the piped text of that run was too long to keep, so only its cited lines carry over; pipe it in again to ask about the rest")
+		}
+		return earlier, nil
 	}
 	return nil, usageError("%s has no answered run over this folder or server to continue; ask without --continue first", dir)
 }

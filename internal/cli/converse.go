@@ -48,7 +48,7 @@ func (a *app) converse(c *cli.Context) error {
 	for {
 		line, err := editor.ReadLine(c.Context, "> ")
 		switch {
-		case errors.Is(err, io.EOF):
+		case errors.Is(err, io.EOF), slices.Contains([]string{"exit", "quit", "/exit", "/quit"}, strings.TrimSpace(line)):
 			return nil
 		case c.Context.Err() != nil:
 			return c.Context.Err()
@@ -64,7 +64,7 @@ func (a *app) converse(c *cli.Context) error {
 }
 
 func (t *conversation) respond(ctx context.Context, line string) error {
-	switch line {
+	switch word, _, _ := strings.Cut(line, " "); word {
 	case "":
 	case "/help":
 		t.app.stdout.Printf("%s", conversationHelp)

@@ -61,7 +61,7 @@ type runSummary struct {
 
 func (a *app) listRuns(c *cli.Context) error {
 	if c.Args().Present() {
-		return usageError("unexpected argument %q; try docagent logs show %[1]s", c.Args().First())
+		return usageError("unexpected argument %q; docagent logs lists the runs, and docagent logs show RUN replays one", c.Args().First())
 	}
 	dir, paths, err := a.logPaths(c)
 	if err != nil {

@@ -27,8 +27,7 @@ func (k *asker) askOverPiped(ctx context.Context, question agent.Question, watch
 	if len(loop.Only) > 0 && (k.toolset.docs != nil || len(k.toolset.targets) > 0) {
 		loop.Only = append([]string{searchPiped, readPiped}, loop.Only...)
 	}
-	loop.Instructions = "The user piped in a long text, which is the document named " + agent.PipedName + ".\n" + loop.Instructions
-	question.Context = ""
+	question.Context, question.Searched = "", true
 	return k.run(ctx, loop, question, watch)
 }
 

@@ -29,7 +29,7 @@ func readSchema(path string) (*agent.Schema, error) {
 	}
 	schema, err := agent.ParseSchema(standard)
 	if err != nil {
-		return nil, fmt.Errorf("it is not a JSON Schema of draft 7 or 2020-12: %w", err)
+		return nil, fmt.Errorf("not a usable JSON Schema: %w", err)
 	}
 	return schema, nil
 }

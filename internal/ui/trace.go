@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -27,14 +28,13 @@ func Trace(out *Stream, event agent.Event) string {
 	case agent.EventCalls:
 		lines := heading("Model requested tool(s):")
 		if event.Iteration == 0 {
-			lines = heading("Searching before the first model call:")
+			return heading("Searching for the question:") + traceOpening(out, event.Calls)
 		}
 		if commentary := OneLine(event.Text, commentaryWidth); commentary != "" {
 			lines += "  " + out.Paint("Commentary:", color.FgYellow) + " " + commentary + "\n"
 		}
 		for _, call := range event.Calls {
-			lines += fmt.Sprintf("  %s %s  Args: %s\n", out.Paint("→ Tool:", color.FgGreen),
-				out.Paint(OneLine(call.Name, argumentsWidth), color.Bold), cmp.Or(OneLine(call.Arguments, argumentsWidth), "{}"))
+			lines += traceCall(out, call)
 		}
 		return lines
 	case agent.EventResult:
@@ -49,6 +49,24 @@ func Trace(out *Stream, event agent.Event) string {
 	default:
 		return ""
 	}
+}
+
+func traceCall(out *Stream, call agent.ToolCall) string {
+	return fmt.Sprintf("  %s %s  Args: %s\n", out.Paint("→ Tool:", color.FgGreen),
+		out.Paint(OneLine(call.Name, argumentsWidth), color.Bold), cmp.Or(OneLine(call.Arguments, argumentsWidth), "{}"))
+}
+
+// traceOpening shows the start of the query, and not how many bytes the search may fill.
+func traceOpening(out *Stream, calls []agent.ToolCall) (lines string) {
+	const queryWidth = 36
+	for _, call := range calls {
+		var search agent.OpeningSearch
+		if json.Unmarshal([]byte(call.Arguments), &search) == nil {
+			call.Arguments = fmt.Sprintf(`{"query":%q}`, OneLine(search.Query, queryWidth))
+		}
+		lines += traceCall(out, call)
+	}
+	return lines
 }
 
 func traceResult(out *Stream, event agent.Event) string {
@@ -72,10 +90,13 @@ func Summary(out *Stream, outcome agent.Outcome, logPath string) string {
 		Count(outcome.Iterations, "model call"), Count(len(outcome.ToolCalls), "tool call"),
 		Count(outcome.Usage.Total(), "token"), Duration(outcome.DurationMS),
 	}
-	if logPath != "" {
-		parts = append(parts, "log: "+Clean(logPath))
+	line := strings.Join(parts, " · ")
+	if columns, _ := out.Size(); logPath != "" && out.TTY && len(line)+len(logPath) > columns {
+		line += "\nlog: " + Clean(logPath) // so that the path stays whole
+	} else if logPath != "" {
+		line += " · log: " + Clean(logPath)
 	}
-	return out.Paint(strings.Join(parts, " · "), color.Faint) + "\n"
+	return out.Paint(line, color.Faint) + "\n"
 }
 
 // Count writes a number with its noun.

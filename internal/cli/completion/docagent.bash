@@ -1,6 +1,10 @@
 _docagent() {
 	local word _
 	COMPREPLY=()
+	if [[ $3 == *[\<\>] ]]; then
+		compopt -o default 2>/dev/null
+		return
+	fi
 	while IFS=$'\t' read -r word _; do
 		case $word in
 		:files) compopt -o default 2>/dev/null ;;
