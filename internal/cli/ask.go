@@ -112,7 +112,7 @@ func (a *app) question(c *cli.Context) (agent.Question, error) {
 			question.Context = piped
 			a.note("Read %s (%s) from stdin as context; -n leaves stdin alone, and --batch asks each line.",
 				localtools.Size(int64(len(piped))), ui.Count(strings.Count(piped, "\n")+1, "line"))
-		default:
+		case a.stderr.TTY: // a program often passes an empty pipe and means nothing by it
 			a.note("stdin was empty, so there is no context.")
 		}
 	}
