@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -29,13 +30,14 @@ func ServeStdio(ctx context.Context, service Service, in io.Reader, out io.Write
 		written: make(chan struct{}, 1),
 		closed:  make(chan struct{}),
 	}
+	var middleware []mcp.Middleware
 	if service.PerSession != nil {
-		conn.linger = listChangedDelay
+		middleware = append(middleware, conn.watchTools)
 	}
 	defer conn.Close()
 	go conn.readLines(bufio.NewReader(in))
 
-	session, err := service.servers(log)().Connect(ctx, conn, nil)
+	session, err := service.servers(log, middleware...)().Connect(ctx, conn, nil)
 	if err != nil {
 		return err
 	}
@@ -60,7 +62,8 @@ func ServeStdio(ctx context.Context, service Service, in io.Reader, out io.Write
 type stdioConn struct {
 	lines   chan line // closed at the end of input, once readErr is set
 	readErr error
-	linger  time.Duration // how long a notification may trail the last reply
+
+	toolsChanged atomic.Bool // so list_changed may trail the last reply
 
 	writeMu sync.Mutex
 	out     io.Writer
@@ -71,6 +74,29 @@ type stdioConn struct {
 
 	closeOnce sync.Once
 	closed    chan struct{}
+}
+
+// watchTools notes a call that changes the tool list, of which the SDK gives no sign.
+func (c *stdioConn) watchTools(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		call, ok := req.(*mcp.CallToolRequest)
+		if !ok {
+			return next(ctx, method, req)
+		}
+		tools := func() []*mcp.Tool {
+			list, err := next(ctx, "tools/list", &mcp.ListToolsRequest{Session: call.Session, Params: &mcp.ListToolsParams{}})
+			if err != nil {
+				return nil
+			}
+			return list.(*mcp.ListToolsResult).Tools
+		}
+		before := tools()
+		result, err := next(ctx, method, req)
+		if !slices.Equal(before, tools()) {
+			c.toolsChanged.Store(true)
+		}
+		return result, err
+	}
 }
 
 func (c *stdioConn) readLines(in *bufio.Reader) {
@@ -106,7 +132,9 @@ func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
 			}
 			continue
 		case finished:
-			time.Sleep(c.linger)
+			if c.toolsChanged.Load() {
+				time.Sleep(listChangedDelay)
+			}
 			return nil, c.readErr
 		case wantsInput:
 			lines = c.lines

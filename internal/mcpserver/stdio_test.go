@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -137,6 +138,17 @@ func TestPipedToolChangeIsAnnounced(t *testing.T) {
 			t.Errorf("no %q in:\n%s", want, got)
 		}
 	}
+}
+
+func TestExitIsAtOnceIfNoToolChanged(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		service := mcpserver.Service{PerSession: func() *mcp.Server { return shared().Shared }}
+		start := time.Now()
+		servertest.Pipe(t, service, callLine(1, "count"))
+		if waited := time.Since(start); waited > 0 {
+			t.Errorf("waited %v on the test's clock", waited)
+		}
+	})
 }
 
 func TestStdioClientsCallsRunTogether(t *testing.T) {
