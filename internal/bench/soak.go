@@ -61,7 +61,7 @@ func soak(b *bench) error {
 	listening, ended := make(chan string), make(chan error, 1)
 	go func() {
 		options := mcpserver.HTTPOptions{Addr: "127.0.0.1:0", Listening: func(url string) { listening <- url }}
-		ended <- mcpserver.ServeHTTP(serving, mcpserver.Service{Shared: docs.New(folder)}, options, zap.NewNop())
+		ended <- mcpserver.ServeHTTP(serving, docs.Service(folder), options, zap.NewNop())
 	}()
 	select {
 	case s.url = <-listening:
@@ -83,7 +83,6 @@ func soak(b *bench) error {
 		row((length * time.Duration(round+1)).String(), s.calls.Load(), s.vanished.Load(), s.edits.Load(),
 			runtime.NumGoroutine(), len(files), memory.HeapAlloc>>20, statusMB(os.Getpid(), "VmRSS"))
 	}
-	fmt.Println("\nAn abandoned legacy session keeps one goroutine until it is evicted, so they level off just above the limit of 1,000 sessions.")
 	stop()
 	return <-ended
 }
@@ -103,7 +102,7 @@ func (s *soakRun) round(seed uint64, end time.Time) error {
 }
 
 // visit is one client's life: some calls, and then it vanishes, before the
-// reply to its last one or with a stream open.
+// reply to its last one or having asked for a stream.
 func (s *soakRun) visit(ctx context.Context, random *rand.Rand) error {
 	wire, err := dialWire(s.url, []string{servertest.Legacy, servertest.Current}[random.IntN(2)])
 	if err != nil {

@@ -3,7 +3,6 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
-	"docagent/internal/mcpserver"
 	"docagent/internal/mcpserver/docs"
 )
 
@@ -20,7 +19,7 @@ docagent serve docs --transport http`,
 				return err
 			}
 			defer folder.Close()
-			return a.serve(c, mcpserver.Service{Shared: docs.New(folder)})
+			return a.serve(c, docs.Service(folder))
 		},
 	}
 }

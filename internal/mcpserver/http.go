@@ -121,12 +121,12 @@ func bothEras(service Service, sessions *sessionTable, log *zap.Logger) http.Han
 			DisableLocalhostProtection:   true, // the guard does this, and knows the allowed hosts
 		})
 	}
-	legacy, current := sessions.track(handler(false)), handler(true)
+	stateful, stateless := sessions.track(handler(false)), service.Quick.serve(handler(true), log)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if service.PerSession == nil && r.Header.Get(versionHeader) >= currentEra {
-			current.ServeHTTP(w, r)
+		if service.Sessionless || service.PerSession == nil && r.Header.Get(versionHeader) >= currentEra {
+			stateless.ServeHTTP(w, r)
 		} else {
-			legacy.ServeHTTP(w, r)
+			stateful.ServeHTTP(w, r)
 		}
 	})
 }

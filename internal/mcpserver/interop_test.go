@@ -88,13 +88,13 @@ func TestInteropInspector(t *testing.T) {
 // The suite's other server scenarios call fixtures with fixed names, or test
 // features that these servers do not offer.
 func TestInteropConformance(t *testing.T) {
-	const bothEras = "tools-list resources-list dns-rebinding-protection server-sse-multiple-streams "
+	const bothEras = "tools-list resources-list dns-rebinding-protection "
 	docs, _ := servertest.Process(t, "docs", "-d", guideFolder(t))
 	users, _ := servertest.Process(t, "users")
 	for _, test := range []struct{ server, url, version, scenarios string }{
-		{"docs", docs, servertest.Legacy, bothEras + "server-initialize ping server-session-lifecycle"},
-		{"docs", docs, servertest.Current, bothEras + "server-stateless caching http-header-validation sep-2164-resource-not-found"},
-		{"users", users, servertest.Legacy, "tools-list resources-list prompts-list"},
+		{"docs", docs, servertest.Legacy, bothEras + "server-initialize ping"},
+		{"docs", docs, servertest.Current, bothEras + "server-sse-multiple-streams server-stateless caching http-header-validation sep-2164-resource-not-found"},
+		{"users", users, servertest.Legacy, bothEras + "prompts-list server-initialize server-session-lifecycle server-sse-multiple-streams"},
 		{"users", users, servertest.Current, "tools-list resources-list prompts-list caching sep-2164-resource-not-found"},
 	} {
 		for scenario := range strings.FieldsSeq(test.scenarios) {

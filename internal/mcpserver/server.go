@@ -30,13 +30,19 @@ const (
 	callTimeout = 30 * time.Minute
 
 	methodInitialize = "initialize"
+	methodCall       = "tools/call"
 	methodListen     = "subscriptions/listen"
 )
 
-// A Service is what a transport serves. Exactly one field is set.
+// A Service is what a transport serves. It has either Shared or PerSession.
 type Service struct {
 	// Shared serves every client, in both eras.
 	Shared *mcp.Server
+	// Sessionless says that Shared never asks or notifies a client. Over HTTP
+	// it then keeps nothing for legacy clients either.
+	Sessionless bool
+	// Quick may name some of Shared's tools.
+	Quick QuickTools
 	// PerSession builds a server for one client, whose tools may then change
 	// without anyone else noticing. Only the legacy era has sessions, so the
 	// server must be limited to [LegacyVersions].
@@ -49,10 +55,14 @@ func New(name string, opts *mcp.ServerOptions) *mcp.Server {
 	options := *cmp.Or(opts, &mcp.ServerOptions{})
 	// Left to itself, the SDK would advertise logging.
 	options.Capabilities = cmp.Or(options.Capabilities, &mcp.ServerCapabilities{})
-	server := mcp.NewServer(&mcp.Implementation{Name: name, Version: version.String()}, &options)
+	server := mcp.NewServer(implementation(name), &options)
 	server.AddReceivingMiddleware(dropNullArguments)
 	server.AddSendingMiddleware(pushInBackground)
 	return server
+}
+
+func implementation(name string) *mcp.Implementation {
+	return &mcp.Implementation{Name: name, Version: version.String()}
 }
 
 // FixedLists are the capabilities of a server that never sends list_changed,

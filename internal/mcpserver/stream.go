@@ -15,6 +15,7 @@ const (
 	stallTimeout = 10 * time.Second
 	stallBytes   = 64 << 10
 
+	methodHeader        = "Mcp-Method"
 	versionHeader       = "Mcp-Protocol-Version"
 	firstWithoutBatches = "2025-06-18"
 )
@@ -23,7 +24,7 @@ const (
 // stop reading, and ends the streams that only listen as soon as serving ends.
 func withStreams(serving context.Context, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodGet || r.Header.Get("Mcp-Method") == methodListen {
+		if r.Method == http.MethodGet || r.Header.Get(methodHeader) == methodListen {
 			ctx, cancel := context.WithCancel(r.Context())
 			defer cancel()
 			defer context.AfterFunc(serving, cancel)()

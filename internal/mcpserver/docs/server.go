@@ -28,34 +28,52 @@ const resultSchema = `{"type":"object","required":["passages"],"properties":{
 		"twins":{"type":"array","items":{"type":"string"},"description":"Other documents with nearly the same text"}}}},
 	"text":{"type":"string","description":"What was left out, and how to get it"}}}`
 
+const serverName = "docagent-docs"
+
+// Service returns what a transport serves for a folder.
+func Service(folder *localtools.Docs) mcpserver.Service {
+	quick := mcpserver.QuickTools{Server: serverName, Handlers: map[string]mcp.ToolHandler{}}
+	for _, tool := range folder.Tools() {
+		// A search may have to index for minutes, and needs a stream that is kept alive.
+		if definition := tool.Definition(); definition.Name != agent.SearchTool {
+			quick.Handlers[definition.Name] = handler(tool)
+		}
+	}
+	return mcpserver.Service{Shared: New(folder), Sessionless: true, Quick: quick}
+}
+
 // New returns the server for a folder. It keeps nothing that a client relies
 // on, so replicas can share the work.
 func New(folder *localtools.Docs) *mcp.Server {
-	server := mcpserver.New("docagent-docs", &mcp.ServerOptions{
+	server := mcpserver.New(serverName, &mcp.ServerOptions{
 		Capabilities: mcpserver.FixedLists(),
 		SetCacheable: mcpserver.CachePrivately,
 	})
 	for _, tool := range folder.Tools() {
-		addTool(server, tool)
+		server.AddTool(describe(tool.Definition()), handler(tool))
 	}
 	addResources(server, folder)
 	return server
 }
 
-func addTool(server *mcp.Server, tool agent.Tool) {
-	definition := tool.Definition()
+func hasPassages(tool agent.Definition) bool { return tool.Name != agent.ListTool }
+
+func describe(tool agent.Definition) *mcp.Tool {
 	spec := &mcp.Tool{
-		Name:        definition.Name,
-		Description: definition.Description,
-		InputSchema: definition.Schema,
-		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: definition.ReadOnly, OpenWorldHint: new(false)},
+		Name:        tool.Name,
+		Description: tool.Description,
+		InputSchema: tool.Schema,
+		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, OpenWorldHint: new(false)},
 	}
-	hasPassages := definition.Name != agent.ListTool
-	if hasPassages {
+	if hasPassages(tool) {
 		spec.OutputSchema = json.RawMessage(resultSchema)
 	}
-	// The tool checks its own arguments, as it does when it runs locally.
-	server.AddTool(spec, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	return spec
+}
+
+// handler leaves the tool to check its own arguments, as it does when it runs locally.
+func handler(tool agent.Tool) mcp.ToolHandler {
+	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		reply := &mcp.CallToolResult{}
 		result, err := tool.Call(ctx, req.Params.Arguments)
 		if err != nil {
@@ -63,12 +81,12 @@ func addTool(server *mcp.Server, tool agent.Tool) {
 			return reply, nil
 		}
 		reply.Content = []mcp.Content{&mcp.TextContent{Text: result.String()}}
-		if hasPassages {
+		if hasPassages(tool.Definition()) {
 			if result.Passages == nil {
 				result.Passages = []agent.Passage{} // the schema allows no null
 			}
 			reply.StructuredContent = result
 		}
 		return reply, nil
-	})
+	}
 }

@@ -47,7 +47,7 @@ func folderOf(t *testing.T, files map[string]string) *localtools.Docs {
 }
 
 func connect(t *testing.T, folder *localtools.Docs) *mcp.ClientSession {
-	return servertest.Client{}.Connect(t, mcpserver.Service{Shared: docs.New(folder)})
+	return servertest.Client{}.Connect(t, docs.Service(folder))
 }
 
 func convert[T any](t *testing.T, from any) (to T) {
@@ -187,6 +187,22 @@ func TestAnotherReplicaGoesOnFromACursor(t *testing.T) {
 		}
 		if again.Resources[0].Name == "a new one.md" {
 			return
+		}
+	}
+}
+
+// A session would tie its client to one replica, and outlast a client that vanishes.
+func TestNoClientGetsASession(t *testing.T) {
+	url := servertest.Listen(t, docs.Service(folderOf(t, map[string]string{"guide.md": guide})), mcpserver.HTTPOptions{})
+	for _, version := range []string{"2024-11-05", servertest.Legacy, servertest.Current} {
+		session := servertest.Client{Version: version}.Dial(t, url)
+		if id := session.ID(); id != "" {
+			t.Errorf("%s: got the session %s", version, id)
+		}
+		for tool, arguments := range map[string]string{"read_doc": `{"path":"guide.md"}`, "search_docs": `{"query":"keeper"}`} {
+			if got := servertest.Text(servertest.Call(t, session, tool, arguments)); !strings.Contains(got, "<lighthouse> keeper") {
+				t.Errorf("%s: %s gave %q", version, tool, got)
+			}
 		}
 	}
 }
