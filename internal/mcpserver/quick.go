@@ -24,7 +24,8 @@ const maxQuickBytes = 64 << 10
 // such a tool does, so their calls are answered without it.
 type QuickTools struct {
 	// Server is the name that was given to [New].
-	Server   string
+	Server string
+	// Handlers report their failures as results, not as errors.
 	Handlers map[string]mcp.ToolHandler
 }
 
@@ -42,23 +43,30 @@ func (q QuickTools) serve(sdk http.Handler, log *zap.Logger) http.Handler {
 			sdk.ServeHTTP(w, r)
 			return
 		}
-		reply := &jsonrpc.Response{ID: id}
-		var result mcp.Result
-		if result, reply.Error = run(r.Context(), methodCall, &mcp.CallToolRequest{Params: params}); reply.Error == nil {
-			if r.Header.Get(versionHeader) == currentEra {
-				result.SetMeta(meta)
-			}
-			reply.Result, reply.Error = json.Marshal(result)
+		result, err := run(r.Context(), methodCall, &mcp.CallToolRequest{Params: params})
+		if err == nil && r.Header.Get(versionHeader) == currentEra {
+			result.SetMeta(meta)
 		}
-		body, err := encode(reply)
-		if err != nil {
-			http.Error(w, err.Error(), http.StatusInternalServerError)
-			return
-		}
-		w.Header().Set("Content-Type", "application/json")
-		w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-		_, _ = w.Write(body) // this fails only when the client has gone
+		encoder := json.NewEncoder(jsonBody{w})
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(quickReply{"2.0", id.Raw(), result, err}) // this fails only when the client has gone
 	})
+}
+
+type quickReply struct {
+	JSONRPC string     `json:"jsonrpc"`
+	ID      any        `json:"id"`
+	Result  mcp.Result `json:"result,omitempty"`
+	Error   error      `json:"error,omitempty"`
+}
+
+// A jsonBody takes a whole response in one write, straight from the encoder's buffer.
+type jsonBody struct{ http.ResponseWriter }
+
+func (w jsonBody) Write(body []byte) (int, error) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	return w.ResponseWriter.Write(body)
 }
 
 // parse recognises a call of a quick tool, and leaves the body to be read again.
