@@ -37,7 +37,9 @@ func (t Target) Start(stderr io.Writer) (*Child, error) {
 	if err == nil {
 		return child, nil
 	}
-	if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) && t.Dir == "" {
+	if _, dirErr := os.Stat(t.Dir); t.Dir != "" && dirErr != nil {
+		err = fmt.Errorf(`there is no folder %s; correct its "cwd"`, t.Dir)
+	} else if errors.Is(err, exec.ErrNotFound) || errors.Is(err, fs.ErrNotExist) {
 		err = fmt.Errorf("there is no command %q; install it, or give its full path", t.Command)
 	}
 	return nil, agent.Fail(agent.Unavailable, fmt.Errorf("cannot start %s: %w", t, err))

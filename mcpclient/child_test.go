@@ -34,6 +34,10 @@ func TestAChildThatCannotStartSaysWhy(t *testing.T) {
 	wantError(t, err, agent.Unavailable, "exit status 3", "no module named widgets")
 	_, err = Connect(t.Context(), Target{Command: "no-such-server"}, Options{})
 	wantError(t, err, agent.Unavailable, `there is no command "no-such-server"`)
+	_, err = Connect(t.Context(), Target{Command: os.Args[0], Dir: "no-such-folder"}, Options{})
+	wantError(t, err, agent.Unavailable, "there is no folder no-such-folder")
+	_, err = Connect(t.Context(), childTarget("garbles"), Options{})
+	wantError(t, err, agent.Unavailable, "not valid JSON", "NaN")
 	_, err = Connect(t.Context(), childTarget("sleep"), impatient)
 	wantError(t, err, agent.Unavailable, "no reply within")
 }

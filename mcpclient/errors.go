@@ -17,6 +17,7 @@ const maxMessageBytes = 64 << 20
 
 var (
 	errTooLarge         = errors.New("it sent a message of more than 64 MB; ask it for less")
+	errNotJSON          = errors.New("it sent a message that is not valid JSON")
 	errWebPage          = errors.New("it answers with a web page, not MCP; check the address, which often ends in /mcp")
 	errSessionForgotten = errors.New("it keeps forgetting the session")
 	errClosed           = errors.New("the connection is closed")

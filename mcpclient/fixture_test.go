@@ -33,7 +33,10 @@ func TestMain(m *testing.M) {
 		os.Exit(3)
 	case "sleep":
 		time.Sleep(time.Minute)
+	case "garbles":
+		fmt.Println(`{"jsonrpc":"2.0","id":1,"result":NaN}`)
 	case "chatty":
+		fmt.Println(`{"level":"debug","request":{"jsonrpc":"2.0","id":1,"method":"ping"}}`)
 		fmt.Println("Server ready!\r\n{\"level\":\"info\"}")
 	case "exits on discover", "ignores discover":
 		_, _ = input.Peek(1)

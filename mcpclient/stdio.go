@@ -3,6 +3,7 @@ package mcpclient
 import (
 	"bufio"
 	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -38,7 +39,7 @@ func (l *stdioLink) transport() mcp.Transport {
 
 // explain adds what the child said to err, which is often a bare EOF.
 func (l *stdioLink) explain(err error) error {
-	if !errors.Is(err, errTooLarge) && !isSilence(err) && l.child.exitsWithin(2*stopGrace) {
+	if !isBadMessage(err) && !isSilence(err) && l.child.exitsWithin(2*stopGrace) {
 		err = fmt.Errorf("it ended (%s)", l.child.Wait())
 	}
 	if said := l.output.String(); said != "" {
@@ -65,10 +66,18 @@ func (r *messageReader) Read(p []byte) (int, error) {
 			return 0, io.EOF
 		}
 		line := bytes.TrimPrefix(bytes.TrimSpace(r.lines.Bytes()), []byte("\ufeff"))
+		var message struct{ JSONRPC string }
+		var err error
 		if bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"jsonrpc"`)) {
+			err = json.Unmarshal(line, &message) // it may be a log record that quotes a message
+		}
+		if message.JSONRPC != "" {
 			r.pending = line
 		} else if len(line) > 0 {
 			fmt.Fprintf(r.other, "%s\n", line)
+		}
+		if err != nil {
+			return 0, errNotJSON
 		}
 	}
 	n := copy(p, r.pending)
@@ -110,5 +119,8 @@ func (t *tail) String() string {
 // isPipeError reports whether err comes from a child's closed stdin or stdout.
 func isPipeError(err error) bool {
 	_, failedWrite := errors.AsType[*fs.PathError](err)
-	return failedWrite || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, errTooLarge)
+	return failedWrite || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || isBadMessage(err)
 }
+
+// isBadMessage reports whether it was we who hung up, over what the child sent.
+func isBadMessage(err error) bool { return errors.Is(err, errTooLarge) || errors.Is(err, errNotJSON) }
