@@ -17,7 +17,7 @@ import (
 
 func TestQuickToolsAnswerAsTheSDKDoes(t *testing.T) {
 	var quickly atomic.Bool
-	echo := func(_ context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	var echo mcp.ToolHandler = func(_ context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		quickly.Store(req.Session == nil)
 		arguments := string(req.Params.Arguments)
 		if strings.Contains(arguments, "panic") {
