@@ -52,7 +52,8 @@ func cypherSuite(b *bench) error {
 	defer db.empty(ctx)
 
 	ours := func() *exec.Cmd { return withNeo4j(b.docagent("serve", "cypher")) }
-	theirs := func() *exec.Cmd { return withNeo4j(b.command(cypherPeer)) }
+	// On a slow machine, the peer needs more than its default 30 seconds to read every node.
+	theirs := func() *exec.Cmd { return withNeo4j(b.command(cypherPeer, "--read-timeout", "600")) }
 	starts, err := race(5, firstReply(ours, handshake), firstReply(theirs, handshake))
 	if err != nil {
 		return err
