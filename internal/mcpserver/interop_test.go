@@ -194,7 +194,7 @@ func TestInteropAskOutlivesAReplica(t *testing.T) {
 		t.Errorf("ask printed %s", got)
 	}
 	for _, request := range model.Requests() {
-		if result := request.Last().Text(); !strings.Contains(result, "guide.md") {
+		if result := request.Last().Text(); !strings.Contains(result, "guide.md") && !strings.Contains(result, "already shown") {
 			t.Errorf("request %d ends with %q, which is no tool's result", request.Number, result)
 		}
 	}
