@@ -20,7 +20,8 @@ var docTools = []Tool{
 func TestOpeningSearchGoesIntoTheQuestion(t *testing.T) {
 	r := newRig(t, docTools, saying("It is so [1]."))
 	outcome := r.expect(t, Answered, 1)
-	if messages := r.requests[0].Messages; len(messages) != 2 || !strings.HasSuffix(messages[1].Content, "</documents>\n\nWhat is it?") {
+	if messages := r.requests[0].Messages; len(messages) != 2 || !strings.HasPrefix(messages[1].Content, "<documents>\nThe folder has 2 documents.\n\n[1] a.md:1-3\n1\tthis is") ||
+		!strings.HasSuffix(messages[1].Content, "What is it?") {
 		t.Errorf("first request: %+v", messages)
 	}
 	if len(outcome.ToolCalls) != 0 || outcome.Citations[0].Location() != "a.md:1-3" {

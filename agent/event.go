@@ -53,8 +53,8 @@ type Question struct {
 	Text string `json:"text"`
 	// Context is piped text, which goes to the model whole.
 	Context string `json:"context,omitempty"`
-	// Searched says that piped text was too long to send, and is behind the tools instead.
-	Searched bool `json:"searched,omitempty"`
+	// LongContext says that piped text was too long to send, and is behind the tools instead.
+	LongContext bool `json:"long_context,omitempty"`
 	// Earlier is the conversation so far.
 	Earlier []Exchange `json:"earlier,omitempty"`
 }

@@ -31,8 +31,9 @@ func (e *entry) message() Message {
 	switch {
 	case e.Role == RoleTool:
 		message.Content = e.data()
-	case e.dataTokens > 0:
-		message.Content = fence("documents", e.data()) + message.Content
+	case e.dataTokens > 0: // the passages stand last, next to the question
+		data := e.shown.Text + "\n\n" + Result{Passages: e.shown.Passages}.render(e.firstSource)
+		message.Content = fence("documents", strings.TrimSpace(data)) + message.Content
 	}
 	return message
 }

@@ -25,40 +25,58 @@ func (r *run) open(ctx context.Context) error {
 	if err := r.refreshTools(ctx); err != nil {
 		return err
 	}
-	system := strings.TrimSpace(prompts.System + r.Instructions)
-	if r.question.Searched {
-		system += "\n" + strings.TrimSpace(fmt.Sprintf(prompts.Piped, PipedName))
-	}
-	if r.Schema != nil {
-		system += "\n" + strings.TrimSpace(fmt.Sprintf(prompts.Schema, r.Schema.text))
-	}
-	r.say(entry{Message: Message{Role: RoleSystem, Content: system}})
+	searches := r.openingSearches()
+	r.say(entry{Message: Message{Role: RoleSystem, Content: r.systemPrompt(len(searches) > 0)}})
 	r.recall(r.question.Earlier)
-
-	question := entry{Message: Message{Role: RoleUser, Content: r.question.Text}}
-	if r.question.Context != "" {
-		question.Content = fence(PipedName, r.question.Context) + question.Content
-	}
 	r.sources.unlined = r.sources.unlined || r.question.Context != "" || !r.tools.citable || r.Hosted
 
-	var err error
-	if r.Prefetch && !r.Hosted {
-		question.found, err = r.search(ctx, question.Message)
-	}
+	found, err := r.search(ctx, searches)
 	r.history.question = len(r.history.entries)
-	r.say(question)
+	r.say(entry{Message: r.questionMessage(len(found.Passages) > 0), found: found})
 	return err
+}
+
+func (r *run) openingSearches() []Definition {
+	if !r.Prefetch || r.Hosted {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(r.tools.definitions), func(d Definition) bool { return !d.Opens || d.NeedsApproval })
+}
+
+func (r *run) systemPrompt(searched bool) string {
+	advice := prompts.Unsearched
+	if searched {
+		advice = prompts.Searched
+	}
+	system := fmt.Sprintf(prompts.System, strings.TrimSpace(advice))
+	if r.question.LongContext {
+		system += fmt.Sprintf(prompts.Piped, PipedName)
+	}
+	if r.Schema != nil {
+		system += fmt.Sprintf(prompts.Schema, r.Schema.text)
+	}
+	return strings.TrimSpace(system + r.Instructions)
+}
+
+func (r *run) questionMessage(afterPassages bool) Message {
+	text := r.question.Text
+	switch {
+	case r.question.Context != "":
+		text = fence(PipedName, r.question.Context) + text
+	case afterPassages && r.Schema == nil:
+		text = strings.TrimSpace(fmt.Sprintf(prompts.Question, text))
+	}
+	return Message{Role: RoleUser, Content: text}
 }
 
 // search runs the opening search on each tool that offers one. Its passages go
 // into the user's message: as the result of a call that the model never made,
 // they only prompt it to search again.
-func (r *run) search(ctx context.Context, question Message) (Result, error) {
-	searches := slices.DeleteFunc(slices.Clone(r.tools.definitions), func(d Definition) bool { return !d.Opens || d.NeedsApproval })
+func (r *run) search(ctx context.Context, searches []Definition) (Result, error) {
 	if len(searches) == 0 {
 		return Result{}, nil
 	}
-	bytes, tokens := r.openingRoom(question)
+	bytes, tokens := r.openingRoom(r.questionMessage(true))
 	bytes, tokens = bytes/len(searches), tokens/len(searches)
 	if tokens < leastUsefulTokens {
 		return Result{}, nil

@@ -5,10 +5,25 @@ package prompts
 import _ "embed" // for go:embed
 
 var (
-	// System opens every conversation.
+	// System opens every conversation. It takes Searched or Unsearched.
 	//
 	//go:embed system.md
 	System string
+
+	// Searched says when to call tools, after an opening search.
+	//
+	//go:embed searched.md
+	Searched string
+
+	// Unsearched says when to call tools, if there is no opening search.
+	//
+	//go:embed unsearched.md
+	Unsearched string
+
+	// Question follows the opening passages: a model heeds what it read last. It takes the question.
+	//
+	//go:embed question.md
+	Question string
 
 	// Schema joins System when the answer must be JSON. It takes the schema.
 	//

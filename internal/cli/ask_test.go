@@ -59,7 +59,7 @@ func (d desk) output(args ...string) string {
 // askedIn returns the last line of the request, which is the question.
 func askedIn(request llmtest.Request) string {
 	text := request.Last().Text()
-	return text[strings.LastIndexByte(text, '\n')+1:]
+	return strings.TrimPrefix(text[strings.LastIndexByte(text, '\n')+1:], "Question: ")
 }
 
 func TestStoppedRunLeavesItsLog(t *testing.T) {

@@ -29,7 +29,7 @@ func (k *asker) earlier(c *cli.Context) ([]agent.Exchange, error) {
 			continue
 		}
 		k.app.note("Following up on: %s", ui.OneLine(earlier[len(earlier)-1].Question, 60))
-		if run.Question.Searched {
+		if run.Question.LongContext {
 			k.app.warn("the piped text of that run was too long to keep, so only its cited lines carry over; pipe it in again to ask about the rest")
 		}
 		return earlier, nil

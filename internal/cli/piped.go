@@ -27,7 +27,7 @@ func (k *asker) askOverPiped(ctx context.Context, question agent.Question, watch
 	if len(loop.Only) > 0 && (k.toolset.docs != nil || len(k.toolset.targets) > 0) {
 		loop.Only = append([]string{searchPiped, readPiped}, loop.Only...)
 	}
-	question.Context, question.Searched = "", true
+	question.Context, question.LongContext = "", true
 	return k.run(ctx, loop, question, watch)
 }
 
