@@ -13,12 +13,14 @@ func TestListDocs(t *testing.T) {
 	}).listTool()
 	const all = "3 documents (2 unreadable files left out)\nteam.md\t2 kB\nteam/ada.md\t1 B\nteam2/b.md\t0 B"
 	for arguments, want := range map[string]string{
-		``:                            all,
-		`{"folder":null,"page":null}`: all,
-		`{"folder":"/"}`:              all,
-		`{"folder":"team/"}`:          "1 document\nteam/ada.md\t1 B",
-		`{"folder":"/home/me/team"}`:  `error: "/home/me/team": outside the folder; nearest: team`,
-		`{"page":2}`:                  "error: there is no page 2: the last is 1",
+		``:                             all,
+		`{"folder":null,"page":null}`:  all,
+		`{"folder":"/"}`:               all,
+		`{"folder":"team/"}`:           "1 document\nteam/ada.md\t1 B",
+		`{"folder":"/home/me/team"}`:   `error: "/home/me/team": outside the folder; nearest: team`,
+		`{"path":null,"dir":"","":{}}`: all,
+		`{"path":"team"}`:              `error: list_docs has no argument "path": it takes folder, page`,
+		`{"page":2}`:                   "error: there is no page 2: the last is 1",
 	} {
 		if got := reply(t, tool, arguments); got != want {
 			t.Errorf("%s\n got: %s\nwant: %s", arguments, got, want)

@@ -96,6 +96,7 @@ func TestReadDoc(t *testing.T) {
 		`{"path":"team/handbook.md","start_line":3,"end_line":2}`: "the range 3-2 ends before it starts",
 		`{"path":"team/handbook.md","offset":50}`:                 "line 1 ends before offset 50: leave offset out",
 		`{"path":"team/handbook.md","start_line":"top"}`:          "start_line must be a whole number",
+		`{"path":"team/handbook.md","line_start":2}`:              `no argument "line_start": it takes end_line, offset, path, start_line`,
 		`{"path":["a"]}`: "path must be a string",
 		`[]`:             "must be one JSON object",
 		`{}`:             "path is missing: name the document to read",

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,8 +32,31 @@ func (t tool[Arguments]) Call(ctx context.Context, raw json.RawMessage) (agent.R
 		if err != nil {
 			return agent.Result{}, fmt.Errorf("the arguments of %s must be one JSON object", t.definition.Name)
 		}
+		if err := refuseUnknown(t.definition, raw); err != nil {
+			return agent.Result{}, err
+		}
 	}
 	return t.run(ctx, arguments)
+}
+
+// refuseUnknown keeps a misnamed argument from being ignored, which would pass
+// the whole folder off as a part of it. One without a value asks for nothing.
+func refuseUnknown(definition agent.Definition, raw json.RawMessage) error {
+	var given map[string]json.RawMessage
+	var schema struct{ Properties map[string]struct{} }
+	if err := errors.Join(json.Unmarshal(raw, &given), json.Unmarshal(definition.Schema, &schema)); err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(given)) {
+		_, known := schema.Properties[name]
+		unlisted := definition.Opens && name == "opening_bytes" // see [agent.OpeningSearch]
+		if known || unlisted || slices.Contains([]string{`null`, `""`, `{}`}, string(given[name])) {
+			continue
+		}
+		return fmt.Errorf("%s has no argument %.40q: it takes %s",
+			definition.Name, name, strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", "))
+	}
+	return nil
 }
 
 func describeKind(kind reflect.Kind) string {
