@@ -31,6 +31,13 @@ func TestListDocs(t *testing.T) {
 	}
 }
 
+func TestSubfolderIsFoundHoweverItsAccentsAreStored(t *testing.T) {
+	tool := docsOf(t, map[string]string{"hr/cafe\u0301/a.md": "x", "hr/cafe\u0301s/b.md": "x"}).listTool()
+	if got := reply(t, tool, `{"folder":"hr/caf\u00e9"}`); got != "1 document\nhr/cafe\u0301/a.md\t1 B" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func TestHugeFolderIsSummedUpAndPaged(t *testing.T) {
 	files := map[string]string{"all/readme.md": "", "all/few/a.md": ""}
 	for i := range 200 {

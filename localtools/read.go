@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"iter"
 	"os"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -44,16 +45,24 @@ func (d *Docs) open(ctx context.Context, path string) (file *os.File, name strin
 	if walkErr != nil {
 		return nil, "", walkErr
 	}
-	// Nobody can see, or type, how a name's accents are encoded.
-	wanted := asSeen(name)
-	for _, candidate := range files {
-		if candidate.Path != name && asSeen(candidate.Path) == wanted {
-			if file, err = d.folder.Open(candidate.Path); err == nil {
-				return file, candidate.Path, nil
-			}
+	if stored, ok := storedSpelling(name, files); ok && stored != name {
+		if file, err = d.folder.Open(stored); err == nil {
+			return file, stored, nil
 		}
 	}
 	return nil, "", noSuchDocument(path, err, files)
+}
+
+// storedSpelling finds the document or subfolder that looks like name. Nobody
+// can see, or type, how a name's accents are encoded.
+func storedSpelling(name string, files []folder.File) (stored string, ok bool) {
+	wanted, depth := asSeen(name)+"/", strings.Count(name, "/")+1
+	for _, file := range files {
+		if strings.HasPrefix(asSeen(file.Path)+"/", wanted) {
+			return strings.Join(strings.Split(file.Path, "/")[:depth], "/"), true
+		}
+	}
+	return "", false
 }
 
 // asSeen spells a name as it comes back from a person or through JSON.

@@ -40,10 +40,13 @@ func (d *Docs) subfolder(name string, files []folder.File) (string, error) {
 	}
 	_, isDocument := findFile(files, clean)
 	first, _ := findFile(files, clean+"/")
-	if !isDocument && (first == len(files) || !strings.HasPrefix(files[first].Path, clean+"/")) {
-		return "", noSuchFolder(name, outside, files)
+	if isDocument || first < len(files) && strings.HasPrefix(files[first].Path, clean+"/") {
+		return clean, nil
 	}
-	return clean, nil
+	if stored, ok := storedSpelling(clean, files); ok {
+		return stored, nil
+	}
+	return "", noSuchFolder(name, outside, files)
 }
 
 func (d *Docs) reportSkipped(count int) {
