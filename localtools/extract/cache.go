@@ -68,7 +68,9 @@ func (e cacheEntry) store(text markedText) {
 		return
 	}
 	defer root.Close()
-	_ = root.Mkdir(textDir, 0o700)
+	if folder.Hide(e.cache.dir, textDir) != nil {
+		return
+	}
 	e.cache.pruned.Do(func() { prune(root) })
 	_ = root.WriteFile(e.path, fmt.Appendf(e.header([]byte(text)), "\n%s", text), 0o600)
 }

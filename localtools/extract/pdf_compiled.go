@@ -15,7 +15,10 @@ import (
 	"docagent/localtools/folder"
 )
 
-const sealName = "seal"
+const (
+	engineDir = "pdf-engine"
+	sealName  = "seal"
+)
 
 // loadCachedEngine keeps the engine's machine code, which takes twenty times as
 // long to compile as to load.
@@ -26,12 +29,12 @@ func loadCachedEngine(cacheDir string) (pdfium.Pool, error) {
 	if err := os.MkdirAll(cacheDir, 0o700); err != nil {
 		return nil, err
 	}
-	dir := filepath.Join(cacheDir, "pdf-engine")
+	dir := filepath.Join(cacheDir, engineDir)
 	if isSealed(dir) {
 		return loadEngineFrom(dir)
 	}
 	// One process compiles, and the others wait for its result.
-	lock := flock.New(dir + ".lock")
+	lock := flock.New(filepath.Join(cacheDir, "."+engineDir+".lock"))
 	if err := lock.Lock(); err != nil {
 		return nil, err
 	}
@@ -40,7 +43,7 @@ func loadCachedEngine(cacheDir string) (pdfium.Pool, error) {
 		lock.Close()
 		return loadEngineFrom(dir)
 	}
-	if err := os.RemoveAll(dir); err != nil {
+	if err := errors.Join(os.RemoveAll(dir), folder.Hide(cacheDir, engineDir)); err != nil {
 		return nil, err
 	}
 	pool, err := loadEngineFrom(dir)

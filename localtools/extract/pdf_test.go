@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"docagent/localtools/folder"
 )
 
 // pdfOf builds a PDF with one line of text a page, and more entries for its trailer.
@@ -111,7 +113,7 @@ func TestPDF(t *testing.T) {
 		later.pdf.patience = 0 // converting again would fail
 		want(t, later, path, "p1 First")
 
-		entries, _ := filepath.Glob(filepath.Join(cache, textDir, "*"))
+		entries, _ := filepath.Glob(filepath.Join(cache, textDir, "*"+entrySuffix))
 		for _, entry := range entries {
 			info, err := os.Stat(entry)
 			if err != nil || os.Truncate(entry, info.Size()-3) != nil {
@@ -124,6 +126,18 @@ func TestPDF(t *testing.T) {
 			t.Fatal(err)
 		}
 		want(t, e, path, "p1 Edited")
+	})
+
+	t.Run("a cache among the documents is none of them", func(t *testing.T) {
+		want(t, e, save(t, "a.pdf", pdfOf("", "Cached")), "p1 Cached")
+		documents, err := folder.Open(cache)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer documents.Close()
+		if files, err := documents.Walk(t.Context()); len(files) > 0 || err != nil {
+			t.Errorf("a walk finds %v, %v", files, err)
+		}
 	})
 
 	t.Run("machine code from elsewhere is not run", func(t *testing.T) {

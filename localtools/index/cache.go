@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"docagent/localtools/folder"
 )
 
 // A slot is the directory in the cache that holds one folder's index.
@@ -55,16 +57,15 @@ func lockSlot(ctx context.Context, config Config) (unlock func(), err error) {
 }
 
 // reset leaves the locked slot with an empty database file.
-func (s slot) reset(folder string) error {
+func (s slot) reset(indexed string) error {
 	for _, suffix := range []string{"", "-wal", "-shm"} {
 		if err := os.RemoveAll(s.file(databaseFile + suffix)); err != nil {
 			return err
 		}
 	}
 	return errors.Join(
-		// The cache may lie among the documents, and must not become one.
-		os.WriteFile(s.file(".gitignore"), []byte("*\n"), 0o600),
-		os.WriteFile(s.file(folderFile), []byte(folder), 0o600),
+		folder.Hide(filepath.Split(string(s))),
+		os.WriteFile(s.file(folderFile), []byte(indexed), 0o600),
 		// SQLite would make it readable by all. Its other files copy this mode.
 		os.WriteFile(s.file(databaseFile), nil, 0o600),
 	)
@@ -77,13 +78,13 @@ func (s slot) prune() {
 	entries, _ := os.ReadDir(parent)
 	for _, entry := range entries {
 		other := slot(filepath.Join(parent, entry.Name()))
-		folder, err := os.ReadFile(other.file(folderFile))
+		indexed, err := os.ReadFile(other.file(folderFile))
 		if err != nil {
 			continue
 		}
 		// Matching the name proves that the slot is ours, and not half written.
-		owned, _ := slotOf(Config{Folder: string(folder), CacheDir: filepath.Dir(parent)})
-		if _, err := os.Stat(string(folder)); owned == other && errors.Is(err, fs.ErrNotExist) {
+		owned, _ := slotOf(Config{Folder: string(indexed), CacheDir: filepath.Dir(parent)})
+		if _, err := os.Stat(string(indexed)); owned == other && errors.Is(err, fs.ErrNotExist) {
 			_ = os.RemoveAll(string(other))
 		}
 	}
