@@ -20,6 +20,10 @@ func (a *app) openDocs(c *cli.Context) (*localtools.Docs, error) {
 	if err != nil {
 		return nil, err
 	}
+	listSkipped := "docagent list --skipped"
+	if c.IsSet("docs") {
+		listSkipped += " with the same -d"
+	}
 	progress := ui.NewProgress(a.stderr)
 	var warned sync.Once
 	docs, err := localtools.Open(dir, localtools.Options{
@@ -32,7 +36,7 @@ func (a *app) openDocs(c *cli.Context) (*localtools.Docs, error) {
 			}
 		},
 		Skipped: func(count int) {
-			warned.Do(func() { a.warn("%s skipped; docagent list --skipped says why", ui.Count(count, "file")) })
+			warned.Do(func() { a.warn("%s skipped; %s says why", ui.Count(count, "file"), listSkipped) })
 		},
 	})
 	if err != nil {
