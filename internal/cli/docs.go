@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"os"
+	"path/filepath"
 	"sync"
 
 	"github.com/urfave/cli/v2"
@@ -9,16 +11,22 @@ import (
 	"docagent/localtools"
 )
 
-// openDocs opens the folder that the settings name. A slow first index shows
-// its progress, and unreadable files are counted once.
+// openDocs opens the folder that the settings name.
 func (a *app) openDocs(c *cli.Context) (*localtools.Docs, error) {
+	docs, _, err := a.openNamedDocs(c)
+	return docs, err
+}
+
+// openNamedDocs also returns the folder as the user wrote it. A slow first index
+// shows its progress, and unreadable files are counted once.
+func (a *app) openNamedDocs(c *cli.Context) (*localtools.Docs, string, error) {
 	dir, err := a.docsDir(c)
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	cache, err := a.cacheDir()
 	if err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	listSkipped := "docagent list --skipped"
 	if c.IsSet("docs") {
@@ -40,7 +48,26 @@ func (a *app) openDocs(c *cli.Context) (*localtools.Docs, error) {
 		},
 	})
 	if err != nil {
-		return nil, usageError("%w", err)
+		return nil, "", usageError("%w", err)
 	}
-	return docs, nil
+	return docs, dir, nil
+}
+
+// inFolder spells a typed path relative to the documents' folder dir, and says
+// whether anything is there. Source lists and a shell's completion give paths
+// from the working folder, so that is the second place to look.
+func inFolder(dir, typed string) (path string, exists bool) {
+	if _, err := os.Lstat(filepath.Join(dir, typed)); err == nil && filepath.IsLocal(typed) {
+		return typed, true
+	}
+	if _, err := os.Lstat(typed); err != nil {
+		return typed, false
+	}
+	// Should Abs fail, Rel does too.
+	base, _ := filepath.Abs(dir)
+	target, _ := filepath.Abs(typed)
+	if path, err := filepath.Rel(base, target); err == nil && filepath.IsLocal(path) {
+		return path, true
+	}
+	return typed, true
 }

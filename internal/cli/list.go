@@ -30,7 +30,7 @@ func (a *app) list(c *cli.Context) error {
 	if c.NArg() > 1 {
 		return usageError("list takes one subfolder; quote a name that has spaces")
 	}
-	docs, err := a.openDocs(c)
+	docs, dir, err := a.openNamedDocs(c)
 	if err != nil {
 		return err
 	}
@@ -40,7 +40,8 @@ func (a *app) list(c *cli.Context) error {
 	if wantSkipped {
 		find = docs.Skipped
 	}
-	entries, err := find(c.Context, c.Args().First())
+	subfolder, _ := inFolder(dir, c.Args().First())
+	entries, err := find(c.Context, subfolder)
 	if err != nil {
 		return asUsageIfWrongPath(err)
 	}

@@ -31,15 +31,20 @@ func (a *app) read(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return usageError("read takes one PATH[:FROM-TO]; `docagent list` shows the paths")
 	}
-	path, from, to, err := parseLocation(c.Args().First())
-	if err != nil {
-		return err
-	}
-	docs, err := a.openDocs(c)
+	docs, dir, err := a.openNamedDocs(c)
 	if err != nil {
 		return err
 	}
 	defer docs.Close()
+	// A name may itself end like a range, as "standup 10:30" does.
+	path, isName := inFolder(dir, c.Args().First())
+	from, to := 1, 0
+	if !isName {
+		if path, from, to, err = parseLocation(path); err != nil {
+			return err
+		}
+		path, _ = inFolder(dir, path)
+	}
 
 	printer := linePrinter{out: bufio.NewWriterSize(a.stdout, 64<<10), json: c.Bool("json")}
 	for line, err := range docs.Read(c.Context, path, from, to) {
@@ -53,11 +58,12 @@ func (a *app) read(c *cli.Context) error {
 	return printer.close()
 }
 
-// parseLocation splits PATH:FROM-TO, PATH:LINE, PATH:FROM- or PATH:-TO. A to of
-// 0 means the end. Anything else after a colon is part of the path.
+// parseLocation splits PATH:FROM-TO, PATH:LINE, PATH:FROM- or PATH:-TO, and drops
+// the " (page 3)" of a source list. A to of 0 means the end. Anything else after
+// a colon is part of the path.
 func parseLocation(location string) (path string, from, to int, err error) {
 	colon := strings.LastIndexByte(location, ':')
-	lines := location[colon+1:]
+	lines, _, _ := strings.Cut(location[colon+1:], " (page ")
 	if colon < 0 || lines == "" || strings.Trim(lines, "0123456789-") != "" {
 		return location, 1, 0, nil
 	}

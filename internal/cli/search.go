@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -39,7 +40,7 @@ docagent search -d . --exact -- -ErrorAction`,
 func (a *app) search(c *cli.Context) error {
 	query := index.Query{
 		Text: strings.Join(c.Args().Slice(), " "), Limit: c.Int("k"),
-		Exact: c.Bool("exact"), In: c.String("in"), PerDocument: c.Bool("l"),
+		Exact: c.Bool("exact"), PerDocument: c.Bool("l"),
 	}
 	if strings.TrimSpace(query.Text) == "" {
 		return usageError(`search needs something to look for, as in: docagent search "rate limit"`)
@@ -47,11 +48,12 @@ func (a *app) search(c *cli.Context) error {
 	if query.Limit < 1 {
 		return usageError("-k is the number of hits to print, so it must be at least 1")
 	}
-	docs, err := a.openDocs(c)
+	docs, dir, err := a.openNamedDocs(c)
 	if err != nil {
 		return err
 	}
 	defer docs.Close()
+	query.In, _ = inFolder(dir, c.String("in"))
 	hits, err := docs.Search(c.Context, query)
 	switch {
 	case err != nil:
@@ -68,21 +70,30 @@ func (a *app) search(c *cli.Context) error {
 		case c.Bool("json"):
 			_ = ui.WriteJSON(out, hit) // Flush reports it
 		case query.PerDocument:
-			fmt.Fprintln(out, printablePath(hit.Path))
+			fmt.Fprintln(out, a.shownPath(dir, hit.Path))
 		default:
 			if i > 0 {
 				fmt.Fprintln(out)
 			}
-			a.printHit(out, query, hit)
+			a.printHit(out, dir, query, hit)
 		}
 	}
 	return out.Flush()
 }
 
+// shownPath gives a terminal a path that opens from the working folder, and a
+// pipe the one that list and --json give.
+func (a *app) shownPath(dir, path string) string {
+	if a.stdout.TTY {
+		path = filepath.Join(dir, path)
+	}
+	return printablePath(path)
+}
+
 // printHit gives a pipe the whole passage, and a terminal its best few lines.
-func (a *app) printHit(out io.Writer, query index.Query, hit agent.Passage) {
+func (a *app) printHit(out io.Writer, dir string, query index.Query, hit agent.Passage) {
 	const excerptBytes, namedTwins = 400, 4
-	hit.Path = printablePath(hit.Path)
+	hit.Path = a.shownPath(dir, hit.Path)
 	header := a.stdout.Paint(hit.Location(), color.FgCyan)
 	if hit.Heading != "" {
 		header += "  " + a.stdout.Paint(ui.Clean(hit.Heading), color.Bold)
@@ -93,7 +104,7 @@ func (a *app) printHit(out io.Writer, query index.Query, hit agent.Passage) {
 			fmt.Fprintln(out, a.stdout.Paint(fmt.Sprintf("and in %d more", len(hit.Twins)-i), color.Faint))
 			break
 		}
-		fmt.Fprintln(out, a.stdout.Paint("also in "+printablePath(twin), color.Faint))
+		fmt.Fprintln(out, a.stdout.Paint("also in "+a.shownPath(dir, twin), color.Faint))
 	}
 	if a.stdout.TTY {
 		hit = query.Excerpt(hit, excerptBytes)

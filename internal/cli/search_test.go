@@ -17,10 +17,11 @@ func TestSearchAtATerminalHighlightsAnExcerpt(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(dir, "policy.md"), []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	command := exec.Command(testbin.Path(t), "search", "-d", dir, "refund a card")
+	command := exec.Command(testbin.Path(t), "search", "-d", filepath.Base(dir), "refund a card")
+	command.Dir = filepath.Dir(dir)
 	command.Env = testbin.Env(t.TempDir())
 	terminal := ptytest.Start(t, command)
-	terminal.Expect("policy.md:1-42  Refunds")
+	terminal.Expect(filepath.Join(filepath.Base(dir), "policy.md:1-42  Refunds"))
 	terminal.Expect("Cards are refunded in ten days.")
 	if status := terminal.Wait(); status != 0 {
 		t.Errorf("exit status %d", status)
