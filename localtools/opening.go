@@ -85,7 +85,7 @@ func (d *Docs) wholeFolder(ctx context.Context, files []folder.File, room int) (
 		whole.Passages = append(whole.Passages, passages...)
 	}
 	d.reportSkipped(skipped)
-	whole.Text = fmt.Sprintf("That is the whole folder: %s, in full.", counted(len(files)-skipped, "document"))
+	whole.Text = fmt.Sprintf("This is the whole folder: %s, in full.", counted(len(files)-skipped, "document"))
 	if skipped > 0 {
 		whole.Text += fmt.Sprintf(" %s could not be read.", counted(skipped, "other file"))
 	}

@@ -73,8 +73,6 @@ func addTool(server *mcp.Server, name string, run func(context.Context, *mcp.Cal
 }
 
 // newFixture is a server with a tool for each thing that a server can do to a client.
-//
-//nolint:staticcheck // sampling is deprecated, but servers use it
 func newFixture(versions ...string) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "fixture"}, &mcp.ServerOptions{
 		PageSize:                  3,

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -69,7 +70,6 @@ func answer[T any](ctx context.Context, s *Server, reply func(context.Context) (
 	return result, nil
 }
 
-//nolint:staticcheck // sampling is deprecated, but servers use it
 func (s *Server) sample(ctx context.Context, request *mcp.CreateMessageRequest) (*mcp.CreateMessageResult, error) {
 	return answer(ctx, s, func(ctx context.Context) (*mcp.CreateMessageResult, error) {
 		sample := Sample{Server: s.name, MaxTokens: maxSampleTokens}
@@ -118,7 +118,21 @@ func (s *Server) elicit(ctx context.Context, request *mcp.ElicitRequest) (*mcp.E
 		if err != nil || filled == nil {
 			return declined, err
 		}
-		accepted := &mcp.ElicitResult{Action: "accept"}
-		return accepted, json.Unmarshal(filled, &accepted.Content)
+		content, err := formContent(filled)
+		return &mcp.ElicitResult{Action: "accept", Content: content}, err
 	})
+}
+
+// formContent decodes a form's flat object for the SDK, with its integers exact.
+func formContent(filled json.RawMessage) (content map[string]any, err error) {
+	var written map[string]json.RawMessage
+	if err := errors.Join(json.Unmarshal(filled, &content), json.Unmarshal(filled, &written)); err != nil {
+		return nil, err
+	}
+	for name, value := range written {
+		if integer, err := strconv.ParseInt(string(value), 10, 64); err == nil {
+			content[name] = integer
+		}
+	}
+	return content, nil
 }

@@ -40,7 +40,7 @@ type Progress struct {
 func (s *Server) newClient(current *session) *mcp.Client {
 	options := &mcp.ClientOptions{
 		Capabilities:                &mcp.ClientCapabilities{}, // the default would offer roots
-		CreateMessageHandler:        s.sample,                  //nolint:staticcheck // deprecated, but servers use it
+		CreateMessageHandler:        s.sample,
 		ElicitationHandler:          s.elicit,
 		ProgressNotificationHandler: s.progressed,
 		ResourceUpdatedHandler: func(_ context.Context, update *mcp.ResourceUpdatedNotificationRequest) {

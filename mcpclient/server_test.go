@@ -131,6 +131,13 @@ func TestElicitation(t *testing.T) {
 	})
 }
 
+func TestFormKeepsLargeIntegers(t *testing.T) {
+	const filled = `{"id":9007199254740993,"price":1.5,"zip":"7"}`
+	if content, err := formContent(json.RawMessage(filled)); err != nil || string(compactJSON(content)) != filled {
+		t.Errorf("got %v, %v", content, err)
+	}
+}
+
 func answerAfter(delay time.Duration) func(context.Context, string, string, json.RawMessage) (json.RawMessage, error) {
 	return func(context.Context, string, string, json.RawMessage) (json.RawMessage, error) {
 		time.Sleep(delay)

@@ -17,7 +17,7 @@ func init() {
 const (
 	planQuestions = 40
 	planTurns     = 20
-	planMinute    = time.Second
+	planClock     = time.Second
 )
 
 // thinking stands for a reasoning model's thoughts: 100 tokens a reply.
@@ -73,7 +73,7 @@ func planSuite(b *bench) error {
 		{"The plain loop, reading just the right page", planQuestions, lucky, batch(plainLoop...)},
 		{"A conversation, one process a turn", planTurns, llmtest.Script(answer), converse},
 	} {
-		plan := &llmtest.FreePlan{Minute: planMinute}
+		plan := &llmtest.FreePlan{Minute: planClock}
 		model := llmtest.NewServer(plan.Limit(trial.respond))
 		answered, err := trial.run([]string{"ask", "-d", corpus, "--base-url", model.URL, "--log-dir", fmt.Sprint("logs-", trial.asked)})
 		model.Close()

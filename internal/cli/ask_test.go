@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -131,7 +130,7 @@ func TestBatchPrintsInOrderAsAnswersAreReady(t *testing.T) {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	io.WriteString(stdin, "q1\nq2\nq3\n") // and stdin stays open
+	fmt.Fprint(stdin, "q1\nq2\nq3\n") // and stdin stays open
 	lines := bufio.NewScanner(stdout)
 	for i := 1; i <= 3 && lines.Scan(); i++ {
 		var got struct{ Answer string }

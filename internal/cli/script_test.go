@@ -3,7 +3,6 @@ package cli
 import (
 	"encoding/json"
 	"errors"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -62,13 +61,9 @@ func scriptModel(ts *testscript.TestScript, _ bool, args []string) {
 	var replies []llmtest.Reply
 	decoder := json.NewDecoder(strings.NewReader(ts.ReadFile(args[0])))
 	decoder.DisallowUnknownFields()
-	for {
+	for decoder.More() {
 		var reply llmtest.Reply
-		if err := decoder.Decode(&reply); errors.Is(err, io.EOF) {
-			break
-		} else {
-			ts.Check(err)
-		}
+		ts.Check(decoder.Decode(&reply))
 		replies = append(replies, reply)
 	}
 	work, script := ts.Getenv("WORK"), llmtest.Script(replies...)

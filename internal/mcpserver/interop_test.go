@@ -91,11 +91,14 @@ func TestInteropConformance(t *testing.T) {
 	const bothEras = "tools-list resources-list dns-rebinding-protection "
 	docs, _ := servertest.Process(t, "docs", "-d", guideFolder(t))
 	users, _ := servertest.Process(t, "users")
+	chat, _ := servertest.Process(t, "chat")
 	for _, test := range []struct{ server, url, version, scenarios string }{
 		{"docs", docs, servertest.Legacy, bothEras + "server-initialize ping"},
 		{"docs", docs, servertest.Current, bothEras + "server-sse-multiple-streams server-stateless caching http-header-validation sep-2164-resource-not-found"},
 		{"users", users, servertest.Legacy, bothEras + "prompts-list server-initialize server-session-lifecycle server-sse-multiple-streams"},
 		{"users", users, servertest.Current, "tools-list resources-list prompts-list caching sep-2164-resource-not-found"},
+		{"chat", chat, servertest.Legacy, "tools-list resources-list"},
+		{"chat", chat, servertest.Current, "tools-list server-stateless"},
 	} {
 		for scenario := range strings.FieldsSeq(test.scenarios) {
 			t.Run(test.server+"/"+test.version+"/"+scenario, func(t *testing.T) {

@@ -25,8 +25,8 @@ func New(store *Store) *mcp.Server {
 	})
 	h := handlers{store}
 
-	mcp.AddTool(server, creator("create-user", "Add a user whose name and email are known."), h.createUser)
-	mcp.AddTool(server, creator("create-user-from-name", "Add a user of whom only the name is known. The email, address and phone are made up."), h.createFromName)
+	mcp.AddTool(server, creator("create-user", "Add a user with the given name and email. Use this whenever an email is given."), h.createUser)
+	mcp.AddTool(server, creator("create-user-from-name", "Add a fake user with made-up contact details. Never use this if an email is given."), h.createFromName)
 	random := creator("create-random-user", "Add a user who is entirely made up.")
 	random.InputSchema = json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`)
 	mcp.AddTool(server, random, h.createRandom)
