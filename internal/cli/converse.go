@@ -50,8 +50,8 @@ func (a *app) converse(c *cli.Context) error {
 		switch {
 		case errors.Is(err, io.EOF), slices.Contains([]string{"exit", "quit", "/exit", "/quit"}, strings.TrimSpace(line)):
 			return nil
-		case c.Context.Err() != nil:
-			return c.Context.Err()
+		case c.Err() != nil:
+			return c.Err()
 		case errors.Is(err, ui.ErrInterrupt):
 			continue
 		case err != nil:

@@ -26,17 +26,14 @@ func Trace(out *Stream, event agent.Event) string {
 	}
 	switch event.Kind {
 	case agent.EventCalls:
-		lines := heading("Model requested tool(s):")
 		if event.Iteration == 0 {
-			return heading("Searching for the question:") + traceOpening(out, event.Calls)
+			return heading("Searching for the question:") + traceCalls(out, briefly(event.Calls))
 		}
+		lines := heading("Model requested tool(s):")
 		if commentary := OneLine(event.Text, commentaryWidth); commentary != "" {
 			lines += "  " + out.Paint("Commentary:", color.FgYellow) + " " + commentary + "\n"
 		}
-		for _, call := range event.Calls {
-			lines += traceCall(out, call)
-		}
-		return lines
+		return lines + traceCalls(out, event.Calls)
 	case agent.EventResult:
 		return "  " + traceResult(out, event) + "\n"
 	case agent.EventCorrection:
@@ -51,22 +48,26 @@ func Trace(out *Stream, event agent.Event) string {
 	}
 }
 
-func traceCall(out *Stream, call agent.ToolCall) string {
-	return fmt.Sprintf("  %s %s  Args: %s\n", out.Paint("→ Tool:", color.FgGreen),
-		out.Paint(OneLine(call.Name, argumentsWidth), color.Bold), cmp.Or(OneLine(call.Arguments, argumentsWidth), "{}"))
+func traceCalls(out *Stream, calls []agent.ToolCall) string {
+	var lines strings.Builder
+	for _, call := range calls {
+		fmt.Fprintf(&lines, "  %s %s  Args: %s\n", out.Paint("→ Tool:", color.FgGreen),
+			out.Paint(OneLine(call.Name, argumentsWidth), color.Bold), cmp.Or(OneLine(call.Arguments, argumentsWidth), "{}"))
+	}
+	return lines.String()
 }
 
-// traceOpening shows the start of the query, and not how many bytes the search may fill.
-func traceOpening(out *Stream, calls []agent.ToolCall) (lines string) {
+// briefly keeps the start of each opening search's query, and not how many bytes it may fill.
+func briefly(calls []agent.ToolCall) (brief []agent.ToolCall) {
 	const queryWidth = 36
 	for _, call := range calls {
 		var search agent.OpeningSearch
 		if json.Unmarshal([]byte(call.Arguments), &search) == nil {
 			call.Arguments = fmt.Sprintf(`{"query":%q}`, OneLine(search.Query, queryWidth))
 		}
-		lines += traceCall(out, call)
+		brief = append(brief, call)
 	}
-	return lines
+	return brief
 }
 
 func traceResult(out *Stream, event agent.Event) string {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -75,7 +74,7 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, request Request
 	switch {
 	case r.Body != "" || r.Status != 0:
 		w.WriteHeader(cmp.Or(r.Status, http.StatusOK))
-		io.WriteString(w, r.Body)
+		fmt.Fprint(w, r.Body)
 	case request.Stream:
 		r.stream(ctx, w, request, usage)
 	default: // the benchmarks' peers do not stream
@@ -109,7 +108,7 @@ func (r Reply) stream(ctx context.Context, w http.ResponseWriter, request Reques
 	switch r.Then {
 	case "":
 		send("{}", quote(cmp.Or(r.Finish, finish)), `,"x_groq":{"usage":`+usage+`},"usage":`+usage)
-		io.WriteString(w, "data: [DONE]\n\n")
+		fmt.Fprint(w, "data: [DONE]\n\n")
 	case "hang":
 		w.(http.Flusher).Flush()
 		<-ctx.Done()
@@ -117,7 +116,7 @@ func (r Reply) stream(ctx context.Context, w http.ResponseWriter, request Reques
 		w.(http.Flusher).Flush()
 		panic(http.ErrAbortHandler)
 	default:
-		io.WriteString(w, r.Then)
+		fmt.Fprint(w, r.Then)
 	}
 }
 
