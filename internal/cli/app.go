@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/fatih/color"
 	"github.com/urfave/cli/v2"
@@ -31,7 +32,9 @@ func Run(ctx context.Context, args []string, signals <-chan os.Signal) int {
 
 	root := a.root()
 	args, err := arrange(root, args)
-	if err == nil {
+	if err == nil && args[len(args)-1] == "--help" && !slices.Contains(args, "--") {
+		a.printHelp(root, args[:len(args)-1])
+	} else if err == nil {
 		err = root.RunContext(ctx, append([]string{root.Name}, args...))
 	}
 	if writeErr := a.stdout.Err(); writeErr != nil {
@@ -69,7 +72,6 @@ docagent -d ~/notes                      # a conversation`,
 		ErrWriter:                 a.stderr,
 		HideHelpCommand:           true,
 		DisableSliceFlagSeparator: true,
-		CustomAppHelpTemplate:     helpTemplate,
 		OnUsageError:              flagError,
 		ExitErrHandler:            func(*cli.Context, error) {}, // Run does the exiting
 	}
@@ -77,26 +79,10 @@ docagent -d ~/notes                      # a conversation`,
 	return root
 }
 
-// helpTemplate opens with the examples, which a command keeps in UsageText.
-const helpTemplate = `{{.HelpName}}: {{.Usage}}
-{{if .UsageText}}
-Examples:
-  {{indent 2 .UsageText | trim}}
-{{end}}{{if .Description}}
-{{.Description}}
-{{end}}{{if .VisibleCommands}}
-Commands:{{range .VisibleCommands}}
-  {{.Name}}{{if .ArgsUsage}} {{.ArgsUsage}}{{end}}{{"\t"}}{{.Usage}}{{end}}
-{{end}}
-Flags:{{range .VisibleFlags}}
-  {{.}}{{end}}
-`
-
 // adopt gives commands the behaviour that they all share.
 func (a *app) adopt(commands []*cli.Command) {
 	for _, command := range commands {
 		command.HideHelpCommand = true
-		command.CustomHelpTemplate = helpTemplate
 		command.OnUsageError = flagError
 		if command.Action == nil {
 			command.Action = needsSubcommand
@@ -108,8 +94,7 @@ func (a *app) adopt(commands []*cli.Command) {
 	}
 }
 
-// prepareRoot leaves the work to the command if there is one, so that its
-// --help does not depend on a readable .env.
+// prepareRoot leaves the work to the command, if there is one.
 func (a *app) prepareRoot(c *cli.Context) error {
 	if c.App.Command(c.Args().First()) != nil {
 		return nil

@@ -50,8 +50,7 @@ func reference() string {
 		}
 		fmt.Fprintf(&commands, "| `%s` | %s |\n", escape.Replace(strings.TrimSpace(name+" "+command.ArgsUsage)), command.Usage)
 		for _, f := range command.Flags[:len(command.Flags)-len(outputFlags())] {
-			spelling, usage, _ := strings.Cut(f.String(), "\t")
-			spelling, _, _ = strings.Cut(spelling, " [ ")
+			spelling, usage := describeFlag(f)
 			row := fmt.Sprintf("| `%s` | %s |", escape.Replace(spelling), escape.Replace(usage))
 			if takers[row] == nil {
 				rows = append(rows, row)
