@@ -59,7 +59,7 @@ func (r *run) plan(call ToolCall) *job {
 	}
 	j := &job{call: call, key: call.Name + arguments, wasted: true}
 	tool := r.tools.byName[call.Name]
-	_, repeated := r.made[j.key]
+	earlier, repeated := r.made[j.key]
 	switch {
 	case tool == nil:
 		j.call.Name = cmp.Or(call.Name, "unnamed")
@@ -68,7 +68,7 @@ func (r *run) plan(call ToolCall) *job {
 		j.err = fmt.Errorf("the arguments are not a JSON object (%w); call %s again", err, call.Name)
 	case repeated && !tool.Definition().ReadOnly && arguments != "{}":
 		// With no arguments, as in create-random-user, a repeat is the only way to ask for two.
-		j.err = errors.New("you have made this very call already, so it was not run again; use its result")
+		j.err = fmt.Errorf("not run again, as you have made this very call already. It gave: %s", cmp.Or(prefixWithin(earlier, 100), "the result before this one"))
 	default:
 		j.tool, j.wasted = tool, false
 		if !repeated {

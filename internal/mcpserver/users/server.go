@@ -25,9 +25,9 @@ func New(store *Store) *mcp.Server {
 	})
 	h := handlers{store}
 
-	mcp.AddTool(server, creator("create-user", "Add a user with the given name and email. Use this whenever an email is given."), h.createUser)
-	mcp.AddTool(server, creator("create-user-from-name", "Add a fake user with made-up contact details. Never use this if an email is given."), h.createFromName)
-	random := creator("create-random-user", "Add a user who is entirely made up.")
+	mcp.AddTool(server, creator("create-user", "Add a user with a given name and email."), h.createUser)
+	mcp.AddTool(server, creator("create-user-from-name", "Invent contact details for a name. If an email is given, use create-user."), h.createFromName)
+	random := creator("create-random-user", "Invent a random person. It takes no arguments: for a given person, use create-user.")
 	random.InputSchema = json.RawMessage(`{"type":"object","properties":{},"additionalProperties":false}`)
 	mcp.AddTool(server, random, h.createRandom)
 
