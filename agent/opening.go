@@ -32,7 +32,7 @@ func (r *run) open(ctx context.Context) error {
 
 	found, err := r.search(ctx, searches)
 	r.history.question = len(r.history.entries)
-	r.say(entry{Message: r.questionMessage(len(found.Passages) > 0), found: found})
+	r.say(entry{Message: r.questionMessage(len(found.Passages) > 0), found: r.history.withoutShown(found)})
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/fatih/color"
 
 	"docagent/agent"
@@ -92,10 +93,12 @@ func Summary(out *Stream, outcome agent.Outcome, logPath string) string {
 		Count(outcome.Usage.Total(), "token"), Duration(outcome.DurationMS),
 	}
 	line := strings.Join(parts, " · ")
-	if columns, _ := out.Size(); logPath != "" && out.TTY && len(line)+len(logPath) > columns {
-		line += "\nlog: " + Clean(logPath) // so that the path stays whole
-	} else if logPath != "" {
-		line += " · log: " + Clean(logPath)
+	if logPath != "" {
+		whole := line + " · log: " + Clean(logPath)
+		if columns, _ := out.Size(); out.TTY && ansi.StringWidth(whole) > columns {
+			whole = line + "\nlog: " + Clean(logPath) // so that the path stays in one piece
+		}
+		line = whole
 	}
 	return out.Paint(line, color.Faint) + "\n"
 }
