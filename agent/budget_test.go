@@ -157,3 +157,15 @@ func TestHonestRoundCountIsBelieved(t *testing.T) {
 		}
 	}
 }
+
+// A tokenizer that was not made for the language fills its context long before our estimate does.
+func TestFullContextIsNoticedBelowOurEstimate(t *testing.T) {
+	r := newRig(t, longTools(), nil)
+	r.Model = modelFunc(func(_ context.Context, request Request) (Reply, error) {
+		read := min(2*request.Tokens(), 4096)
+		return Reply{Content: fmt.Sprint(read < 4096), Usage: Usage{PromptTokens: read}}, nil
+	})
+	if outcome := r.expect(t, Answered, 2); outcome.Answer != "true" {
+		t.Error("the answer to a cut prompt was accepted")
+	}
+}

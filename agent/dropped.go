@@ -40,7 +40,11 @@ func (h *history) checkRead(request Request, reply Reply, largestRead int) error
 	}
 	if filled || read < expected {
 		h.lastRead = promptRead{}
-		return &TooLargeError{Limit: window, Reason: fmt.Sprintf("the server read only %d of about %d tokens", read, request.Tokens())}
+		dropped := &TooLargeError{Limit: window, Reason: fmt.Sprintf("the server read only %d tokens of the prompt", read)}
+		if request.Tokens() <= read { // its tokens are smaller than ours, by how much it cannot say
+			dropped.Requested = read*3/2 + request.MaxTokens
+		}
+		return dropped
 	}
 	if !reply.WholePrompt {
 		h.lastRead = promptRead{len(request.Tools), floor, read - floor}
@@ -55,7 +59,7 @@ func fillsContext(read, estimate int) bool {
 	if read < 2048 {
 		return powerOfTwo && estimate > read*13/10
 	}
-	return (powerOfTwo || read%500 == 0) && estimate > read
+	return powerOfTwo || read%500 == 0 && estimate > read
 }
 
 // fewestTokens is a count that no tokenizer gets below. They all split text
