@@ -43,7 +43,8 @@ func (c *Client) retry(ctx context.Context, request agent.Request, emit func(age
 		tried = attempts{maxRetries, maxRateWaits}
 	}
 	for {
-		ticket, err := c.pace.admit(ctx, request.Tokens()+request.MaxTokens, func(wait time.Duration) {
+		// A tenth more than the estimate: one token short is a 429, and a surplus is not lost.
+		ticket, err := c.pace.admit(ctx, request.Tokens()*11/10+request.MaxTokens, func(wait time.Duration) {
 			emit(waiting("pacing to stay within the rate limit", wait))
 		})
 		if err != nil {

@@ -96,7 +96,8 @@ func build(goos, goarch string) (file, error) {
 		name += ".exe"
 	}
 	path := filepath.Join(dir, name)
-	command := exec.Command("go", "build", "-buildvcs=true", "-trimpath", "-ldflags=-s -w", "-o", path, ".")
+	// The tag leaves out a man-page writer that we do not use, and its share of every start.
+	command := exec.Command("go", "build", "-buildvcs=true", "-trimpath", "-tags=urfave_cli_no_docs", "-ldflags=-s -w", "-o", path, ".")
 	command.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+goos, "GOARCH="+goarch)
 	command.Stderr = os.Stderr
 	if err := command.Run(); err != nil {
