@@ -18,7 +18,8 @@ import (
 
 // The terms table holds no text, and is given terms that an analyzer has made.
 // A passage's id is its document's id, shifted left by passageBits, plus its
-// place in the document.
+// place in the document. FTS5 merges its segments late, or a large first index
+// would be rewritten over and over.
 const (
 	schema = `
 PRAGMA page_size = 16384;
@@ -27,7 +28,7 @@ CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER,
 CREATE TABLE passages (id INTEGER PRIMARY KEY, start_line INTEGER, end_line INTEGER, start_offset INTEGER,
 	page INTEGER, heading TEXT, trail TEXT, text TEXT);
 CREATE VIRTUAL TABLE terms USING fts5(setting, body, content='', tokenize='ascii');
-INSERT INTO terms(terms, rank) VALUES ('hashsize', 8000000);
+INSERT INTO terms(terms, rank) VALUES ('hashsize', 8000000), ('automerge', 32), ('crisismerge', 64);
 CREATE TABLE state (version TEXT, fingerprint INTEGER, passages INTEGER, skipped INTEGER);
 INSERT INTO state VALUES (?, 0, 0, 0);`
 
