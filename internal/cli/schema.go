@@ -11,7 +11,7 @@ import (
 	"docagent/agent"
 )
 
-const maxSchemaBytes = 1 << 20
+const maxSchemaBytes = 1_000_000
 
 func readSchema(path string) (*agent.Schema, error) {
 	file, err := os.Open(path)
@@ -19,7 +19,7 @@ func readSchema(path string) (*agent.Schema, error) {
 		return nil, errors.Unwrap(err) // the caller names the file
 	}
 	defer file.Close()
-	text, err := readText(file, maxSchemaBytes)
+	text, err := readText(file, maxSchemaBytes, func() {})
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
 	"strings"
 	"time"
 
@@ -13,7 +14,7 @@ import (
 )
 
 const (
-	maxPipedBytes = 200 << 20
+	maxPipedBytes = 200_000_000
 	// silentPipe is how long a pipe may say nothing before we mention that we are waiting.
 	silentPipe = 2 * time.Second
 )
@@ -42,7 +43,7 @@ func (a *app) readStdin(ctx context.Context) (string, error) {
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		text, err = readText(notifyingReader{a.stdin, func() { silence.Stop() }}, maxPipedBytes)
+		text, err = readText(a.stdin, maxPipedBytes, func() { silence.Stop() })
 		done <- err
 	}()
 	select {
@@ -50,7 +51,7 @@ func (a *app) readStdin(ctx context.Context) (string, error) {
 		return "", ctx.Err()
 	case err := <-done:
 		if err != nil {
-			return "", usageError("stdin: %w; or put the file in a folder for -d, or pass -n to leave stdin alone", err)
+			return "", usageError("stdin: %w (a PDF or Office file goes in a folder for -d; -n leaves stdin alone)", err)
 		}
 		return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), " \t\r\n"), nil
 	}
@@ -66,14 +67,18 @@ func (r notifyingReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
-// readText reads at most limit bytes of text, in any encoding.
-func readText(r io.Reader, limit int64) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+// readText reads at most limit bytes of text, in any encoding. It calls onRead after each read.
+func readText(file *os.File, limit int64, onRead func()) (string, error) {
+	tooLarge := fmt.Errorf("larger than the limit of %s; split it", localtools.Size(limit))
+	if info, err := file.Stat(); err == nil && info.Size() > limit {
+		return "", tooLarge
+	}
+	data, err := io.ReadAll(io.LimitReader(notifyingReader{file, onRead}, limit+1))
 	if err != nil {
 		return "", err
 	}
 	if int64(len(data)) > limit {
-		return "", fmt.Errorf("larger than the limit of %s; make it smaller", localtools.Size(limit))
+		return "", tooLarge
 	}
 	return plaintext.Decode(data)
 }
