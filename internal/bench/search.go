@@ -41,10 +41,6 @@ func searchSuite(b *bench) error {
 func (b *bench) besideQMD(corpus string) error {
 	model := llmtest.NewServer(func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "Fifty."} })
 	defer model.Close()
-	config := fmt.Sprintf(`{model: "m:m", clients: [{type: openai-compatible, name: m, api_base: %q, api_key: x, models: [{name: m}]}]}`, model.URL)
-	if err := os.WriteFile(filepath.Join(b.work, "config.yaml"), []byte(config), 0o600); err != nil {
-		return err
-	}
 
 	first, err := race(3, b.forgetIndexes,
 		running(func() *exec.Cmd { return b.command("qmd", "collection", "add", corpus, "--name", "c") }),
@@ -52,13 +48,14 @@ func (b *bench) besideQMD(corpus string) error {
 	if err != nil {
 		return err
 	}
+	if err := b.configureAichat(model.URL); err != nil {
+		return err
+	}
 	times, err := race(3*len(searchWords),
 		inTurn(func(words string) *exec.Cmd { return b.command("qmd", "search", words) }),
 		inTurn(func(words string) *exec.Cmd { return b.docagent("search", "-d", corpus, words) }),
 		inTurn(func(words string) *exec.Cmd {
-			pipeline := b.command("sh", "-c", `qmd search "$0" | aichat "$0"`, words)
-			pipeline.Env = append(pipeline.Env, "AICHAT_CONFIG_DIR="+b.work)
-			return pipeline
+			return b.command("sh", "-c", `qmd search "$0" | aichat "$0"`, words)
 		}),
 		inTurn(func(words string) *exec.Cmd { return b.docagent("ask", "-d", corpus, "--base-url", model.URL, words) }))
 	if err != nil {
