@@ -15,7 +15,7 @@ const (
 	maxTools     = 128
 )
 
-// A Budget is the most that one request may hold, reply included. It learns
+// A Budget caps the tokens of a request and its reply together. It learns
 // from the server, and may be shared by many runs.
 type Budget struct {
 	mu    sync.Mutex

@@ -21,7 +21,7 @@ type app struct {
 	stdout, stderr *ui.Stream
 	env            environment
 	interrupts     *interrupts
-	// quiet silences the trace and progress, never a warning or an error.
+	// quiet is -q. Warnings and errors still print.
 	quiet bool
 }
 
