@@ -12,8 +12,8 @@ import (
 
 // The first request is kept small enough for a follow-up to fit the same minute of the free plan.
 const (
-	openingBytes  = 14_000
-	openingTokens = 3_800
+	openingBytes  = 12_000
+	openingTokens = 3_300
 	// leastOpeningTokens is what the search gets even beside long context or many tools.
 	leastOpeningTokens = 700
 	// maxQueryTokens keeps a pasted page from becoming a query of thousands of words.

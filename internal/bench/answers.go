@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"docagent/agent"
 	"docagent/internal/llm"
@@ -93,7 +92,7 @@ func modelAlone(questions []question) ([]agent.Outcome, error) {
 
 func scoreAnswers(name string, questions []question, outcomes []agent.Outcome) {
 	var correct, allCalls, tokens, citations, relevant int
-	var calls, words []int
+	var calls, lengths []int
 	stops := map[agent.Stop]int{}
 	for i, outcome := range outcomes {
 		if outcome.Usable() && slices.ContainsFunc(questions[i].Answers, func(answer string) bool {
@@ -101,7 +100,7 @@ func scoreAnswers(name string, questions []question, outcomes []agent.Outcome) {
 		}) {
 			correct++
 		}
-		calls, words = append(calls, outcome.Iterations), append(words, len(strings.Fields(outcome.Answer)))
+		calls, lengths = append(calls, outcome.Iterations), append(lengths, len(strings.Fields(outcome.Answer)))
 		allCalls, tokens = allCalls+outcome.Iterations, tokens+outcome.Usage.Total()
 		stops[outcome.Stop]++
 		for _, citation := range outcome.Citations {
@@ -116,12 +115,11 @@ func scoreAnswers(name string, questions []question, outcomes []agent.Outcome) {
 	}
 	n := len(outcomes)
 	row(name, fmt.Sprintf("%d of %d", correct, n), fmt.Sprintf("%d (%.1f)", median(calls), float64(allCalls)/float64(n)),
-		tokens/n, median(words), strings.Join(endings, ", "), fmt.Sprintf("%d of %d", relevant, citations))
+		tokens/n, median(lengths), strings.Join(endings, ", "), fmt.Sprintf("%d of %d", relevant, citations))
 }
 
 // bareWords reduces text to its words, without case or articles, as SQuAD's scoring does.
 func bareWords(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	words = slices.DeleteFunc(words, func(word string) bool { return word == "a" || word == "an" || word == "the" })
-	return " " + strings.Join(words, " ") + " "
+	isArticle := func(word string) bool { return word == "a" || word == "an" || word == "the" }
+	return " " + strings.Join(slices.DeleteFunc(words(text), isArticle), " ") + " "
 }

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"net/netip"
 	"net/url"
 	"strconv"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"docagent/agent"
 	"docagent/internal/llm"
+	"docagent/internal/mcpserver"
 )
 
 // leastBudget holds the system prompt, a question and a short reply.
@@ -72,7 +72,7 @@ func (a *app) chooseServer(base setting, config *llm.Config) error {
 		return usageError("the base URL is not a whole address; give --base-url one such as http://127.0.0.1:11434/v1")
 	}
 	groq := llm.IsGroq(config.BaseURL)
-	if base.fromDotenv && !groq && !isLoopback(address.Hostname()) {
+	if base.fromDotenv && !groq && !mcpserver.IsLoopback(address.Hostname()) {
 		return usageError("only .env names the model server %s, which would see your documents; pass --base-url %[1]s to allow it", address.Redacted())
 	}
 
@@ -89,9 +89,4 @@ func (a *app) chooseServer(base setting, config *llm.Config) error {
 		return usageError("%s holds a space or a character that no key has, such as a curly quote; copy it again", config.KeyName)
 	}
 	return nil
-}
-
-func isLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }

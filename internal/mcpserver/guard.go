@@ -30,7 +30,7 @@ func newGuard(opts HTTPOptions, listenHost string) (*guard, error) {
 	g.exposed = g.token != "" || opts.NoAuth
 	switch {
 	case g.exposed:
-	case !isLoopback(hostname(listenHost)):
+	case !IsLoopback(hostname(listenHost)):
 		return nil, OptionError(fmt.Sprintf("other machines can reach --addr %s: %s", opts.Addr, chooseAuth))
 	case len(opts.AllowHosts) > 0:
 		return nil, OptionError("--allow-host lets other machines in: " + chooseAuth)
@@ -70,7 +70,7 @@ func (g *guard) refusal(r *http.Request) (status int, reason string) {
 // answersTo defeats DNS rebinding, in which a web page reaches us under a name
 // that its author controls. A bare IP address cannot be used that way.
 func (g *guard) answersTo(host string) bool {
-	if isLoopback(host) || slices.Contains(g.hosts, host) {
+	if IsLoopback(host) || slices.Contains(g.hosts, host) {
 		return true
 	}
 	_, err := netip.ParseAddr(host)
@@ -85,7 +85,7 @@ func (g *guard) trusts(origin, host string) bool {
 		return false
 	}
 	name := hostname(page.Host)
-	return strings.EqualFold(page.Host, host) || !isLoopback(name) && slices.Contains(g.hosts, name)
+	return strings.EqualFold(page.Host, host) || !IsLoopback(name) && slices.Contains(g.hosts, name)
 }
 
 func (g *guard) bearsToken(r *http.Request) bool {
@@ -118,7 +118,8 @@ func hostname(host string) string {
 	return strings.ToLower(host)
 }
 
-func isLoopback(host string) bool {
+// IsLoopback reports whether a host name or address stands for this machine.
+func IsLoopback(host string) bool {
 	address, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && address.IsLoopback()
+	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }

@@ -27,7 +27,6 @@ const (
 	Backspace = "\x7f"
 	Up        = "\x1b[A"
 	Down      = "\x1b[B"
-	Right     = "\x1b[C"
 	Left      = "\x1b[D"
 	CtrlC     = "\x03"
 	CtrlD     = "\x04"
