@@ -5,6 +5,7 @@ package chat
 import (
 	"context"
 	"encoding/json"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -24,6 +25,7 @@ type Room struct {
 
 	store          *store
 	stopAnnouncing context.CancelFunc
+	announcing     sync.WaitGroup
 }
 
 // Open serves the history at path, which it creates if there is none. A file
@@ -40,13 +42,14 @@ func Open(path string) (*Room, error) {
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	room := &Room{Server: newServer(store), store: store, stopAnnouncing: stop}
-	go room.announce(ctx, seen)
+	room.announcing.Go(func() { room.announce(ctx, seen) })
 	return room, nil
 }
 
 // Close finishes the write in progress and closes the history.
 func (r *Room) Close() error {
 	r.stopAnnouncing()
+	r.announcing.Wait() // a query in flight would keep the write-ahead log open
 	return r.store.close()
 }
 
