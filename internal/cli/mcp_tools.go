@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -119,14 +118,10 @@ const maxArgumentBytes = 16 << 20
 
 func (a *app) jsonArguments(text string) (json.RawMessage, error) {
 	if text == "-" {
-		data, err := io.ReadAll(io.LimitReader(a.stdin, maxArgumentBytes+1))
-		if len(data) > maxArgumentBytes {
+		var err error
+		if text, err = plaintext.ReadAll(a.stdin, maxArgumentBytes); errors.Is(err, plaintext.ErrTooLarge) {
 			return nil, errors.New("is larger than 16 MB, which is the limit")
-		}
-		if err == nil {
-			text, err = plaintext.Decode(data)
-		}
-		if err != nil {
+		} else if err != nil {
 			return nil, fmt.Errorf("cannot be read: %w", err)
 		}
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -73,12 +74,9 @@ func readText(file *os.File, limit int64, onRead func()) (string, error) {
 	if info, err := file.Stat(); err == nil && info.Size() > limit {
 		return "", tooLarge
 	}
-	data, err := io.ReadAll(io.LimitReader(notifyingReader{file, onRead}, limit+1))
-	if err != nil {
-		return "", err
+	text, err := plaintext.ReadAll(notifyingReader{file, onRead}, limit)
+	if errors.Is(err, plaintext.ErrTooLarge) {
+		err = tooLarge
 	}
-	if int64(len(data)) > limit {
-		return "", tooLarge
-	}
-	return plaintext.Decode(data)
+	return text, err
 }

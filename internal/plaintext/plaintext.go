@@ -16,6 +16,9 @@ import (
 // ErrEncoding means that the bytes are binary or in an encoding that cannot be named.
 var ErrEncoding = errors.New("not text in a known encoding; save it as UTF-8")
 
+// ErrTooLarge means that [ReadAll] met its limit.
+var ErrTooLarge = errors.New("too large")
+
 const (
 	blockSize     = 64 << 10
 	byteOrderMark = "\ufeff"
@@ -32,6 +35,18 @@ func Decode(data []byte) (string, error) {
 		return string(text), err
 	}
 	return string(bytes.TrimPrefix(data, []byte(byteOrderMark))), nil
+}
+
+// ReadAll is Decode for all of r, which may hold at most limit bytes.
+func ReadAll(r io.Reader, limit int64) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(r, limit+1))
+	if err != nil {
+		return "", err
+	}
+	if int64(len(data)) > limit {
+		return "", ErrTooLarge
+	}
+	return Decode(data)
 }
 
 // NewReader is Decode for a file that may be too large to hold.

@@ -1,6 +1,7 @@
 package plaintext
 
 import (
+	"errors"
 	"io"
 	"strings"
 	"testing"
@@ -36,5 +37,14 @@ func TestCharacterAcrossBlocks(t *testing.T) {
 		if got, _ := io.ReadAll(reader); string(got) != want {
 			t.Errorf("shifted by %d: the text changed", shift)
 		}
+	}
+}
+
+func TestReadAllStopsPastItsLimit(t *testing.T) {
+	if text, err := ReadAll(strings.NewReader("four"), 4); text != "four" || err != nil {
+		t.Errorf("at the limit: %q, %v", text, err)
+	}
+	if _, err := ReadAll(strings.NewReader("five!"), 4); !errors.Is(err, ErrTooLarge) {
+		t.Errorf("past the limit: %v", err)
 	}
 }
