@@ -11,22 +11,20 @@ import (
 	"docagent/localtools"
 )
 
-// openDocs opens the folder that the settings name.
-func (a *app) openDocs(c *cli.Context) (*localtools.Docs, error) {
-	docs, _, err := a.openNamedDocs(c)
-	return docs, err
+// openDocs opens the folder that the settings name, and returns it as the user wrote it.
+func (a *app) openDocs(c *cli.Context) (docs *localtools.Docs, dir string, err error) {
+	if dir, err = a.docsDir(c); err == nil {
+		docs, err = a.openFolder(c, dir)
+	}
+	return docs, dir, err
 }
 
-// openNamedDocs also returns the folder as the user wrote it. A slow first index
-// shows its progress, and unreadable files are counted once.
-func (a *app) openNamedDocs(c *cli.Context) (*localtools.Docs, string, error) {
-	dir, err := a.docsDir(c)
-	if err != nil {
-		return nil, "", err
-	}
+// openFolder opens what [app.docsDir] returned. A slow first index shows its
+// progress, and unreadable files are counted once.
+func (a *app) openFolder(c *cli.Context, dir string) (*localtools.Docs, error) {
 	cache, err := a.cacheDir()
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
 	listSkipped := "docagent list --skipped"
 	if c.IsSet("docs") {
@@ -48,9 +46,9 @@ func (a *app) openNamedDocs(c *cli.Context) (*localtools.Docs, string, error) {
 		},
 	})
 	if err != nil {
-		return nil, "", usageError("%w", err)
+		return nil, usageError("%w", err)
 	}
-	return docs, dir, nil
+	return docs, nil
 }
 
 // inFolder spells a typed path relative to the documents' folder dir, and says

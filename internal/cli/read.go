@@ -31,7 +31,7 @@ func (a *app) read(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return usageError("read takes one PATH[:FROM-TO]; `docagent list` shows the paths")
 	}
-	docs, dir, err := a.openNamedDocs(c)
+	docs, dir, err := a.openDocs(c)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ func (a *app) serveDocsCommand() *cli.Command {
 docagent serve docs --transport http`,
 		Flags: append(serveFlags("stdio", "127.0.0.1:8080"), docsFlag()),
 		Action: func(c *cli.Context) error {
-			folder, err := a.openDocs(c)
+			folder, _, err := a.openDocs(c)
 			if err != nil {
 				return err
 			}

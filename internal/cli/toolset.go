@@ -53,7 +53,7 @@ func (a *app) openToolset(c *cli.Context, hasContext bool) (t *toolset, err erro
 	case err != nil:
 		return nil, err
 	}
-	t.docs, err = a.openDocs(c)
+	t.docs, err = a.openFolder(c, t.folder)
 	return t, err
 }
 
