@@ -110,8 +110,8 @@ func TestNoRoomNamesTheWayOut(t *testing.T) {
 func TestSplitLosesNothing(t *testing.T) {
 	whole := Passage{Path: "a", StartLine: 5, EndLine: 9, Offset: 7, Text: strings.Repeat("é字 ", 300) + "\n\nshort\n" + strings.Repeat("word ", 400) + "\nend"}
 	lines := strings.Split(whole.Text, "\n")
-	for tokens := 60; tokens < whole.tokens()-20; tokens += 7 {
-		start, rest := whole.split(tokens)
+	for tokens := 60; tokens < passageTokens(whole)-20; tokens += 7 {
+		start, rest := split(whole, tokens)
 		offset := rest.Offset
 		if rest.StartLine == whole.StartLine {
 			offset -= whole.Offset
@@ -120,8 +120,8 @@ func TestSplitLosesNothing(t *testing.T) {
 		if joined := start.Text + remainder; joined != whole.Text && start.Text+"\n"+remainder != whole.Text {
 			t.Fatalf("%d tokens: the parts do not add up", tokens)
 		}
-		if !utf8.ValidString(start.Text) || start.tokens() > tokens+2 || start.EndLine != start.StartLine+strings.Count(start.Text, "\n") {
-			t.Fatalf("%d tokens: start takes %d, and ends at line %d", tokens, start.tokens(), start.EndLine)
+		if !utf8.ValidString(start.Text) || passageTokens(start) > tokens+2 || start.EndLine != start.StartLine+strings.Count(start.Text, "\n") {
+			t.Fatalf("%d tokens: start takes %d, and ends at line %d", tokens, passageTokens(start), start.EndLine)
 		}
 	}
 }

@@ -21,19 +21,19 @@ func (r Result) empty() bool { return len(r.Passages) == 0 && r.Text == "" }
 // how to get the rest.
 func (r Result) cut(tokens int) Result {
 	for i, passage := range r.Passages {
-		if size := passage.tokens(); size <= tokens {
+		if size := passageTokens(passage); size <= tokens {
 			tokens -= size
 			continue
 		}
 		kept := slices.Clone(r.Passages[:i])
-		start, rest := passage.split(tokens - Tokens(passage.Path))
+		start, rest := split(passage, tokens-Tokens(passage.Path))
 		if start.Text != "" {
 			kept = append(kept, start)
 		}
 		if len(kept) == 0 {
 			return Result{Text: removedNotice}
 		}
-		return Result{Passages: kept, Text: rest.howToRead()}
+		return Result{Passages: kept, Text: howToRead(rest)}
 	}
 	if Tokens(r.Text) <= max(tokens, cutNoticeTokens/2) {
 		return r
@@ -49,17 +49,17 @@ func (r Result) cut(tokens int) Result {
 	return r
 }
 
-func (p Passage) tokens() int {
+func passageTokens(p Passage) int {
 	const longNumber = 100
 	return Tokens(p.Render(longNumber)) + 1
 }
 
 // split divides a passage that is larger than tokens into the start that fits,
 // which may be empty, and the rest.
-func (p Passage) split(tokens int) (start, rest Passage) {
+func split(p Passage, tokens int) (start, rest Passage) {
 	start, rest = p, p
 	start.Text = ""
-	if tokens -= start.tokens(); tokens < leastUsefulTokens {
+	if tokens -= passageTokens(start); tokens < leastUsefulTokens {
 		return start, rest
 	}
 	const lineNumberTokens = 5
@@ -86,7 +86,7 @@ func (p Passage) split(tokens int) (start, rest Passage) {
 	return start, rest
 }
 
-func (p Passage) howToRead() string {
+func howToRead(p Passage) string {
 	if p.Offset > 0 {
 		return fmt.Sprintf("(Cut to fit. For more, read %s with start_line %d, offset %d.)", p.Path, p.StartLine, p.Offset)
 	}

@@ -6,12 +6,11 @@ import (
 	"context"
 	"errors"
 	"iter"
-	"os"
 
 	"docagent/agent"
 	"docagent/localtools/extract"
-	"docagent/localtools/folder"
 	"docagent/localtools/index"
+	"docagent/localtools/source"
 )
 
 // Options are the settings of [Open]. The zero value works.
@@ -26,34 +25,25 @@ type Options struct {
 
 // Docs is a folder of documents. It is safe for concurrent use.
 type Docs struct {
-	folder    source
+	folder    source.Source
 	extractor *extract.Extractor
 	index     *index.Index
 	options   Options
 	recent    recentWalk
 }
 
-// A source is a [folder.Folder], or piped text that stands in for one.
-type source interface {
-	Dir() string
-	Rel(name string) (string, error)
-	Walk(context.Context) ([]folder.File, error)
-	Open(name string) (*os.File, error)
-	Close() error
-}
-
 // Open is cheap: nothing is walked, read or indexed until it is asked for.
 func Open(dir string, options Options) (*Docs, error) {
-	f, err := folder.Open(dir)
+	f, err := source.OpenFolder(dir)
 	if err != nil {
 		return nil, err
 	}
 	return newDocs(f, options), nil
 }
 
-func newDocs(source source, options Options) *Docs {
-	d := &Docs{folder: source, extractor: extract.New(options.CacheDir), options: options}
-	d.index = index.New(index.Config{Folder: source.Dir(), CacheDir: options.CacheDir, Lines: d.lines, Progress: options.Progress})
+func newDocs(folder source.Source, options Options) *Docs {
+	d := &Docs{folder: folder, extractor: extract.New(options.CacheDir), options: options}
+	d.index = index.New(index.Config{Folder: folder.Dir(), CacheDir: options.CacheDir, Lines: d.lines, Progress: options.Progress})
 	return d
 }
 
@@ -66,7 +56,7 @@ func (d *Docs) lines(ctx context.Context, path string) iter.Seq2[extract.Line, e
 			return
 		}
 		defer file.Close()
-		d.extractor.Lines(ctx, file, path)(yield)
+		d.extractor.Lines(ctx, file)(yield)
 	}
 }
 

@@ -3,7 +3,7 @@ package localtools
 import (
 	"encoding/json"
 
-	"docagent/agent"
+	"docagent/internal/passage"
 	"docagent/localtools/index"
 )
 
@@ -11,8 +11,8 @@ import (
 const minExcerptBytes = 300
 
 // fit returns the first hits that fit in room, the last perhaps as an excerpt.
-func fit(query index.Query, hits []agent.Passage, room int) []agent.Passage {
-	var fitted []agent.Passage
+func fit(query index.Query, hits []passage.Passage, room int) []passage.Passage {
+	var fitted []passage.Passage
 	for _, hit := range hits {
 		shown := hit
 		for size := len(hit.Text); passageSize(shown) > room; {
@@ -28,7 +28,7 @@ func fit(query index.Query, hits []agent.Passage, room int) []agent.Passage {
 	return fitted
 }
 
-func passageSize(passage agent.Passage) int {
+func passageSize(passage passage.Passage) int {
 	const twoDigits = 10
 	return sentSize(passage.Render(twoDigits))
 }

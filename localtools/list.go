@@ -3,14 +3,13 @@ package localtools
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"docagent/localtools/extract"
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 // An Entry is one file of a listing.
@@ -48,13 +47,13 @@ func (d *Docs) List(ctx context.Context, subfolder string) ([]Entry, error) {
 }
 
 // keyFinder returns a test for renamed private keys, for one goroutine.
-func (d *Docs) keyFinder() (isKey func(folder.File) bool, done func()) {
-	onDisk, ok := d.folder.(*folder.Folder)
+func (d *Docs) keyFinder() (isKey func(source.File) bool, done func()) {
+	onDisk, ok := d.folder.(*source.Folder)
 	if !ok {
-		return func(folder.File) bool { return false }, func() {}
+		return func(source.File) bool { return false }, func() {}
 	}
 	batch := onDisk.Batch()
-	return func(file folder.File) bool { return extract.IsPrivateKey(file, batch) }, batch.Close
+	return func(file source.File) bool { return extract.IsPrivateKey(file, batch) }, batch.Close
 }
 
 // Documents is [Docs.List] without the skipped files, which it reports.
@@ -65,12 +64,12 @@ func (d *Docs) Documents(ctx context.Context, subfolder string) ([]Entry, error)
 	return documents, err
 }
 
-func refusal(file folder.File) string {
+func refusal(file source.File) string {
 	return cmp.Or(file.Skipped, extract.Refusal(file.Path, file.Size))
 }
 
 // filesUnder also returns what the paths of those files begin with.
-func (d *Docs) filesUnder(ctx context.Context, subfolder string) (files []folder.File, prefix string, err error) {
+func (d *Docs) filesUnder(ctx context.Context, subfolder string) (files []source.File, prefix string, err error) {
 	if files, err = d.files(ctx); err != nil {
 		return nil, "", err
 	}
@@ -87,25 +86,6 @@ func (d *Docs) filesUnder(ctx context.Context, subfolder string) (files []folder
 }
 
 // findFile returns where path is among sorted files, or where it would be.
-func findFile(files []folder.File, path string) (index int, found bool) {
-	return slices.BinarySearchFunc(files, path, func(file folder.File, path string) int { return strings.Compare(file.Path, path) })
-}
-
-// Size writes a number of bytes briefly.
-func Size(bytes int64) string {
-	switch {
-	case bytes < 1000:
-		return fmt.Sprintf("%d B", bytes)
-	case bytes < 999_500:
-		return fmt.Sprintf("%d kB", (bytes+500)/1000)
-	default:
-		return fmt.Sprintf("%.1f MB", float64(bytes)/1e6)
-	}
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+func findFile(files []source.File, path string) (index int, found bool) {
+	return slices.BinarySearchFunc(files, path, func(file source.File, path string) int { return strings.Compare(file.Path, path) })
 }

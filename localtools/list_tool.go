@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"docagent/agent"
+	"docagent/internal/words"
 )
 
 const (
@@ -57,11 +58,11 @@ func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Res
 		switch i, isDocument := findFile(files, row.Path); {
 		case !isDocument:
 			hasSubfolders = true
-			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, counted(int(row.Bytes), "document"))
+			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, words.Count(int(row.Bytes), "document"))
 		case isKey(files[i]):
 			documents--
 		default:
-			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, Size(row.Bytes))
+			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, words.Size(row.Bytes))
 		}
 	}
 	if hasSubfolders {
@@ -70,9 +71,9 @@ func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Res
 	if number < len(pages) {
 		fmt.Fprintf(&listing, "Page %d of %d. For more, pass page=%d.\n", number, len(pages), number+1)
 	}
-	total := counted(documents, "document")
+	total := words.Count(documents, "document")
 	if skipped := len(files) - documents; skipped > 0 {
-		total += fmt.Sprintf(" (%s left out)", counted(skipped, "unreadable file"))
+		total += fmt.Sprintf(" (%s left out)", words.Count(skipped, "unreadable file"))
 	}
 	return agent.Result{Text: total + "\n" + listing.String()}, nil
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 // A PathError says why a path gives no document, and what to try instead.
@@ -36,7 +36,7 @@ var (
 	errNoFolder   = errors.New("no such subfolder, or no documents in it")
 )
 
-func noSuchDocument(name string, cause error, files []folder.File) error {
+func noSuchDocument(name string, cause error, files []source.File) error {
 	if errors.Is(cause, fs.ErrNotExist) {
 		cause = errNoDocument
 	}
@@ -56,7 +56,7 @@ func noSuchDocument(name string, cause error, files []folder.File) error {
 	return &PathError{name, cause, nearest(name, paths)}
 }
 
-func noSuchFolder(name string, cause error, files []folder.File) error {
+func noSuchFolder(name string, cause error, files []source.File) error {
 	var dirs []string
 	seen := map[string]bool{".": true}
 	for _, file := range files {

@@ -7,9 +7,11 @@ import (
 	"strings"
 
 	"docagent/agent"
+	"docagent/internal/passage"
+	"docagent/internal/words"
 	"docagent/localtools/extract"
-	"docagent/localtools/folder"
 	"docagent/localtools/index"
+	"docagent/localtools/source"
 )
 
 const (
@@ -45,7 +47,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 		return agent.Result{Text: text + " No passage has the question's words."}, nil
 	}
 	floor := hits[0].Score * worthShare
-	hits = slices.DeleteFunc(hits, func(hit agent.Passage) bool { return hit.Score < floor })
+	hits = slices.DeleteFunc(hits, func(hit passage.Passage) bool { return hit.Score < floor })
 	for i := wholeHits; i < len(hits); i++ {
 		hits[i] = query.Excerpt(hits[i], lesserHitBytes)
 	}
@@ -53,7 +55,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 }
 
 // wholeFolder returns every document, if they fit in room. It needs no index.
-func (d *Docs) wholeFolder(ctx context.Context, files []folder.File, room int) (agent.Result, bool) {
+func (d *Docs) wholeFolder(ctx context.Context, files []source.File, room int) (agent.Result, bool) {
 	var bytes int64
 	for _, file := range files {
 		if refusal(file) == "" {
@@ -85,15 +87,15 @@ func (d *Docs) wholeFolder(ctx context.Context, files []folder.File, room int) (
 		whole.Passages = append(whole.Passages, passages...)
 	}
 	d.reportSkipped(skipped)
-	whole.Text = fmt.Sprintf("This is the whole folder: %s, in full.", counted(len(files)-skipped, "document"))
+	whole.Text = fmt.Sprintf("This is the whole folder: %s, in full.", words.Count(len(files)-skipped, "document"))
 	if skipped > 0 {
-		whole.Text += fmt.Sprintf(" %s could not be read.", counted(skipped, "other file"))
+		whole.Text += fmt.Sprintf(" %s could not be read.", words.Count(skipped, "other file"))
 	}
 	return whole, true
 }
 
 // wholeDocument stops reading once it is plain that file does not fit in room.
-func (d *Docs) wholeDocument(ctx context.Context, file folder.File, room int) (passages []agent.Passage, fits bool, err error) {
+func (d *Docs) wholeDocument(ctx context.Context, file source.File, room int) (passages []passage.Passage, fits bool, err error) {
 	if file.Skipped != "" {
 		return nil, false, extract.Unreadable{Reason: file.Skipped}
 	}
@@ -113,7 +115,7 @@ func (d *Docs) wholeDocument(ctx context.Context, file folder.File, room int) (p
 
 // folderMap tells the model in about room bytes what else there is to look at:
 // the documents if they are few, and otherwise the subfolders.
-func (d *Docs) folderMap(files []folder.File, room int) string {
+func (d *Docs) folderMap(files []source.File, room int) string {
 	rows := make([]Entry, 0, len(files))
 	for _, file := range files {
 		if refusal(file) == "" {
@@ -128,7 +130,7 @@ func (d *Docs) folderMap(files []folder.File, room int) string {
 			return isKey(files[i])
 		})
 	}
-	total := "The folder has " + counted(len(rows), "document")
+	total := "The folder has " + words.Count(len(rows), "document")
 	if len(rows) == 0 {
 		return total + "."
 	}

@@ -6,14 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"iter"
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
+	"docagent/internal/words"
 	"docagent/localtools/extract"
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 // Read yields lines from to to of a document; a to of 0 means its end. A path
@@ -32,13 +32,13 @@ func (d *Docs) Read(ctx context.Context, path string, from, to int) iter.Seq2[ex
 }
 
 // open also returns the document's name as listings spell it.
-func (d *Docs) open(ctx context.Context, path string) (file *os.File, name string, err error) {
+func (d *Docs) open(ctx context.Context, path string) (file *source.Content, name string, err error) {
 	if name, err = d.folder.Rel(path); err == nil {
 		if file, err = d.folder.Open(name); err == nil {
 			return file, name, nil
 		}
 	}
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, folder.ErrExcluded) {
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, source.ErrExcluded) {
 		return nil, "", &PathError{Path: path, Err: err}
 	}
 	files, walkErr := d.files(ctx)
@@ -55,7 +55,7 @@ func (d *Docs) open(ctx context.Context, path string) (file *os.File, name strin
 
 // storedSpelling finds the document or subfolder that looks like name. Nobody
 // can see, or type, how a name's accents are encoded.
-func storedSpelling(name string, files []folder.File) (stored string, ok bool) {
+func storedSpelling(name string, files []source.File) (stored string, ok bool) {
 	wanted, depth := asSeen(name)+"/", strings.Count(name, "/")+1
 	for _, file := range files {
 		if strings.HasPrefix(asSeen(file.Path)+"/", wanted) {
@@ -73,12 +73,12 @@ func asSeen(name string) string {
 	return norm.NFC.String(name)
 }
 
-func (d *Docs) readRange(ctx context.Context, file *os.File, name string, from, to int, yield func(extract.Line) bool) error {
+func (d *Docs) readRange(ctx context.Context, file *source.Content, name string, from, to int, yield func(extract.Line) bool) error {
 	if to > 0 && to < from {
 		return &PathError{Path: name, Err: fmt.Errorf("the range %d-%d ends before it starts", from, to)}
 	}
 	last := 0
-	for line, err := range d.extractor.Lines(ctx, file, name) {
+	for line, err := range d.extractor.Lines(ctx, file) {
 		if _, ok := errors.AsType[extract.Unreadable](err); ok {
 			return &PathError{Path: name, Err: err}
 		}
@@ -91,7 +91,7 @@ func (d *Docs) readRange(ctx context.Context, file *os.File, name string, from, 
 		}
 	}
 	if from > max(last, 1) {
-		return &PathError{Path: name, Err: fmt.Errorf("there is no line %d: it has %s", from, counted(last, "line"))}
+		return &PathError{Path: name, Err: fmt.Errorf("there is no line %d: it has %s", from, words.Count(last, "line"))}
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 
 	"docagent/agent"
+	"docagent/internal/passage"
 	"docagent/localtools/extract"
 )
 
@@ -62,7 +63,7 @@ func (d *Docs) readPage(ctx context.Context, arguments readArguments) (agent.Res
 // A readerPage gathers as many lines as one result of read_doc may hold.
 type readerPage struct {
 	path     string
-	passages []agent.Passage
+	passages []passage.Passage
 	texts    [][]byte // of each passage
 	used     int
 	next     extract.Line // the first that did not fit
@@ -81,7 +82,7 @@ func (p *readerPage) add(line extract.Line) bool {
 		p.next = line
 		return false
 	case startsPassage:
-		p.passages = append(p.passages, agent.Passage{Path: p.path, StartLine: line.Number, Offset: line.Offset, Page: line.Page})
+		p.passages = append(p.passages, passage.Passage{Path: p.path, StartLine: line.Number, Offset: line.Offset, Page: line.Page})
 		p.texts = append(p.texts, nil)
 		last++
 	case line.Offset == 0:

@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 const (
@@ -18,12 +18,12 @@ const (
 // recentWalk shares one walk of the folder among searches that come close together.
 type recentWalk struct {
 	mu      sync.Mutex
-	files   []folder.File
+	files   []source.File
 	expires time.Time
 }
 
 // files returns the folder's files, which the caller must not change.
-func (d *Docs) files(ctx context.Context) ([]folder.File, error) {
+func (d *Docs) files(ctx context.Context) ([]source.File, error) {
 	asked := time.Now()
 	d.recent.mu.Lock()
 	defer d.recent.mu.Unlock()

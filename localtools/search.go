@@ -9,13 +9,14 @@ import (
 	"strings"
 
 	"docagent/agent"
-	"docagent/localtools/folder"
+	"docagent/internal/passage"
 	"docagent/localtools/index"
+	"docagent/localtools/source"
 )
 
 // Search returns the passages that match best, best first. A subfolder that
 // does not exist is a [*PathError].
-func (d *Docs) Search(ctx context.Context, query index.Query) ([]agent.Passage, error) {
+func (d *Docs) Search(ctx context.Context, query index.Query) ([]passage.Passage, error) {
 	files, err := d.files(ctx)
 	if err != nil {
 		return nil, err
@@ -23,7 +24,7 @@ func (d *Docs) Search(ctx context.Context, query index.Query) ([]agent.Passage, 
 	return d.search(ctx, files, query)
 }
 
-func (d *Docs) search(ctx context.Context, files []folder.File, query index.Query) (hits []agent.Passage, err error) {
+func (d *Docs) search(ctx context.Context, files []source.File, query index.Query) (hits []passage.Passage, err error) {
 	if query.In, err = d.subfolder(query.In, files); err != nil {
 		return nil, err
 	}
@@ -33,7 +34,7 @@ func (d *Docs) search(ctx context.Context, files []folder.File, query index.Quer
 }
 
 // subfolder spells name as the index does, for which "" is the whole folder.
-func (d *Docs) subfolder(name string, files []folder.File) (string, error) {
+func (d *Docs) subfolder(name string, files []source.File) (string, error) {
 	clean, outside := d.folder.Rel(name)
 	if clean == "." || name == "/" {
 		return "", nil

@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docagent/agent"
+	"docagent/internal/passage"
 )
 
 // A Tool is a server's tool as a [Group] offers it. It is an [agent.Tool].
@@ -92,7 +93,7 @@ func (t Tool) passages(result *mcp.CallToolResult) (found agent.Result, ok bool)
 	if !t.returnsPassages() || !holdsPassages(result) || json.Unmarshal(compactJSON(result.StructuredContent), &found) != nil {
 		return found, false
 	}
-	return found, !slices.ContainsFunc(found.Passages, func(p agent.Passage) bool {
+	return found, !slices.ContainsFunc(found.Passages, func(p passage.Passage) bool {
 		return p.Path == "" || p.StartLine < 1 || p.EndLine < p.StartLine
 	})
 }

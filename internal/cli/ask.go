@@ -7,8 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/agent"
-	"docagent/internal/ui"
-	"docagent/localtools"
+	"docagent/internal/words"
 )
 
 func (a *app) askCommand() *cli.Command {
@@ -111,7 +110,7 @@ func (a *app) question(c *cli.Context) (agent.Question, error) {
 		case piped != "":
 			question.Context = piped
 			a.note("Read %s (%s) from stdin as context; -n leaves stdin alone, and --batch asks each line.",
-				localtools.Size(int64(len(piped))), ui.Count(strings.Count(piped, "\n")+1, "line"))
+				words.Size(int64(len(piped))), words.Count(strings.Count(piped, "\n")+1, "line"))
 		case a.stderr.TTY: // a program often passes an empty pipe and means nothing by it
 			a.note("stdin was empty, so there is no context.")
 		}

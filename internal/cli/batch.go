@@ -15,6 +15,7 @@ import (
 	"docagent/internal/llm"
 	"docagent/internal/plaintext"
 	"docagent/internal/ui"
+	"docagent/internal/words"
 )
 
 const (
@@ -146,7 +147,7 @@ func (b *batch) print(ctx context.Context) error {
 		}
 	}
 	if first != nil {
-		return fmt.Errorf("%d of %s failed; the first was %w", failures, ui.Count(b.answered, "question"), first)
+		return fmt.Errorf("%d of %s failed; the first was %w", failures, words.Count(b.answered, "question"), first)
 	}
 	return nil
 }

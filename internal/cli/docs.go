@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/ui"
+	"docagent/internal/words"
 	"docagent/localtools"
 )
 
@@ -42,7 +43,7 @@ func (a *app) openFolder(c *cli.Context, dir string) (*localtools.Docs, error) {
 			}
 		},
 		Skipped: func(count int) {
-			warned.Do(func() { a.warn("%s skipped; %s says why", ui.Count(count, "file"), listSkipped) })
+			warned.Do(func() { a.warn("%s skipped; %s says why", words.Count(count, "file"), listSkipped) })
 		},
 	})
 	if err != nil {

@@ -73,7 +73,7 @@ func (a *app) report(err error) {
 	if err == nil {
 		return
 	}
-	message := ui.Clean(a.env.secrets().Replace(err.Error()))
+	message := ui.Clean(a.env.secrets().Replace(explain(err)))
 	if statusOf(err) == statusInterrupted {
 		message = "interrupted"
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/ui"
+	"docagent/internal/words"
 	"docagent/localtools"
 )
 
@@ -54,7 +55,7 @@ func (a *app) list(c *cli.Context) error {
 		case wantSkipped:
 			fmt.Fprintf(out, "%s\t%s\n", printablePath(entry.Path), ui.Clean(entry.Skipped))
 		case a.stdout.TTY:
-			fmt.Fprintf(out, "%8s  %s\n", localtools.Size(entry.Bytes), printablePath(entry.Path))
+			fmt.Fprintf(out, "%8s  %s\n", words.Size(entry.Bytes), printablePath(entry.Path))
 		default:
 			fmt.Fprintf(out, "%s\t%d\n", printablePath(entry.Path), entry.Bytes)
 		}

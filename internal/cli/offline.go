@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"docagent/agent"
+	"docagent/internal/passage"
 	"docagent/localtools"
 )
 
@@ -43,7 +44,7 @@ func (k *asker) quote(ctx context.Context, question agent.Question) answer {
 	return r
 }
 
-func (k *asker) bestPassages(ctx context.Context, question agent.Question) ([]agent.Passage, error) {
+func (k *asker) bestPassages(ctx context.Context, question agent.Question) ([]passage.Passage, error) {
 	tools, err := k.toolset.tools(ctx)
 	if err != nil {
 		return nil, err
@@ -57,7 +58,7 @@ func (k *asker) bestPassages(ctx context.Context, question agent.Question) ([]ag
 		Query string `json:"query"`
 	}{question.Text}) // a string always encodes
 
-	var passages []agent.Passage
+	var passages []passage.Passage
 	searched := false
 	for _, tool := range tools {
 		if definition := tool.Definition(); !definition.Opens || definition.NeedsApproval {

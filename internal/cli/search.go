@@ -12,7 +12,7 @@ import (
 	"github.com/fatih/color"
 	"github.com/urfave/cli/v2"
 
-	"docagent/agent"
+	"docagent/internal/passage"
 	"docagent/internal/ui"
 	"docagent/localtools/index"
 )
@@ -91,7 +91,7 @@ func (a *app) shownPath(dir, path string) string {
 }
 
 // printHit gives a pipe the whole passage, and a terminal its best few lines.
-func (a *app) printHit(out io.Writer, dir string, query index.Query, hit agent.Passage) {
+func (a *app) printHit(out io.Writer, dir string, query index.Query, hit passage.Passage) {
 	const excerptBytes, namedTwins = 400, 4
 	hit.Path = a.shownPath(dir, hit.Path)
 	header := a.stdout.Paint(hit.Location(), color.FgCyan)

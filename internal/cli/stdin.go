@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"docagent/internal/plaintext"
-	"docagent/localtools"
+	"docagent/internal/words"
 )
 
 const (
@@ -70,7 +70,7 @@ func (r notifyingReader) Read(p []byte) (int, error) {
 
 // readText reads at most limit bytes of text, in any encoding. It calls onRead after each read.
 func readText(file *os.File, limit int64, onRead func()) (string, error) {
-	tooLarge := fmt.Errorf("larger than the limit of %s; split it", localtools.Size(limit))
+	tooLarge := fmt.Errorf("larger than the limit of %s; split it", words.Size(limit))
 	if info, err := file.Stat(); err == nil && info.Size() > limit {
 		return "", tooLarge
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"docagent/agent"
+	"docagent/internal/passage"
 )
 
 var (
@@ -29,7 +30,7 @@ var (
 			Answer: "1", Stop: agent.MaxIterations, Iterations: 2, Usage: usage, DurationMS: 7, Error: "stopped",
 			Citations: []agent.Citation{{Number: 1, Path: "a.md", StartLine: 1, EndLine: 1, Page: 2, Text: "Because.", Verified: true}},
 			ToolCalls: []agent.ToolUse{{Name: call.Name, Arguments: []byte(call.Arguments)}},
-			Exchange:  &agent.Exchange{Question: "Why?", Answer: "1", Evidence: agent.Result{Text: "piped", Passages: []agent.Passage{{Path: "a.md", StartLine: 1, EndLine: 1, Text: "Because."}}}},
+			Exchange:  &agent.Exchange{Question: "Why?", Answer: "1", Evidence: agent.Result{Text: "piped", Passages: []passage.Passage{{Path: "a.md", StartLine: 1, EndLine: 1, Text: "Because."}}}},
 		}},
 	}
 )

@@ -11,6 +11,7 @@ import (
 	"github.com/fatih/color"
 
 	"docagent/agent"
+	"docagent/internal/words"
 )
 
 // How much of a long text the trace shows, in columns. The log has all of it.
@@ -80,7 +81,7 @@ func traceResult(out *Stream, event agent.Event) string {
 	case event.Failed:
 		return out.Paint("← "+OneLine(event.Text, argumentsWidth), color.FgRed)
 	case len(event.Sources) > 0:
-		return out.Paint("← "+OneLine(Count(len(event.Sources), "passage")+": "+strings.Join(event.Sources, ", "), width), color.Faint)
+		return out.Paint("← "+OneLine(words.Count(len(event.Sources), "passage")+": "+strings.Join(event.Sources, ", "), width), color.Faint)
 	default:
 		return out.Paint("← "+OneLine(event.Text[:min(len(event.Text), 8*width)], width), color.Faint)
 	}
@@ -89,8 +90,8 @@ func traceResult(out *Stream, event agent.Event) string {
 // Summary is a trace's last line.
 func Summary(out *Stream, outcome agent.Outcome, logPath string) string {
 	parts := []string{
-		Count(outcome.Iterations, "model call"), Count(len(outcome.ToolCalls), "tool call"),
-		Count(outcome.Usage.Total(), "token"), Duration(outcome.DurationMS),
+		words.Count(outcome.Iterations, "model call"), words.Count(len(outcome.ToolCalls), "tool call"),
+		words.Count(outcome.Usage.Total(), "token"), Duration(outcome.DurationMS),
 	}
 	line := strings.Join(parts, " · ")
 	if logPath != "" {
@@ -101,14 +102,6 @@ func Summary(out *Stream, outcome agent.Outcome, logPath string) string {
 		line = whole
 	}
 	return out.Paint(line, color.Faint) + "\n"
-}
-
-// Count writes a number with its noun.
-func Count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // Duration writes milliseconds with no more digits than a person wants.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"docagent/internal/version"
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 const (
@@ -35,9 +35,9 @@ type cacheEntry struct {
 	stamp int64
 }
 
-func (c *textCache) entry(document string, info fs.FileInfo) cacheEntry {
+func (c *textCache) entry(document string, stamp int64) cacheEntry {
 	key := sha256.Sum256([]byte(document))
-	return cacheEntry{c, fmt.Sprintf("%s/%x%s", textDir, key[:16], entrySuffix), folder.Stamp(info)}
+	return cacheEntry{c, fmt.Sprintf("%s/%x%s", textDir, key[:16], entrySuffix), stamp}
 }
 
 // header ties text to the release and the document's state. Its checksum exposes
@@ -68,7 +68,7 @@ func (e cacheEntry) store(text markedText) {
 		return
 	}
 	defer root.Close()
-	if folder.Hide(e.cache.dir, textDir) != nil {
+	if source.Hide(e.cache.dir, textDir) != nil {
 		return
 	}
 	e.cache.pruned.Do(func() { prune(root) })

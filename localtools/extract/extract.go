@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
 	"path"
 	"strings"
 	"time"
+
+	"docagent/localtools/source"
 )
 
 // The limits on one file.
@@ -19,17 +20,6 @@ const (
 	maxExpandedBytes = 400 << 20 // the parts of an archive that are read
 	maxTextBytes     = 100 << 20 // the text that comes out of a conversion
 )
-
-// A Line is one line of a document's text, or one piece of a long line.
-type Line struct {
-	Number int // from 1
-	// Offset is where Text begins in the line, in bytes. The pieces of a line,
-	// joined with nothing between them, are the line.
-	Offset  int
-	Page    int // of a PDF, or the slide of a deck; otherwise 0
-	Heading int // its level, or 0 for ordinary text
-	Text    string
-}
 
 // Unreadable is the error for a file that has no text to give, and will have
 // none until it changes.
@@ -66,12 +56,11 @@ func (e *Extractor) Close() error {
 	return nil
 }
 
-// Lines yields the text of file, whose format its name decides. An error is the
-// last thing yielded.
-func (e *Extractor) Lines(ctx context.Context, file *os.File, name string) iter.Seq2[Line, error] {
+// Lines yields the text of a document. An error is the last thing yielded.
+func (e *Extractor) Lines(ctx context.Context, content *source.Content) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
 		var keys keyMask
-		err := e.read(ctx, file, name, func(line Line) bool {
+		err := e.read(ctx, content, func(line Line) bool {
 			line.Text = keys.apply(line)
 			return yield(line, nil)
 		})
@@ -81,33 +70,29 @@ func (e *Extractor) Lines(ctx context.Context, file *os.File, name string) iter.
 	}
 }
 
-func (e *Extractor) read(ctx context.Context, file *os.File, name string, yield func(Line) bool) error {
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	if reason := Refusal(name, info.Size()); reason != "" {
+func (e *Extractor) read(ctx context.Context, content *source.Content, yield func(Line) bool) error {
+	if reason := Refusal(content.Name, content.Size()); reason != "" {
 		return Unreadable{reason}
 	}
-	// The section keeps a growing log from running past the limit.
-	source := io.NewSectionReader(file, 0, info.Size())
-	format := extension(name)
-	if startsWith(source, "%PDF-") { // downloads often lack the extension
+	data := io.NewSectionReader(content, 0, content.Size()) // with a position of its own
+	format := extension(content.Name)
+	if startsWith(data, "%PDF-") { // downloads often lack the extension
 		format = ".pdf"
 	}
 	convert := e.converterFor(format)
 	if convert == nil {
-		return readText(ctx, source, format, yield)
+		return readText(ctx, data, format, yield)
 	}
 
-	entry := e.cache.entry(file.Name()+format, info)
+	entry := e.cache.entry(content.Key+format, content.Stamp)
 	text, ok := entry.load()
 	if !ok {
 		start := time.Now()
-		if text, err = convert.run(ctx, source); err != nil {
+		var err error
+		if text, err = convert.run(ctx, data); err != nil {
 			return err
 		}
-		if time.Since(start) > worthCaching || format == ".pdf" {
+		if content.Key != "" && (time.Since(start) > worthCaching || format == ".pdf") {
 			entry.store(text)
 		}
 	}
@@ -116,8 +101,8 @@ func (e *Extractor) read(ctx context.Context, file *os.File, name string, yield 
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
 
-func startsWith(source io.ReaderAt, magic string) bool {
+func startsWith(data io.ReaderAt, magic string) bool {
 	start := make([]byte, len(magic))
-	_, err := source.ReadAt(start, 0)
+	_, err := data.ReadAt(start, 0)
 	return err == nil && string(start) == magic
 }

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"docagent/localtools/source"
+
 	"github.com/google/go-cmp/cmp"
 )
 
@@ -30,7 +32,11 @@ func linesOf(t testing.TB, e *Extractor, path string) (lines []Line, err error) 
 		return nil, err
 	}
 	defer file.Close()
-	for line, err := range e.Lines(t.Context(), file, path) {
+	content, err := source.FileContent(file, path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line, err := range e.Lines(t.Context(), content) {
 		if err != nil {
 			return lines, err
 		}
@@ -49,8 +55,8 @@ func show(lines []Line) string {
 		if line.Page > 0 {
 			fmt.Fprintf(&shown, "p%d ", line.Page)
 		}
-		if line.Heading > 0 {
-			fmt.Fprintf(&shown, "h%d ", line.Heading)
+		if line.Level > 0 {
+			fmt.Fprintf(&shown, "h%d ", line.Level)
 		}
 		shown.WriteString(line.Text)
 	}
@@ -141,7 +147,11 @@ func TestHugeLineIsNeverHeldWhole(t *testing.T) {
 	}
 	defer file.Close()
 	read := 0
-	for line, err := range New("").Lines(t.Context(), file, "one-line.json") {
+	content, err := source.FileContent(file, "one-line.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line, err := range New("").Lines(t.Context(), content) {
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -266,7 +266,7 @@ func FuzzConverters(f *testing.F) {
 			if line.Offset == 0 {
 				number++
 			}
-			if line.Number != number || line.Heading > 6 || !utf8.ValidString(line.Text) || visible(line.Text) != line.Text {
+			if line.Number != number || line.Level > 6 || !utf8.ValidString(line.Text) || visible(line.Text) != line.Text {
 				t.Errorf("line %d is %+v", number, line)
 			}
 			return true

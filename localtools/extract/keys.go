@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"docagent/internal/plaintext"
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 // ErrPrivateKey is the error for a file that is a private key under any name.
@@ -34,7 +34,7 @@ const maxKeyFileBytes = 16 << 10
 
 // IsPrivateKey tells a listing, at far less cost than [Extractor.Lines], whether
 // a file is a key under another name.
-func IsPrivateKey(listed folder.File, batch *folder.Batch) bool {
+func IsPrivateKey(listed source.File, batch *source.Batch) bool {
 	if listed.Size > maxKeyFileBytes {
 		return false
 	}

@@ -36,11 +36,11 @@ func (m *markdownOutline) add(line Line) bool {
 	case isCode:
 		m.inParagraph = wasInParagraph
 	case hashLevel(text) > 0:
-		line.Heading = hashLevel(text)
+		line.Kind, line.Level, line.Title = Heading, hashLevel(text), strings.TrimLeft(text, "# \t")
 	case m.held.Number > 0 && isRunOf(text, '='):
-		m.held.Heading = 1
+		m.held.Kind, m.held.Level, m.held.Title = Heading, 1, m.held.Text
 	case m.held.Number > 0 && isRunOf(text, '-') && len(text) > 1:
-		m.held.Heading = 2
+		m.held.Kind, m.held.Level, m.held.Title = Heading, 2, m.held.Text
 	default:
 		m.inParagraph = true
 		if !wasInParagraph && !strings.ContainsAny(text[:1], "-*+>|<") {

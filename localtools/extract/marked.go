@@ -10,30 +10,37 @@ import (
 type markedText string
 
 const (
-	pageMark    = "\f"   // a new page starts
-	headingMark = "\x01" // the next line is a heading, whose leading #s give its level
+	pageMark = "\f" // a new page starts
+	// kindMark is followed by a letter for the Kind of the next line. A
+	// heading's leading #s give its level.
+	kindMark = "\x01"
 )
+
+// mark returns the line that gives the next one this kind.
+func (k Kind) mark() string { return kindMark + string(rune('a'+k)) + "\n" }
 
 func (text markedText) each(ctx context.Context, yield func(Line) bool) error {
 	lines := splitter{pending: string(text), atEnd: true}
-	marks, page, isHeading := 0, 0, false
+	marks, page := 0, 0
+	var kind, nextKind Kind
 	return lines.each(ctx, func(line Line) bool {
-		switch line.Text {
-		case pageMark:
+		switch {
+		case line.Text == pageMark:
 			marks++
 			page++
-		case headingMark:
+			return true
+		case len(line.Text) == len(kindMark)+1 && strings.HasPrefix(line.Text, kindMark):
 			marks++
-			isHeading = true
-		default:
-			line.Number -= marks
-			line.Page = page
-			if isHeading {
-				line.Heading = len(line.Text) - len(strings.TrimLeft(line.Text, "#"))
-				isHeading = false
-			}
-			return yield(line)
+			nextKind = Kind(line.Text[len(kindMark)] - 'a')
+			return true
+		case line.Offset == 0:
+			kind, nextKind = nextKind, Text
 		}
-		return true
+		line.Number, line.Page, line.Kind = line.Number-marks, page, kind
+		if kind == Heading && line.Offset == 0 {
+			title := strings.TrimLeft(line.Text, "#")
+			line.Level, line.Title = len(line.Text)-len(title), strings.TrimSpace(title)
+		}
+		return yield(line)
 	})
 }

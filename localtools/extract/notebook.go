@@ -70,8 +70,8 @@ func convertNotebook(ctx context.Context, source *io.SectionReader, out *writer)
 
 func writeMarkdown(text string, out *writer) {
 	outline := markdownOutline{yield: func(line Line) bool {
-		if line.Heading > 0 {
-			out.heading(line.Heading, strings.TrimLeft(line.Text, "# "))
+		if line.Level > 0 {
+			out.heading(line.Level, strings.TrimLeft(line.Text, "# "))
 		} else {
 			out.verbatimLine(line.Text)
 		}

@@ -12,7 +12,7 @@ import (
 	"github.com/klippa-app/go-pdfium"
 	"github.com/tetratelabs/wazero"
 
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 const (
@@ -43,7 +43,7 @@ func loadCachedEngine(cacheDir string) (pdfium.Pool, error) {
 		lock.Close()
 		return loadEngineFrom(dir)
 	}
-	if err := errors.Join(os.RemoveAll(dir), folder.Hide(cacheDir, engineDir)); err != nil {
+	if err := errors.Join(os.RemoveAll(dir), source.Hide(cacheDir, engineDir)); err != nil {
 		return nil, err
 	}
 	pool, err := loadEngineFrom(dir)
@@ -76,7 +76,7 @@ func seal(dir string) (stamps []byte) {
 		// A file that cannot be looked at changes the list, as it should.
 		_ = filepath.WalkDir(root, func(path string, _ fs.DirEntry, _ error) error {
 			if info, err := os.Lstat(path); err == nil && !info.IsDir() && path != filepath.Join(dir, sealName) {
-				stamps = fmt.Appendf(stamps, "%x\n", folder.Stamp(info))
+				stamps = fmt.Appendf(stamps, "%x\n", source.Stamp(info))
 			}
 			return nil
 		})

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 // pdfOf builds a PDF with one line of text a page, and more entries for its trailer.
@@ -130,7 +130,7 @@ func TestPDF(t *testing.T) {
 
 	t.Run("a cache among the documents is none of them", func(t *testing.T) {
 		want(t, e, save(t, "a.pdf", pdfOf("", "Cached")), "p1 Cached")
-		documents, err := folder.Open(cache)
+		documents, err := source.OpenFolder(cache)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -52,7 +52,7 @@ func markHeaderRow(yield func(Line) bool) func(Line) bool {
 	return func(line Line) bool {
 		if !found && line.Number <= latestHeaderLine && line.Offset == 0 {
 			if found = strings.ContainsAny(strings.Trim(line.Text, ",;\t\" "), ",;\t"); found {
-				line.Heading = 1
+				line.Kind, line.Level, line.Title = Heading, 1, line.Text
 			}
 		}
 		return yield(line)

@@ -95,7 +95,7 @@ func (w *writer) endLine() {
 	if len(w.line) > 0 {
 		if w.level > 0 {
 			const deepest = "######"
-			w.done.WriteString(headingMark + "\n" + deepest[:min(w.level, len(deepest))] + " ")
+			w.done.WriteString(Heading.mark() + deepest[:min(w.level, len(deepest))] + " ")
 		}
 		w.done.Write(w.line)
 		w.done.WriteByte('\n')
@@ -110,6 +110,15 @@ func (w *writer) heading(level int, text string) {
 	w.endLine()
 	w.level = level
 	w.write(text)
+	w.endLine()
+}
+
+// lineOf writes a whole line of the given kind.
+func (w *writer) lineOf(kind Kind, text string) {
+	w.endLine()
+	if w.write(text); len(w.line) > 0 && kind != Text {
+		w.done.WriteString(kind.mark())
+	}
 	w.endLine()
 }
 

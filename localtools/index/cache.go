@@ -12,7 +12,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 // A slot is the directory in the cache that holds one folder's index.
@@ -64,7 +64,7 @@ func (s slot) reset(indexed string) error {
 		}
 	}
 	return errors.Join(
-		folder.Hide(filepath.Split(string(s))),
+		source.Hide(filepath.Split(string(s))),
 		os.WriteFile(s.file(folderFile), []byte(indexed), 0o600),
 		// SQLite would make it readable by all. Its other files copy this mode.
 		os.WriteFile(s.file(databaseFile), nil, 0o600),

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"docagent/agent"
+	"docagent/internal/passage"
 )
 
 // A Span is a range of bytes in a text.
@@ -39,7 +39,7 @@ func (query Query) Matches(text string) []Span {
 
 // Excerpt narrows p to at most size bytes of text, around the place where most
 // of the query's words meet. It keeps whole lines or words where it can.
-func (query Query) Excerpt(p agent.Passage, size int) agent.Passage {
+func (query Query) Excerpt(p passage.Passage, size int) passage.Passage {
 	text := p.Text
 	if len(text) <= size {
 		return p
@@ -81,7 +81,7 @@ func (query Query) Excerpt(p agent.Passage, size int) agent.Passage {
 }
 
 // slice narrows p to the whole characters within Text[start:end].
-func slice(p agent.Passage, start, end int) agent.Passage {
+func slice(p passage.Passage, start, end int) passage.Passage {
 	for start < end && !utf8.RuneStart(p.Text[start]) {
 		start++
 	}

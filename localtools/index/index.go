@@ -10,9 +10,9 @@ import (
 	"iter"
 	"sync"
 
-	"docagent/agent"
+	"docagent/internal/passage"
 	"docagent/localtools/extract"
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 // Config says what to index, and where.
@@ -56,7 +56,7 @@ func New(config Config) *Index {
 
 // Search returns the best hits among files, best first, and how many of the
 // files could not be read.
-func (x *Index) Search(ctx context.Context, files []folder.File, query Query) (hits []agent.Passage, skipped int, err error) {
+func (x *Index) Search(ctx context.Context, files []source.File, query Query) (hits []passage.Passage, skipped int, err error) {
 	err = x.view(ctx, files, func(v view) (err error) {
 		skipped = v.skipped
 		hits, err = v.search(ctx, query)
@@ -66,7 +66,7 @@ func (x *Index) Search(ctx context.Context, files []folder.File, query Query) (h
 }
 
 // Skipped maps the path of each file that could not be read to the reason.
-func (x *Index) Skipped(ctx context.Context, files []folder.File) (reasons map[string]string, err error) {
+func (x *Index) Skipped(ctx context.Context, files []source.File) (reasons map[string]string, err error) {
 	err = x.view(ctx, files, func(v view) (err error) {
 		reasons, err = v.skippedFiles()
 		return err
@@ -91,7 +91,7 @@ func (x *Index) closeStore() error {
 
 // view runs read on an index of files. Whenever the store fails, it moves on
 // to a more drastic way of getting one that works.
-func (x *Index) view(ctx context.Context, files []folder.File, read func(view) error) error {
+func (x *Index) view(ctx context.Context, files []source.File, read func(view) error) error {
 	var err error
 	// settled runs read on the open store, and reports whether to stop there.
 	settled := func(lock locker) bool {

@@ -19,17 +19,17 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"docagent/agent"
+	"docagent/internal/passage"
 	"docagent/localtools/extract"
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 // A corpus maps paths to text, and stands in for a folder.
 type corpus map[string]string
 
-func (c corpus) files() (files []folder.File) {
+func (c corpus) files() (files []source.File) {
 	for _, path := range slices.Sorted(maps.Keys(c)) {
-		files = append(files, folder.File{Path: path, Size: int64(len(c[path])), Stamp: int64(crc32.ChecksumIEEE([]byte(c[path])))})
+		files = append(files, source.File{Path: path, Size: int64(len(c[path])), Stamp: int64(crc32.ChecksumIEEE([]byte(c[path])))})
 	}
 	return files
 }
@@ -45,7 +45,7 @@ func (c corpus) lines(_ context.Context, path string) iter.Seq2[extract.Line, er
 				return
 			}
 			page += strings.Count(text, "\f")
-			line := extract.Line{Number: i + 1, Page: page, Heading: len(text) - len(strings.TrimLeft(text, "#"))}
+			line := extract.Line{Number: i + 1, Page: page, Level: len(text) - len(strings.TrimLeft(text, "#")), Title: strings.TrimLeft(text, "# ")}
 			for more := true; more; more = line.Offset < len(text) {
 				if line.Text = text[line.Offset:]; len(line.Text) > 1600 {
 					line.Text = line.Text[:strings.LastIndexByte(line.Text[:1600], ' ')+1]
@@ -79,7 +79,7 @@ func newFixture(t testing.TB, c corpus, dir, cache string) *fixture {
 
 func private(t testing.TB, c corpus) *fixture { return newFixture(t, c, "", "") }
 
-func (f *fixture) hits(query Query) []agent.Passage {
+func (f *fixture) hits(query Query) []passage.Passage {
 	f.t.Helper()
 	if query.Limit == 0 {
 		query.Limit = 10

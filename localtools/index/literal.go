@@ -20,7 +20,7 @@ func (v view) findLiteral(ctx context.Context, q *question, query Query) ([]*can
 	keep := list.capacity()
 
 	var found []*candidate
-	var previous passage
+	var previous record
 	err := v.each(selectPassages+`WHERE `+inFolder+` ORDER BY p.id`, []any{query.In}, func(rows *sql.Rows) error {
 		id, p, err := scanPassage(rows.Scan)
 		hit := withLead(previous, p, len(literal)-1)
@@ -30,7 +30,7 @@ func (v view) findLiteral(ctx context.Context, q *question, query Query) ([]*can
 				hit = p
 			}
 			hit.Score = 1 + math.Log(float64(count+strings.Count(hit.Text, literal)))
-			found = append(found, &candidate{passage: hit, id: id})
+			found = append(found, &candidate{record: hit, id: id})
 		}
 		if len(found) == 2*keep {
 			found = best(found, keep, query.PerDocument)
@@ -38,7 +38,7 @@ func (v view) findLiteral(ctx context.Context, q *question, query Query) ([]*can
 		return cmp.Or(err, ctx.Err())
 	})
 	for _, c := range best(found, keep, query.PerDocument) {
-		if list.add(c.id, c.passage) {
+		if list.add(c.id, c.record) {
 			break
 		}
 	}
@@ -59,7 +59,7 @@ func best(candidates []*candidate, count int, perDocument bool) []*candidate {
 
 // withLead puts up to size bytes of the passage before in front of p, if p
 // begins in the middle of a line: a literal may lie across the cut.
-func withLead(before, p passage, size int) passage {
+func withLead(before, p record, size int) record {
 	if p.Offset == 0 || before.Path != p.Path || before.EndLine != p.StartLine {
 		return p
 	}

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"docagent/agent"
+	"docagent/internal/passage"
 	"docagent/localtools/extract"
 )
 
@@ -13,21 +13,21 @@ const (
 	maxHeadingBytes = 200
 )
 
-// A passage is the unit that is stored and ranked.
-type passage struct {
-	agent.Passage
+// A record is a passage as it is stored and ranked.
+type record struct {
+	passage.Passage
 	// trail lists the headings above the passage, one a line, outermost first.
 	trail string
 }
 
 // title gives the outermost heading above the passage.
-func (p *passage) title() string {
+func (p *record) title() string {
 	title, _, _ := strings.Cut(p.trail, "\n")
 	return title
 }
 
 // setting gives the words that say what the passage is about without being in it.
-func (p *passage) setting() string {
+func (p *record) setting() string {
 	name := p.Path
 	if dot := strings.LastIndexByte(name, '.'); dot > strings.LastIndexByte(name, '/') {
 		name = name[:dot]
@@ -36,12 +36,12 @@ func (p *passage) setting() string {
 }
 
 // split cuts a document into passages: at headings, at pages, and where one is full.
-func split(path string, lines iter.Seq2[extract.Line, error]) iter.Seq2[passage, error] {
-	return func(yield func(passage, error) bool) {
+func split(path string, lines iter.Seq2[extract.Line, error]) iter.Seq2[record, error] {
+	return func(yield func(record, error) bool) {
 		s := splitter{path: path}
 		for line, err := range lines {
 			if err != nil {
-				yield(passage{}, err)
+				yield(record{}, err)
 				return
 			}
 			if s.endsBefore(line) && !yield(s.take(), nil) {
@@ -81,7 +81,7 @@ func (s *splitter) endsBefore(line extract.Line) bool {
 	if !s.hasBody {
 		limit += 2 * maxHeadingBytes // a heading stays with its text
 	}
-	return size > limit || line.Page != s.first.Page || line.Heading > 0 && s.hasBody
+	return size > limit || line.Page != s.first.Page || line.Level > 0 && s.hasBody
 }
 
 func (s *splitter) add(line extract.Line) {
@@ -100,8 +100,8 @@ func (s *splitter) add(line extract.Line) {
 	}
 	s.text = append(append(s.text, s.blanks...), line.Text...)
 	s.last, s.blanks = line, s.blanks[:0]
-	if line.Heading > 0 && line.Offset == 0 {
-		s.open(heading{line.Heading, headingText(line.Text)})
+	if line.Level > 0 && line.Offset == 0 {
+		s.open(heading{line.Level, headingText(line.Title)})
 		return
 	}
 	if !s.begun && len(s.headings) == 0 && len(line.Text) <= maxHeadingBytes {
@@ -117,8 +117,8 @@ func (s *splitter) open(h heading) {
 	s.headings = append(s.headings, h)
 }
 
-func (s *splitter) take() passage {
-	p := passage{trail: s.firstLine, Passage: agent.Passage{
+func (s *splitter) take() record {
+	p := record{trail: s.firstLine, Passage: passage.Passage{
 		Path: s.path, StartLine: s.first.Number, EndLine: s.last.Number,
 		Offset: s.first.Offset, Page: s.first.Page, Text: string(s.text),
 	}}

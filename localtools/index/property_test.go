@@ -7,9 +7,9 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/google/go-cmp/cmp"
+	"docagent/internal/passage"
 
-	"docagent/agent"
+	"github.com/google/go-cmp/cmp"
 )
 
 func randomWords(random *rand.Rand, count int) string {
@@ -49,7 +49,7 @@ func randomQuery(random *rand.Rand) Query {
 }
 
 // checkPlace fails unless p's text stands where p says.
-func checkPlace(t *testing.T, c corpus, p agent.Passage) {
+func checkPlace(t *testing.T, c corpus, p passage.Passage) {
 	t.Helper()
 	lines := strings.Split(c[p.Path], "\n")
 	there := strings.Join(lines[p.StartLine-1:p.EndLine], "\n")[p.Offset:]

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"docagent/localtools/extract"
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 const (
@@ -20,18 +20,18 @@ const (
 
 // An incoming document streams from its file to the index.
 type incoming struct {
-	file     folder.File
+	file     source.File
 	passages chan *analyzed
 	err      error // set before passages is closed
 }
 
 type analyzed struct {
-	passage
+	record
 	settingTerms, bodyTerms string
 }
 
 // readAhead yields files in order, while reading and analyzing several at once.
-func readAhead(ctx context.Context, config Config, files []folder.File) iter.Seq[*incoming] {
+func readAhead(ctx context.Context, config Config, files []source.File) iter.Seq[*incoming] {
 	return func(yield func(*incoming) bool) {
 		var running sync.WaitGroup
 		defer running.Wait()

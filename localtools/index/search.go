@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"docagent/agent"
+	"docagent/internal/passage"
 )
 
 const (
@@ -21,7 +21,7 @@ const (
 	inFolder = `(?1 = '' OR path = ?1 OR path > ?1 || '/' AND path < ?1 || '0')`
 )
 
-func (v view) search(ctx context.Context, query Query) ([]agent.Passage, error) {
+func (v view) search(ctx context.Context, query Query) ([]passage.Passage, error) {
 	query.Limit = min(query.Limit, v.passages)
 	if query.Limit <= 0 || strings.TrimSpace(query.Text) == "" {
 		return nil, nil
@@ -111,9 +111,9 @@ func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*ca
 }
 
 // choose sorts candidates and keeps the first of each group.
-func choose(candidates []*candidate, query Query) []agent.Passage {
+func choose(candidates []*candidate, query Query) []passage.Passage {
 	slices.SortFunc(candidates, byScore)
-	var hits []agent.Passage
+	var hits []passage.Passage
 	place := make(map[int64]int)
 	for _, c := range candidates {
 		i, seen := place[c.group]

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"docagent/agent"
+	"docagent/internal/passage"
 )
 
 func TestWordsMatchAsPeopleTypeThem(t *testing.T) {
@@ -165,7 +165,7 @@ func TestPassagesEndAtHeadingsAndPages(t *testing.T) {
 
 func TestExcerptKeepsWhereTheWordsMeet(t *testing.T) {
 	filler := strings.Repeat("Nothing much is said.\n", 30)
-	p := agent.Passage{StartLine: 1, Text: "A refund.\n" + filler + "A refund takes ten days.\n" + filler}
+	p := passage.Passage{StartLine: 1, Text: "A refund.\n" + filler + "A refund takes ten days.\n" + filler}
 	got := Query{Text: "how many days does a refund take?"}.Excerpt(p, 100)
 	if want := "Nothing much is said.\nA refund takes ten days.\nNothing much is said.\nNothing much is said."; got.Text != want || got.StartLine != 31 {
 		t.Errorf("got %+v", got)

@@ -18,7 +18,7 @@ const (
 
 // A candidate is a passage that may become a hit.
 type candidate struct {
-	passage
+	record
 	wording
 	id int64
 	// group is shared by the candidates that would make one hit together:
@@ -72,8 +72,8 @@ func (s *shortlist) wants(id int64) bool {
 }
 
 // add reports whether the list is full.
-func (s *shortlist) add(id int64, p passage) (full bool) {
-	c := &candidate{passage: p, id: id, wording: s.wordingOf(p.Text)}
+func (s *shortlist) add(id int64, p record) (full bool) {
+	c := &candidate{record: p, id: id, wording: s.wordingOf(p.Text)}
 	c.around = slices.Collect(s.question.analyzer.tokens(p.setting()))
 	s.candidates = append(s.candidates, c)
 	document := id >> passageBits

@@ -13,7 +13,7 @@ import (
 
 	_ "modernc.org/sqlite" // the "sqlite" driver
 
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 // The terms table holds no text, and is given terms that an analyzer has made.
@@ -120,7 +120,7 @@ type view struct {
 }
 
 // view brings the store up to date with files, and runs read on it.
-func (s *store) view(ctx context.Context, config Config, lock locker, files []folder.File, read func(view) error) error {
+func (s *store) view(ctx context.Context, config Config, lock locker, files []source.File, read func(view) error) error {
 	conn, err := s.db.Conn(ctx)
 	if err != nil {
 		return err
@@ -197,7 +197,7 @@ func (v view) each(query string, arguments []any, row func(*sql.Rows) error) err
 var errEnough = errors.New("enough rows")
 
 // scanPassage reads a row of selectPassages.
-func scanPassage(scan func(...any) error) (id int64, p passage, err error) {
+func scanPassage(scan func(...any) error) (id int64, p record, err error) {
 	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.Heading, &p.trail, &p.Text)
 	return id, p, err
 }

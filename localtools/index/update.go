@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"docagent/localtools/extract"
-	"docagent/localtools/folder"
+	"docagent/localtools/source"
 )
 
 // Each batch is one transaction, so an interrupted update keeps most of its work.
@@ -19,7 +19,7 @@ const (
 )
 
 // fingerprint changes when any file does. It is never 0.
-func fingerprint(files []folder.File) int64 {
+func fingerprint(files []source.File) int64 {
 	hash := fnv.New64a()
 	var record []byte
 	for _, file := range files {
@@ -32,12 +32,12 @@ func fingerprint(files []folder.File) int64 {
 // A change is the work that one transaction does.
 type change struct {
 	remove []int64 // documents that are gone or outdated
-	add    []folder.File
+	add    []source.File
 	bytes  int64
 }
 
 // update makes the store match files. The caller holds its lock.
-func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, files []folder.File) error {
+func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, files []source.File) error {
 	var changes []change
 	err := s.transact(conn, readOnly, func(v view) (err error) {
 		if v.fingerprint != fingerprint(files) { // or the lock's last holder did the work
@@ -84,7 +84,7 @@ func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, files
 }
 
 // plan compares the index with files. It returns at least one change.
-func (v view) plan(files []folder.File) ([]change, error) {
+func (v view) plan(files []source.File) ([]change, error) {
 	type document struct {
 		id    int64
 		stamp sql.NullInt64

@@ -10,6 +10,7 @@ import (
 
 	"docagent/agent"
 	"docagent/internal/mcpserver"
+	"docagent/internal/passage"
 	"docagent/localtools"
 )
 
@@ -83,7 +84,7 @@ func handler(tool agent.Tool) mcp.ToolHandler {
 		reply.Content = []mcp.Content{&mcp.TextContent{Text: result.String()}}
 		if hasPassages(tool.Definition()) {
 			if result.Passages == nil {
-				result.Passages = []agent.Passage{} // the schema allows no null
+				result.Passages = []passage.Passage{} // the schema allows no null
 			}
 			reply.StructuredContent = result
 		}

@@ -1,4 +1,4 @@
-package folder
+package source
 
 import (
 	"io/fs"
@@ -7,5 +7,5 @@ import (
 
 func changeMarks(info fs.FileInfo) (changed, identity int64) {
 	stat := info.Sys().(*syscall.Stat_t)
-	return stat.Ctim.Nano(), int64(stat.Ino)
+	return stat.Ctimespec.Nano(), int64(stat.Ino)
 }

@@ -1,6 +1,4 @@
-// Package folder decides which files of a folder count as documents, and opens
-// those and nothing else. Every open goes through [os.Root].
-package folder
+package source
 
 import (
 	"errors"
@@ -22,15 +20,16 @@ var (
 	errLink       = errors.New("a link")
 )
 
-// A Folder is a tree of documents. It is safe for concurrent use.
+// A Folder is a tree of documents. Every open goes through [os.Root], so no path
+// leads out of it.
 type Folder struct {
 	dir         string
 	root        *os.Root
 	ignoreFiles ignoreFiles
 }
 
-// Open opens dir without looking inside it.
-func Open(dir string) (*Folder, error) {
+// OpenFolder opens dir without looking inside it.
+func OpenFolder(dir string) (*Folder, error) {
 	absolute, err := filepath.Abs(dir)
 	if err != nil {
 		return nil, err
@@ -76,12 +75,15 @@ func (f *Folder) Rel(name string) (string, error) {
 }
 
 // Open opens a document. Its errors give the cause without the name.
-func (f *Folder) Open(name string) (file *os.File, err error) {
-	err = f.reach(name, func(parent *os.Root, base string, info fs.FileInfo) (err error) {
-		file, err = openRegular(parent, base, info)
+func (f *Folder) Open(name string) (content *Content, err error) {
+	err = f.reach(name, func(parent *os.Root, base string, info fs.FileInfo) error {
+		file, err := openRegular(parent, base, info)
+		if err == nil {
+			content, err = FileContent(file, name)
+		}
 		return err
 	})
-	return file, err
+	return content, err
 }
 
 // An arrival gets the file that a path leads to, and the folder that holds it.

@@ -1,4 +1,4 @@
-package folder
+package source
 
 import (
 	"context"
@@ -12,16 +12,6 @@ import (
 	"sync"
 	"unicode"
 )
-
-// A File is one document of the folder.
-type File struct {
-	Path string // relative, with slashes
-	Size int64
-	// Stamp changes with any edit, even one that keeps the size and the time.
-	Stamp int64
-	// Skipped says why the file cannot be read, where that shows without reading.
-	Skipped string
-}
 
 // namesPerTask is small enough to share one flat folder among the cores, and
 // large enough that starting a goroutine does not show.

@@ -1,4 +1,4 @@
-package folder
+package source
 
 import (
 	"os"
@@ -19,7 +19,7 @@ func (f *Folder) Batch() *Batch { return &Batch{folder: f} }
 
 // Open skips the rules when the stamp shows that the file is the very one that
 // the walk held to them.
-func (b *Batch) Open(listed File) (*os.File, error) {
+func (b *Batch) Open(listed File) (*Content, error) {
 	dir, base := path.Split(listed.Path)
 	if b.parent == nil || dir != b.dir {
 		b.Close()
@@ -28,8 +28,8 @@ func (b *Batch) Open(listed File) (*os.File, error) {
 	}
 	if b.parent != nil {
 		if file, err := b.parent.OpenFile(base, os.O_RDONLY|syscall.O_NONBLOCK, 0); err == nil {
-			if info, err := file.Stat(); err == nil && Stamp(info) == listed.Stamp {
-				return file, nil
+			if content, err := FileContent(file, listed.Path); err == nil && content.Stamp == listed.Stamp {
+				return content, nil
 			}
 			file.Close()
 		}

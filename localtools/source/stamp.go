@@ -1,4 +1,4 @@
-package folder
+package source
 
 import "io/fs"
 

@@ -1,4 +1,4 @@
-package folder
+package source
 
 import (
 	"errors"
@@ -30,7 +30,7 @@ func write(t *testing.T, dir, name, content string) {
 
 func open(t *testing.T, dir string) *Folder {
 	t.Helper()
-	f, err := Open(dir)
+	f, err := OpenFolder(dir)
 	check(t, err)
 	t.Cleanup(func() { f.Close() })
 	return f

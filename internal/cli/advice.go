@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"fmt"
+
+	"docagent/internal/remedy"
+)
+
+// advice words each remedy in terms of the flags. A remedy's details fill its verbs.
+var advice = [...]string{
+	remedy.RaiseIterations:  "raise --max-iterations",
+	remedy.RaiseTimeout:     "raise --timeout",
+	remedy.RaiseBudget:      "raise --budget",
+	remedy.LowerBudget:      "set a lower --budget",
+	remedy.RaiseReplyCap:    "ask for less, or raise --max-tokens or --budget",
+	remedy.ThinkLess:        "try --reasoning-effort low, or a larger --budget",
+	remedy.ShortenQuestion:  "shorten it, pipe long text in as context, or raise --budget",
+	remedy.ChooseTools:      "choose some with --tools A,B, or raise --budget",
+	remedy.ChooseAmongTools: "give --tools some of %s",
+	remedy.AllowTools:       "pass --allow %s",
+
+	remedy.TryAnotherModel:     "try another --model",
+	remedy.NameKnownModel:      "name one that it has with --model",
+	remedy.UseModel:            "try --model %s",
+	remedy.CheckBaseURL:        "check --base-url, which usually ends in /v1",
+	remedy.CheckServer:         "check that it is running, and --base-url",
+	remedy.CheckNetwork:        "check the network, or use --offline",
+	remedy.LeaveOutTemperature: "leave --temperature out",
+	remedy.SetKey:              "set GROQ_API_KEY (free at https://console.groq.com/keys), name another server with --base-url, or use --offline, which needs no model",
+	remedy.NameBaseURL:         "pass --base-url %s to allow it",
+
+	remedy.CheckRemote:    "check --remote and its token",
+	remedy.LeaveOutHosted: "leave --hosted out, so that docagent can keep to the budget",
+}
+
+// explain gives an error's cause, and then its remedy if it has one.
+func explain(err error) string {
+	step, details, ok := remedy.Of(err)
+	if !ok {
+		return err.Error()
+	}
+	return err.Error() + "; " + fmt.Sprintf(advice[step], details...)
+}

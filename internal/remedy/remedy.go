@@ -1,0 +1,57 @@
+// Package remedy lets an error say what would mend it without naming a flag.
+// The command line knows the flags, and puts each remedy into words.
+package remedy
+
+import "errors"
+
+// A Remedy is a step that the user can take.
+type Remedy int
+
+// The remedies. A comment gives the details that one takes.
+const (
+	// For a run.
+	RaiseIterations Remedy = iota
+	RaiseTimeout
+	RaiseBudget
+	LowerBudget
+	RaiseReplyCap
+	ThinkLess
+	ShortenQuestion
+	ChooseTools
+	ChooseAmongTools // the tools that there are
+	AllowTools       // the tools that need approval
+
+	// For the model and its server.
+	TryAnotherModel
+	NameKnownModel
+	UseModel // its name
+	CheckBaseURL
+	CheckServer
+	CheckNetwork
+	LeaveOutTemperature
+	SetKey
+	NameBaseURL // the address to allow
+
+	// For MCP servers.
+	CheckRemote
+	LeaveOutHosted
+)
+
+type suggestion struct {
+	error
+	remedy  Remedy
+	details []any
+}
+
+func (s suggestion) Unwrap() error { return s.error }
+
+// Suggest adds a remedy to err, whose text stays as it is.
+func Suggest(err error, remedy Remedy, details ...any) error {
+	return suggestion{err, remedy, details}
+}
+
+// Of returns the outermost remedy of err, if it has one.
+func Of(err error) (remedy Remedy, details []any, ok bool) {
+	s, ok := errors.AsType[suggestion](err)
+	return s.remedy, s.details, ok
+}

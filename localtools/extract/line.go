@@ -1,0 +1,45 @@
+package extract
+
+// A Line is one line of a document's text, or one piece of a long line.
+type Line struct {
+	Number int // from 1
+	// Offset is where Text begins in the line, in bytes. The pieces of a line,
+	// joined with nothing between them, are the line. They share its Kind.
+	Offset int
+	Page   int // of a PDF, or the slide of a deck; otherwise 0
+	Kind   Kind
+	// Level is a Heading's depth, from 1.
+	Level int
+	// Title is what a Heading or a DocumentTitle says, without its markup.
+	Title string
+	Text  string
+}
+
+// A Kind is the part that a line plays in its document.
+type Kind uint8
+
+// The kinds of line. A table is its Caption lines, then its TableHeader lines,
+// then its TableRow lines; any of the three may be missing. Blank lines and
+// Furniture inside a table do not end it.
+const (
+	// Text is anything that has no other kind.
+	Text Kind = iota
+	// Heading opens a section.
+	Heading
+	// Caption is a title, a preamble or the units above a table.
+	Caption
+	// TableHeader names the columns of the rows below it.
+	TableHeader
+	// TableRow is one row of a table's data.
+	TableRow
+	// Code is a line of a listing.
+	Code
+	// DocumentTitle gives a name of the whole document, such as a title or an
+	// alias in front matter.
+	DocumentTitle
+	// Metadata is the rest of a document's front matter.
+	Metadata
+	// Furniture is a running header, a footer or a page number. It can be read,
+	// but is no part of the text around it.
+	Furniture
+)
