@@ -15,6 +15,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"docagent/agent"
+	"docagent/internal/remedy"
 )
 
 const (
@@ -75,6 +76,10 @@ func (c *Client) retry(ctx context.Context, request agent.Request, emit func(age
 // judge says why and how long to wait before another attempt, or else what to tell the user.
 func (c *Client) judge(err error, tried *attempts) (reason string, wait time.Duration, final error) {
 	wait = c.limits.backoff << tried.failures
+	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
+		final = fmt.Errorf("%s sent a reply of more than %d MB", c.server(), maxReplyBytes>>20)
+		return "", 0, agent.Fail(agent.Unavailable, remedy.Suggest(final, remedy.TryAnotherModel))
+	}
 	failure, answered := errors.AsType[*apiError](err)
 	if answered {
 		if final := cmp.Or(failure.slip(), failure.tooLarge()); final != nil {

@@ -27,7 +27,7 @@ type dataLines struct {
 }
 
 func newDataLines(response *http.Response) *dataLines {
-	return &dataLines{Closer: response.Body, source: bufio.NewReader(io.LimitReader(response.Body, maxReplyBytes)), header: response.Header}
+	return &dataLines{Closer: response.Body, source: bufio.NewReader(response.Body), header: response.Header}
 }
 
 func (d *dataLines) Read(p []byte) (int, error) {

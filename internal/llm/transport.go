@@ -58,6 +58,7 @@ func (t transport) Do(request *http.Request) (*http.Response, error) {
 		body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBytes)) // the status says enough without it
 		return nil, parseError(response.StatusCode, response.Header, body)
 	}
+	response.Body = http.MaxBytesReader(nil, response.Body, maxReplyBytes)
 	if request.Header.Get("Accept") == "text/event-stream" {
 		response.Body = newDataLines(response)
 	}
