@@ -37,7 +37,7 @@ func (s *Server) Tools(ctx context.Context) ([]*mcp.Tool, error) {
 		if err != nil {
 			return nil, "", err
 		}
-		return unveil(page.Tools), page.NextCursor, nil
+		return page.Tools, page.NextCursor, nil
 	})
 	s.tools.list, s.tools.known = tools, err == nil
 	return tools, err

@@ -55,7 +55,6 @@ func (s *Server) newClient(current *session) *mcp.Client {
 		options.ResourceListChangedHandler = announce[*mcp.ResourceListChangedRequest](s, ResourcesChanged)
 	}
 	client := mcp.NewClient(&mcp.Implementation{Name: "docagent", Version: version.String()}, options)
-	client.AddSendingMiddleware(veilSchemas)
 	s.watchListening(client, current)
 	return client
 }

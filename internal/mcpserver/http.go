@@ -121,7 +121,7 @@ func bothEras(service Service, sessions *sessionTable, log *zap.Logger) http.Han
 			DisableLocalhostProtection:   true, // the guard does this, and knows the allowed hosts
 		})
 	}
-	stateful, stateless := sessions.track(handler(false)), service.Quick.serve(handler(true), log)
+	stateful, stateless := sessions.track(handler(false)), handler(true)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if service.Sessionless || service.PerSession == nil && r.Header.Get(versionHeader) >= currentEra {
 			stateless.ServeHTTP(w, r)

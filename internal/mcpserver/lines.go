@@ -80,25 +80,16 @@ func writeLine(out io.Writer, message jsonrpc.Message) error {
 	return err
 }
 
-// encode differs from the SDK's encoder in two ways. An unknown id is null
-// rather than absent, as JSON-RPC requires, and a result, which the SDK has
-// only just encoded, is not scanned once more.
+// encode is the SDK's encoder, except that a reply to an unknown id says
+// "id":null, as JSON-RPC requires. The SDK would leave the id out.
 func encode(message jsonrpc.Message) ([]byte, error) {
 	response, ok := message.(*jsonrpc.Response)
-	if !ok || response.Error != nil && response.ID.IsValid() {
+	if !ok || response.ID.IsValid() {
 		return jsonrpc.EncodeMessage(message)
 	}
-	id, err := json.Marshal(response.ID.Raw())
-	if err != nil {
-		return nil, err
-	}
-	field, value := "result", []byte(response.Result)
-	if response.Error != nil {
-		field = "error"
-		if value, err = json.Marshal(response.Error); err != nil {
-			return nil, err
-		}
-	}
-	text := fmt.Appendf(make([]byte, 0, len(value)+64), `{"jsonrpc":"2.0","id":%s,"%s":`, id, field)
-	return append(append(text, value...), '}'), nil
+	return json.Marshal(struct {
+		JSONRPC string `json:"jsonrpc"`
+		ID      any    `json:"id"`
+		Error   error  `json:"error"`
+	}{JSONRPC: "2.0", Error: response.Error})
 }

@@ -30,7 +30,6 @@ const (
 	callTimeout = 30 * time.Minute
 
 	methodInitialize = "initialize"
-	methodCall       = "tools/call"
 	methodListen     = "subscriptions/listen"
 )
 
@@ -41,8 +40,6 @@ type Service struct {
 	// Sessionless says that Shared never asks or notifies a client. Over HTTP
 	// it then keeps nothing for legacy clients either.
 	Sessionless bool
-	// Quick may name some of Shared's tools.
-	Quick QuickTools
 	// PerSession builds a server for one client, whose tools may then change
 	// without anyone else noticing. Only the legacy era has sessions, so the
 	// server must be limited to [LegacyVersions].
@@ -55,14 +52,10 @@ func New(name string, opts *mcp.ServerOptions) *mcp.Server {
 	options := *cmp.Or(opts, &mcp.ServerOptions{})
 	// Left to itself, the SDK would advertise logging.
 	options.Capabilities = cmp.Or(options.Capabilities, &mcp.ServerCapabilities{})
-	server := mcp.NewServer(implementation(name), &options)
+	server := mcp.NewServer(&mcp.Implementation{Name: name, Version: version.String()}, &options)
 	server.AddReceivingMiddleware(dropNullArguments)
 	server.AddSendingMiddleware(pushInBackground)
 	return server
-}
-
-func implementation(name string) *mcp.Implementation {
-	return &mcp.Implementation{Name: name, Version: version.String()}
 }
 
 // FixedLists are the capabilities of a server that never sends list_changed,
@@ -80,7 +73,7 @@ func LegacyVersions() []string {
 // servers returns the source of each new session's server, with the
 // middleware of every transport in place, and any given.
 func (s Service) servers(log *zap.Logger, middleware ...mcp.Middleware) func() *mcp.Server {
-	middleware = append([]mcp.Middleware{contain(log), flatten}, middleware...)
+	middleware = append([]mcp.Middleware{contain(log)}, middleware...)
 	if s.PerSession == nil {
 		s.Shared.AddReceivingMiddleware(middleware...)
 		return func() *mcp.Server { return s.Shared }

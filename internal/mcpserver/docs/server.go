@@ -33,14 +33,7 @@ const serverName = "docagent-docs"
 
 // Service returns what a transport serves for a folder.
 func Service(folder *localtools.Docs) mcpserver.Service {
-	quick := mcpserver.QuickTools{Server: serverName, Handlers: map[string]mcp.ToolHandler{}}
-	for _, tool := range folder.Tools() {
-		// A search may have to index for minutes, and needs a stream that is kept alive.
-		if definition := tool.Definition(); definition.Name != agent.SearchTool {
-			quick.Handlers[definition.Name] = handler(tool)
-		}
-	}
-	return mcpserver.Service{Shared: New(folder), Sessionless: true, Quick: quick}
+	return mcpserver.Service{Shared: New(folder), Sessionless: true}
 }
 
 // New returns the server for a folder. It keeps nothing that a client relies
