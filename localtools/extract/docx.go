@@ -122,13 +122,16 @@ func (d *wordDocument) visit(n node) {
 		n.each(d.visit)
 		d.out.endParagraph()
 		d.out.label = ""
+	case "r":
+		n.each(d.visit)
+		d.out.style = textStyle{}
 	case "pPr":
 		d.applyStyle(readWordStyle(n))
 	case "tbl", "tr", "tc":
 		visitTable(n, d.out, d.visit)
 	case "vertAlign":
 		if n.attr("val") == "superscript" {
-			d.out.superscript()
+			d.out.style.script = superscript
 		}
 	case "gridSpan":
 		d.out.spanCell(n.number("val"))

@@ -62,6 +62,7 @@ func title(body node) string {
 
 // series writes one series of a chart as rows: its name, categories and values.
 func (d drawing) series(series node) {
+	d.out.startTable()
 	for row := range series.children() {
 		d.out.startRow()
 		for n := range row.descendants() {
@@ -71,5 +72,5 @@ func (d drawing) series(series node) {
 			}
 		}
 	}
-	d.out.endLine()
+	d.out.endTable()
 }

@@ -93,7 +93,7 @@ In a box
 4(i) by post
 4(ii) by hand
 1. Annex
-Both | | C
+Both | Both | C
 | b1 b2
 [^1]: Net of tax.
 Draft`)
@@ -134,7 +134,7 @@ var odt = parts{"content.xml": `<office:document-content><text:tracked-changes><
 	</office:document-content>`}
 
 func TestODT(t *testing.T) {
-	wantText(t, "a.odt", odt.zip(t), "h3 ### Rules\nBe kind[^1] to all.\n[^1]: Always.\nBoxed\n- item\n| | c")
+	wantText(t, "a.odt", odt.zip(t), "h3 ### Rules\nBe kind[^1] to all.\n[^1]: Always.\nBoxed\n- item\nc")
 }
 
 var epub = parts{
@@ -170,7 +170,7 @@ func workbook(t testing.TB) string {
 }
 
 func TestXLSX(t *testing.T) {
-	wantText(t, "a.xlsx", workbook(t), "h1 # Sheet1\nStaff list\nh2 ## name | note | start\nAda Lovelace | | 2023-03-15\nh1 # Second\n| 2.5\nh1 # Graph")
+	wantText(t, "a.xlsx", workbook(t), "h1 # Sheet1\nStaff list\nname | note | start\nAda Lovelace | | 2023-03-15\nh1 # Second\n2.5\nh1 # Graph")
 }
 
 const page = `<!doctype html><title>Pods</title><style>p{}</style><nav><nav>inner</nav>Menu</nav>
@@ -192,8 +192,8 @@ Next
 4. fourth
 if x:
     y
-ab | | c
-one | | two three
+ab | c
+one | two three
 End`)
 	wantText(t, "unclosed.html", strings.Repeat("<font><div>", 5000)+"deep", "deep")
 }

@@ -42,8 +42,8 @@ func writeHTML(source io.Reader, out *writer, withTitle bool) error {
 		switch kind {
 		case html.ErrorToken:
 			p.endCode()
-			out.endLine()
-			out.tables, out.label = 0, ""
+			out.endBlocks()
+			out.label, out.style = "", textStyle{}
 			if err := p.tokens.Err(); !errors.Is(err, io.EOF) {
 				return err
 			}
@@ -104,7 +104,7 @@ func (p *htmlPage) start(tag atom.Atom) {
 	case tag == atom.Td, tag == atom.Th:
 		span, _ := strconv.Atoi(p.attr("colspan"))
 		p.out.startCell(span)
-	case tag == atom.Li && p.out.tables == 0:
+	case tag == atom.Li && len(p.out.tables) == 0:
 		p.out.endParagraph()
 		p.out.label = p.itemLabel()
 	case tag == atom.Ul:
@@ -119,7 +119,7 @@ func (p *htmlPage) start(tag atom.Atom) {
 			p.out.write(" " + description + " ")
 		}
 	case tag == atom.Sup:
-		p.out.superscript()
+		p.out.style.script = superscript
 	default:
 		p.separate(tag)
 	}
@@ -141,6 +141,8 @@ func (p *htmlPage) end(tag atom.Atom) {
 		p.inHeading = false
 	case tag == atom.Table:
 		p.out.endTable()
+	case tag == atom.Sup:
+		p.out.style.script = baseline
 	case tag == atom.Ul, tag == atom.Ol:
 		p.lists = p.lists[:max(len(p.lists)-1, 0)]
 		fallthrough

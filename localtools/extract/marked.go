@@ -19,19 +19,28 @@ const (
 // mark returns the line that gives the next one this kind.
 func (k Kind) mark() string { return kindMark + string(rune('a'+k)) + "\n" }
 
+// markedKind reads a line, without its end, that [Kind.mark] made.
+func markedKind(line string) (Kind, bool) {
+	if len(line) != len(kindMark)+1 || !strings.HasPrefix(line, kindMark) {
+		return Text, false
+	}
+	return Kind(line[len(kindMark)] - 'a'), true
+}
+
 func (text markedText) each(ctx context.Context, yield func(Line) bool) error {
 	lines := splitter{pending: string(text), atEnd: true}
 	marks, page := 0, 0
 	var kind, nextKind Kind
 	return lines.each(ctx, func(line Line) bool {
+		marked, isMark := markedKind(line.Text)
 		switch {
 		case line.Text == pageMark:
 			marks++
 			page++
 			return true
-		case len(line.Text) == len(kindMark)+1 && strings.HasPrefix(line.Text, kindMark):
+		case isMark:
 			marks++
-			nextKind = Kind(line.Text[len(kindMark)] - 'a')
+			nextKind = marked
 			return true
 		case line.Offset == 0:
 			kind, nextKind = nextKind, Text
@@ -40,6 +49,9 @@ func (text markedText) each(ctx context.Context, yield func(Line) bool) error {
 		if kind == Heading && line.Offset == 0 {
 			title := strings.TrimLeft(line.Text, "#")
 			line.Level, line.Title = len(line.Text)-len(title), strings.TrimSpace(title)
+		}
+		if kind == DocumentTitle && line.Offset == 0 {
+			line.Title = line.Text
 		}
 		return yield(line)
 	})

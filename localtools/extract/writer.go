@@ -10,29 +10,33 @@ import (
 // A writer lays out converted text the same way for every format: a paragraph
 // a line, headings after #s, and a table row a line with bars between its cells.
 type writer struct {
-	done bytes.Buffer
-	line []byte
-	// What is due is written only once more text follows it.
-	spaceDue bool
-	caretDue bool
-	barsDue  int
+	done     bytes.Buffer
+	line     []byte
+	spaceDue bool   // a space is written only once more text follows it
 	label    string // goes before the next text: a bullet, or a note's number
 	level    int    // of the heading that line is
+	kind     Kind   // of line, unless it is a heading
 
-	tables    int // how many are open
-	cellStart int // in line
-	lastSpan  int // of the cell before, or 0 at the start of a row
+	// style applies to all that is written until it is changed.
+	style       textStyle
+	lineStyle   textStyle // of the end of line
+	scriptStart int       // where in line a superscript or subscript began
 
-	asides   []byte // whole lines that follow line
-	enclosed int    // bytes held by the writers around this one
+	tables        []*table // the open ones, innermost last
+	ignoredTables int      // open, but nested too deeply to be laid out
+	rowEnd        int      // where in done the latest table ended
+
+	asides []byte // whole lines that follow line, or the table that it is in
+	held   int    // bytes in open tables, and in the writers around this one
 }
 
 // write adds to the line. Each run of white space becomes one space.
 func (w *writer) write(text string) {
-	if w.isFull() {
+	if w.style.hidden || w.isFull() {
 		return
 	}
-	for _, r := range text {
+	restyled := w.style.struck != w.lineStyle.struck || w.style.script != w.lineStyle.script
+	for _, r := range fromSymbolFont(w.style.font, text) {
 		switch {
 		case r > ' ' && r < 0x7f:
 		case unicode.IsSpace(r):
@@ -41,12 +45,15 @@ func (w *writer) write(text string) {
 		case isInvisible(r):
 			continue
 		}
-		if w.caretDue && !w.spaceDue && unicode.IsDigit(r) {
-			w.line = append(w.line, '^')
+		if restyled {
+			w.closeStyle(w.style, r)
 		}
-		w.caretDue = false
-		if w.spaceDue || w.barsDue > 0 || w.label != "" {
+		if w.spaceDue || w.label != "" {
 			w.writeDue()
+		}
+		if restyled {
+			w.openStyle()
+			restyled = false
 		}
 		w.line = utf8.AppendRune(w.line, r)
 	}
@@ -68,41 +75,41 @@ func visible(text string) string {
 }
 
 func (w *writer) writeDue() {
-	const maxColumns = 1 << 14
-	if len(w.line) > 0 && (w.spaceDue || w.barsDue > 0) {
+	if len(w.line) > 0 && w.spaceDue {
 		w.line = append(w.line, ' ')
 	}
-	for range min(w.barsDue, maxColumns) {
-		w.line = append(w.line, "| "...)
-	}
 	w.line = append(w.line, visible(w.label)...)
-	w.spaceDue, w.barsDue, w.label = false, 0, ""
+	w.spaceDue, w.label = false, ""
 }
 
-// endParagraph ends the line, unless that would take a table row apart. A long
-// cell is no datum but a page laid out as a table, and keeps its paragraphs.
-func (w *writer) endParagraph() {
-	const longCellBytes = 1000
-	if w.tables > 0 && len(w.line)-w.cellStart < longCellBytes {
-		w.spaceDue = true
-		w.level = 0
-		return
-	}
-	w.endLine()
-}
+// endParagraph ends the line. The paragraphs of a table's cell are joined again
+// when its row is written.
+func (w *writer) endParagraph() { w.endLine() }
 
 func (w *writer) endLine() {
+	w.closeStyle(textStyle{}, ' ')
 	if len(w.line) > 0 {
 		if w.level > 0 {
 			const deepest = "######"
 			w.done.WriteString(Heading.mark() + deepest[:min(w.level, len(deepest))] + " ")
+		} else {
+			w.mark(w.kind)
 		}
 		w.done.Write(w.line)
 		w.done.WriteByte('\n')
 	}
-	w.done.Write(w.asides)
-	w.line, w.asides = w.line[:0], w.asides[:0]
-	w.spaceDue, w.caretDue, w.barsDue, w.level, w.cellStart = false, false, 0, 0, 0
+	if len(w.tables) == 0 {
+		w.done.Write(w.asides)
+		w.asides = w.asides[:0]
+	}
+	w.line, w.spaceDue, w.level, w.kind = w.line[:0], false, 0, Text
+}
+
+// mark gives the next line its kind.
+func (w *writer) mark(kind Kind) {
+	if kind != Text {
+		w.done.WriteString(kind.mark())
+	}
 }
 
 // heading writes a whole heading.
@@ -116,16 +123,19 @@ func (w *writer) heading(level int, text string) {
 // lineOf writes a whole line of the given kind.
 func (w *writer) lineOf(kind Kind, text string) {
 	w.endLine()
-	if w.write(text); len(w.line) > 0 && kind != Text {
-		w.done.WriteString(kind.mark())
-	}
+	w.kind = kind
+	w.write(text)
 	w.endLine()
 }
 
 // verbatim writes text line for line, with its indentation.
-func (w *writer) verbatim(text string) {
+func (w *writer) verbatim(text string) { w.verbatimOf(Text, text) }
+
+// verbatimOf is verbatim for lines of another kind, such as Code.
+func (w *writer) verbatimOf(kind Kind, text string) {
 	w.endLine()
 	for line := range strings.Lines(text) {
+		w.mark(kind)
 		w.verbatimLine(line)
 	}
 }
@@ -136,61 +146,34 @@ func (w *writer) verbatimLine(line string) {
 }
 
 func (w *writer) newPage() {
-	w.endLine()
+	w.endBlocks()
 	w.done.WriteString(pageMark + "\n")
 }
 
-func (w *writer) startTable() {
-	w.endLine()
-	w.tables++
-}
-
-func (w *writer) endTable() {
-	w.endLine()
-	w.tables = max(w.tables-1, 0)
-}
-
-func (w *writer) startRow() {
-	w.endLine()
-	w.lastSpan = 0
-}
-
-func (w *writer) startCell(columns int) {
-	w.barsDue += w.lastSpan
-	w.cellStart, w.caretDue = len(w.line), false
-	w.spanCell(columns)
-}
-
-// spanCell widens the current cell, so that later ones stay under their headers.
-func (w *writer) spanCell(columns int) {
-	const widest = 64
-	w.lastSpan = min(max(columns, 1), widest)
-}
-
-// superscript keeps an exponent or a note's number from running into a figure:
-// 10 to the 6 is not 106.
-func (w *writer) superscript() {
-	if n := len(w.line); n > 0 && !w.spaceDue && w.line[n-1] >= '0' && w.line[n-1] <= '9' {
-		w.caretDue = true
+// endBlocks ends the line, and the tables that were left open.
+func (w *writer) endBlocks() {
+	for len(w.tables) > 0 {
+		w.endTable()
 	}
+	w.endLine()
 }
 
 // aside runs body, and moves what it writes to after the current line, so that
 // a footnote or text box does not cut a sentence in two.
 func (w *writer) aside(body func()) {
 	outer := *w
-	*w = writer{enclosed: outer.size()}
+	*w = writer{held: outer.size()}
 	body()
 	text := w.finish()
 	*w = outer
 	w.asides = append(w.asides, text...)
 }
 
-func (w *writer) size() int { return w.enclosed + w.done.Len() + len(w.line) + len(w.asides) }
+func (w *writer) size() int { return w.held + w.done.Len() + len(w.line) + len(w.asides) }
 
 func (w *writer) isFull() bool { return w.size() > maxTextBytes }
 
 func (w *writer) finish() markedText {
-	w.endLine()
+	w.endBlocks()
 	return markedText(w.done.String())
 }

@@ -2,7 +2,6 @@ package extract
 
 import (
 	"io"
-	"slices"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -42,7 +41,8 @@ func convertXLSX(a *archive, out *writer) error {
 }
 
 func writeRows(a *archive, rows *excelize.Rows, out *writer) error {
-	hasHeader := false
+	out.startTable()
+	defer out.endTable()
 	for rows.Next() && a.ctx.Err() == nil && !out.isFull() {
 		cells, err := rows.Columns()
 		if err != nil {
@@ -52,10 +52,6 @@ func writeRows(a *archive, rows *excelize.Rows, out *writer) error {
 		for _, cell := range cells {
 			out.startCell(1)
 			out.write(cell)
-		}
-		// As in a CSV file, the first row of several cells names the columns.
-		if !hasHeader && len(slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })) > 1 {
-			out.level, hasHeader = 2, true
 		}
 	}
 	return rows.Close()

@@ -99,17 +99,65 @@ func (n node) content() string {
 	return text.String()
 }
 
-func (n node) attr(name string) string {
+func (n node) attr(name string) string { return n.attrOr(name, "") }
+
+// attrOr tells an attribute that is missing from one that is empty.
+func (n node) attrOr(name, missing string) string {
 	for _, attr := range n.attrs {
 		if attr.Name.Local == name {
 			return attr.Value
 		}
 	}
-	return ""
+	return missing
 }
 
 // number returns 0 for an attribute that is missing or no number.
 func (n node) number(name string) int {
 	value, _ := strconv.Atoi(n.attr(name))
 	return value
+}
+
+// An element is a node held in memory with all that is inside it, for the
+// markup that cannot be written out in the order in which it is read.
+type element struct {
+	node
+	inner []*element
+}
+
+// load reads all of n. It keeps no more nodes than any real formula or property list has.
+func (n node) load() *element {
+	const maxNodes = 1 << 18
+	open, count := []*element{{node: n}}, 0
+	for inner := range n.descendants() {
+		if count++; count > maxNodes {
+			n.stream.err = errors.New("its XML has too large an element")
+			break
+		}
+		child := &element{node: inner}
+		open = open[:inner.depth-n.depth]
+		parent := open[len(open)-1]
+		parent.inner = append(parent.inner, child)
+		open = append(open, child)
+	}
+	return open[0]
+}
+
+// child returns the first child of that name, or else an element with no name.
+func (e *element) child(name string) *element {
+	for _, child := range e.inner {
+		if child.name == name {
+			return child
+		}
+	}
+	return &element{}
+}
+
+// allText returns all the text inside e.
+func (e *element) allText() string {
+	var text strings.Builder
+	text.WriteString(e.text)
+	for _, child := range e.inner {
+		text.WriteString(child.allText())
+	}
+	return text.String()
 }
