@@ -1,5 +1,5 @@
-// Package localtools lists, reads and searches a folder of documents, for the
-// commands and as the tools list_docs, read_doc and search_docs.
+// Package localtools lists, reads and searches the documents of any number of
+// sources, for the commands and as the tools list_docs, read_doc and search_docs.
 package localtools
 
 import (
@@ -13,7 +13,7 @@ import (
 	"docagent/localtools/source"
 )
 
-// Options are the settings of [Open]. The zero value works.
+// Options are the settings of [New]. The zero value works.
 type Options struct {
 	// CacheDir holds the index and the text of costly formats.
 	CacheDir string
@@ -23,34 +23,64 @@ type Options struct {
 	Skipped func(count int)
 }
 
-// Docs is a folder of documents. It is safe for concurrent use.
+// Docs is the documents of some sources, searched as one. It is safe for
+// concurrent use.
 type Docs struct {
-	folder    source.Source
+	sources   corpus
 	extractor *extract.Extractor
-	index     *index.Index
 	options   Options
-	recent    recentWalk
+	close     func() error
 }
 
-// Open is cheap: nothing is walked, read or indexed until it is asked for.
+// New returns the documents of mounts, which may be none, and takes over
+// closing them. It is cheap: nothing is walked, read or indexed until it is asked for.
+func New(options Options, mounts ...source.Mount) *Docs {
+	d := &Docs{extractor: extract.New(options.CacheDir), options: options}
+	for _, mount := range mounts {
+		d.sources = append(d.sources, d.newMember(mount))
+	}
+	d.close = func() error {
+		err := d.extractor.Close()
+		for _, m := range d.sources {
+			err = errors.Join(err, m.close())
+		}
+		return err
+	}
+	return d
+}
+
+// Open is [New] for one folder, with paths relative to it.
 func Open(dir string, options Options) (*Docs, error) {
-	f, err := source.OpenFolder(dir)
+	folder, err := source.OpenFolder(dir)
 	if err != nil {
 		return nil, err
 	}
-	return newDocs(f, options), nil
+	return New(options, source.Mount{Source: folder}), nil
 }
 
-func newDocs(folder source.Source, options Options) *Docs {
-	d := &Docs{folder: folder, extractor: extract.New(options.CacheDir), options: options}
-	d.index = index.New(index.Config{Folder: folder.Dir(), CacheDir: options.CacheDir, Lines: d.lines, Progress: options.Progress})
-	return d
+func (d *Docs) newMember(mount source.Mount) *member {
+	config := index.Config{Folder: mount.Dir(), Progress: d.options.Progress}
+	config.Lines = func(ctx context.Context, path string) iter.Seq2[extract.Line, error] {
+		return d.linesOf(ctx, mount.Open, path)
+	}
+	m := &member{Mount: mount, fleeting: index.New(config)}
+	config.CacheDir = d.options.CacheDir
+	m.kept = index.New(config)
+	return m
+}
+
+func (m *member) close() error {
+	return errors.Join(m.kept.Close(), m.fleeting.Close(), m.Close())
 }
 
 // lines yields the text of a file that a walk found.
 func (d *Docs) lines(ctx context.Context, path string) iter.Seq2[extract.Line, error] {
+	return d.linesOf(ctx, d.sources.Open, path)
+}
+
+func (d *Docs) linesOf(ctx context.Context, open func(string) (*source.Content, error), path string) iter.Seq2[extract.Line, error] {
 	return func(yield func(extract.Line, error) bool) {
-		file, err := d.folder.Open(path)
+		file, err := open(path)
 		if err != nil {
 			yield(extract.Line{}, err)
 			return
@@ -60,13 +90,16 @@ func (d *Docs) lines(ctx context.Context, path string) iter.Seq2[extract.Line, e
 	}
 }
 
-// Dir returns the folder's absolute path, with links resolved.
-func (d *Docs) Dir() string { return d.folder.Dir() }
-
-// Close releases the folder and stops the PDF readers.
-func (d *Docs) Close() error {
-	return errors.Join(d.index.Close(), d.extractor.Close(), d.folder.Close())
+// Dir returns the absolute path of the last source, with links resolved.
+func (d *Docs) Dir() string {
+	if len(d.sources) == 0 {
+		return ""
+	}
+	return d.sources[len(d.sources)-1].Dir()
 }
+
+// Close releases the sources and stops the PDF readers.
+func (d *Docs) Close() error { return d.close() }
 
 // Tools returns the document tools.
 func (d *Docs) Tools() []agent.Tool {

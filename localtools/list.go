@@ -48,12 +48,15 @@ func (d *Docs) List(ctx context.Context, subfolder string) ([]Entry, error) {
 
 // keyFinder returns a test for renamed private keys, for one goroutine.
 func (d *Docs) keyFinder() (isKey func(source.File) bool, done func()) {
-	onDisk, ok := d.folder.(*source.Folder)
-	if !ok {
-		return func(source.File) bool { return false }, func() {}
+	open := func(file source.File) (*source.Content, error) { return d.sources.Open(file.Path) }
+	done = func() {}
+	if len(d.sources) == 1 && d.sources[0].Prefix == "" {
+		if folder, ok := d.sources[0].Source.(*source.Folder); ok {
+			batch := folder.Batch()
+			open, done = batch.Open, batch.Close
+		}
 	}
-	batch := onDisk.Batch()
-	return func(file source.File) bool { return extract.IsPrivateKey(file, batch) }, batch.Close
+	return func(file source.File) bool { return extract.IsPrivateKey(file, open) }, done
 }
 
 // Documents is [Docs.List] without the skipped files, which it reports.
@@ -80,9 +83,17 @@ func (d *Docs) filesUnder(ctx context.Context, subfolder string) (files []source
 	if i, isDocument := findFile(files, name); isDocument {
 		return files[i : i+1], "", nil
 	}
+	return filesAt(files, name), name + "/", nil
+}
+
+// filesAt returns the document called name, or else the files below name.
+func filesAt(files []source.File, name string) []source.File {
+	if i, isDocument := findFile(files, name); isDocument {
+		return files[i : i+1]
+	}
 	start, _ := findFile(files, name+"/")
 	end, _ := findFile(files, name+string('/'+1))
-	return files[start:end], name + "/", nil
+	return files[start:end]
 }
 
 // findFile returns where path is among sorted files, or where it would be.

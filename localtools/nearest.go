@@ -58,9 +58,13 @@ func noSuchDocument(name string, cause error, files []source.File) error {
 
 func noSuchFolder(name string, cause error, files []source.File) error {
 	var dirs []string
-	seen := map[string]bool{".": true}
+	seen := map[string]bool{"": true}
 	for _, file := range files {
-		for dir := path.Dir(file.Path); !seen[dir]; dir = path.Dir(dir) {
+		// path.Dir would spoil an address.
+		for dir := file.Path; strings.Contains(dir, "/"); {
+			if dir = dir[:strings.LastIndexByte(dir, '/')]; seen[dir] || strings.HasSuffix(dir, "/") {
+				break
+			}
 			seen[dir] = true
 			dirs = append(dirs, dir)
 		}

@@ -30,15 +30,16 @@ const (
 
 // opening answers an [agent.OpeningSearch].
 func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Result, error) {
-	files, err := d.files(ctx)
+	all, err := d.sources.walk(ctx)
 	if err != nil {
 		return agent.Result{}, err
 	}
+	files := all.files
 	if whole, ok := d.wholeFolder(ctx, files, room); ok {
 		return whole, nil
 	}
 	query := index.Query{Text: question, Limit: openingHits}
-	hits, err := d.search(ctx, files, query)
+	hits, err := d.search(ctx, all, query)
 	if err != nil {
 		return agent.Result{}, err
 	}

@@ -2,7 +2,14 @@ package localtools
 
 import "docagent/localtools/source"
 
-// Piped presents text as a folder whose one document is called name.
+// Piped presents text as the one document, called name.
 func Piped(name, text string) *Docs {
-	return newDocs(source.Piped{Name: name, Text: text}, Options{})
+	return New(Options{}, source.Mount{Source: source.Piped{Name: name, Text: text}})
+}
+
+// WithPiped returns the documents of d and one more, which is held in memory
+// and called "stdin". The others keep their paths. Closing the result leaves d open.
+func (d *Docs) WithPiped(text string) *Docs {
+	piped := d.newMember(source.Mount{Source: source.Piped{Name: source.PipedName, Text: text}})
+	return &Docs{sources: append(corpus{piped}, d.sources...), extractor: d.extractor, options: d.options, close: piped.close}
 }

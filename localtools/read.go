@@ -33,8 +33,8 @@ func (d *Docs) Read(ctx context.Context, path string, from, to int) iter.Seq2[ex
 
 // open also returns the document's name as listings spell it.
 func (d *Docs) open(ctx context.Context, path string) (file *source.Content, name string, err error) {
-	if name, err = d.folder.Rel(path); err == nil {
-		if file, err = d.folder.Open(name); err == nil {
+	if name, err = d.sources.Rel(path); err == nil {
+		if file, err = d.sources.Open(name); err == nil {
 			return file, name, nil
 		}
 	}
@@ -46,7 +46,7 @@ func (d *Docs) open(ctx context.Context, path string) (file *source.Content, nam
 		return nil, "", walkErr
 	}
 	if stored, ok := storedSpelling(name, files); ok && stored != name {
-		if file, err = d.folder.Open(stored); err == nil {
+		if file, err = d.sources.Open(stored); err == nil {
 			return file, stored, nil
 		}
 	}

@@ -15,26 +15,31 @@ const (
 	maxWalkAge = 750 * time.Millisecond
 )
 
-// recentWalk shares one walk of the folder among searches that come close together.
+// recentWalk shares one walk of a source among searches that come close together.
 type recentWalk struct {
 	mu      sync.Mutex
 	files   []source.File
 	expires time.Time
 }
 
-// files returns the folder's files, which the caller must not change.
+// files returns every file, sorted by path. The caller must not change them.
 func (d *Docs) files(ctx context.Context) ([]source.File, error) {
+	all, err := d.sources.walk(ctx)
+	return all.files, err
+}
+
+func (m *member) files(ctx context.Context) ([]source.File, error) {
 	asked := time.Now()
-	d.recent.mu.Lock()
-	defer d.recent.mu.Unlock()
-	if asked.Before(d.recent.expires) {
-		return d.recent.files, nil
+	m.recent.mu.Lock()
+	defer m.recent.mu.Unlock()
+	if asked.Before(m.recent.expires) {
+		return m.recent.files, nil
 	}
 	start := time.Now()
-	files, err := d.folder.Walk(ctx)
+	files, err := m.Walk(ctx)
 	if err != nil {
 		return nil, err
 	}
-	d.recent.files, d.recent.expires = files, start.Add(min(walkReuse*time.Since(start), maxWalkAge))
+	m.recent.files, m.recent.expires = files, start.Add(min(walkReuse*time.Since(start), maxWalkAge))
 	return files, nil
 }

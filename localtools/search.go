@@ -17,31 +17,29 @@ import (
 // Search returns the passages that match best, best first. A subfolder that
 // does not exist is a [*PathError].
 func (d *Docs) Search(ctx context.Context, query index.Query) ([]passage.Passage, error) {
-	files, err := d.files(ctx)
+	all, err := d.sources.walk(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return d.search(ctx, files, query)
+	return d.search(ctx, all, query)
 }
 
-func (d *Docs) search(ctx context.Context, files []source.File, query index.Query) (hits []passage.Passage, err error) {
-	if query.In, err = d.subfolder(query.In, files); err != nil {
+func (d *Docs) search(ctx context.Context, all listing, query index.Query) (hits []passage.Passage, err error) {
+	if query.In, err = d.subfolder(query.In, all.files); err != nil {
 		return nil, err
 	}
-	hits, skipped, err := d.index.Search(ctx, files, query)
+	hits, skipped, err := index.Search(ctx, all.partsUnder(query.In), query)
 	d.reportSkipped(skipped)
 	return hits, err
 }
 
 // subfolder spells name as the index does, for which "" is the whole folder.
 func (d *Docs) subfolder(name string, files []source.File) (string, error) {
-	clean, outside := d.folder.Rel(name)
+	clean, outside := d.sources.Rel(name)
 	if clean == "." || name == "/" {
 		return "", nil
 	}
-	_, isDocument := findFile(files, clean)
-	first, _ := findFile(files, clean+"/")
-	if isDocument || first < len(files) && strings.HasPrefix(files[first].Path, clean+"/") {
+	if clean = strings.TrimSuffix(clean, "/"); outside == nil && len(filesAt(files, clean)) > 0 {
 		return clean, nil
 	}
 	if stored, ok := storedSpelling(clean, files); ok {
@@ -63,15 +61,24 @@ func (d *Docs) Skipped(ctx context.Context, subfolder string) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	files, err := d.files(ctx)
+	all, err := d.sources.walk(ctx)
 	if err != nil {
 		return nil, err
 	}
-	reasons, err := d.index.Skipped(ctx, files)
+	reasons := make(map[string]string)
+	for _, part := range all.parts {
+		own, err := part.Skipped(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range part.Files {
+			reasons[part.Prefix+file.Path] = own[file.Path]
+		}
+	}
 	for i := range entries {
 		entries[i].Skipped = reasons[entries[i].Path]
 	}
-	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Skipped == "" }), err
+	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Skipped == "" }), nil
 }
 
 const (

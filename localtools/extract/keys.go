@@ -34,11 +34,11 @@ const maxKeyFileBytes = 16 << 10
 
 // IsPrivateKey tells a listing, at far less cost than [Extractor.Lines], whether
 // a file is a key under another name.
-func IsPrivateKey(listed source.File, batch *source.Batch) bool {
+func IsPrivateKey(listed source.File, open func(source.File) (*source.Content, error)) bool {
 	if listed.Size > maxKeyFileBytes {
 		return false
 	}
-	file, err := batch.Open(listed)
+	file, err := open(listed)
 	if err != nil {
 		return false
 	}

@@ -57,17 +57,17 @@ func New(config Config) *Index {
 // Search returns the best hits among files, best first, and how many of the
 // files could not be read.
 func (x *Index) Search(ctx context.Context, files []source.File, query Query) (hits []passage.Passage, skipped int, err error) {
-	err = x.view(ctx, files, func(v view) (err error) {
-		skipped = v.skipped
-		hits, err = v.search(ctx, query)
-		return err
-	})
-	return hits, skipped, err
+	return Search(ctx, []Part{{Index: x, Files: files}}, query)
 }
 
 // Skipped maps the path of each file that could not be read to the reason.
-func (x *Index) Skipped(ctx context.Context, files []source.File) (reasons map[string]string, err error) {
-	err = x.view(ctx, files, func(v view) (err error) {
+func (x *Index) Skipped(ctx context.Context, files []source.File) (map[string]string, error) {
+	return Part{Index: x, Files: files}.Skipped(ctx)
+}
+
+// Skipped is [Index.Skipped] for a part. The paths lack its prefix.
+func (p Part) Skipped(ctx context.Context) (reasons map[string]string, err error) {
+	err = p.Index.view(ctx, p, func(v view) (err error) {
 		reasons, err = v.skippedFiles()
 		return err
 	})
@@ -89,16 +89,16 @@ func (x *Index) closeStore() error {
 	return x.store.db.Close()
 }
 
-// view runs read on an index of files. Whenever the store fails, it moves on
+// view runs read on an index of the part's files. Whenever the store fails, it moves on
 // to a more drastic way of getting one that works.
-func (x *Index) view(ctx context.Context, files []source.File, read func(view) error) error {
+func (x *Index) view(ctx context.Context, part Part, read func(view) error) error {
 	var err error
 	// settled runs read on the open store, and reports whether to stop there.
 	settled := func(lock locker) bool {
 		if x.store == nil {
 			return false
 		}
-		err = x.store.view(ctx, x.config, lock, files, read)
+		err = x.store.view(ctx, x.config, lock, part, read)
 		return err == nil || ctx.Err() != nil
 	}
 	settledBy := func(open func(Config) (*store, error), lock locker) bool {

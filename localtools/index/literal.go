@@ -21,7 +21,7 @@ func (v view) findLiteral(ctx context.Context, q *question, query Query) ([]*can
 
 	var found []*candidate
 	var previous record
-	err := v.each(selectPassages+`WHERE `+inFolder+` ORDER BY p.id`, []any{query.In}, func(rows *sql.Rows) error {
+	err := v.each(selectPassages+`WHERE `+inFolder+` AND (?2 = '' OR d.id IN (SELECT value FROM json_each(?2))) ORDER BY p.id`, []any{query.In, v.only}, func(rows *sql.Rows) error {
 		id, p, err := scanPassage(rows.Scan)
 		hit := withLead(previous, p, len(literal)-1)
 		previous = p

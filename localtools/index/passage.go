@@ -18,6 +18,8 @@ type record struct {
 	passage.Passage
 	// trail lists the headings above the passage, one a line, outermost first.
 	trail string
+	// prefixBytes is how much of Path names the source, and so is not indexed.
+	prefixBytes int
 }
 
 // title gives the outermost heading above the passage.
@@ -28,7 +30,7 @@ func (p *record) title() string {
 
 // setting gives the words that say what the passage is about without being in it.
 func (p *record) setting() string {
-	name := p.Path
+	name := p.Path[p.prefixBytes:]
 	if dot := strings.LastIndexByte(name, '.'); dot > strings.LastIndexByte(name, '/') {
 		name = name[:dot]
 	}

@@ -48,6 +48,8 @@ type question struct {
 	families map[string][]int
 	// pairs numbers the keywords that follow one another.
 	pairs map[[2]int]int
+	// passages is the size of the corpus in which the keywords were weighed.
+	passages int
 }
 
 func parseQuestion(text string) *question {

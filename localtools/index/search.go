@@ -18,59 +18,83 @@ const (
 	smallIndex = 2000
 
 	// inFolder takes a path, which may be empty. "0" is the character after "/".
-	inFolder = `(?1 = '' OR path = ?1 OR path > ?1 || '/' AND path < ?1 || '0')`
+	inFolder = `(?1 = '' OR path = ?1 OR path >= ?1 || '/' AND path < ?1 || '0')`
 )
 
-func (v view) search(ctx context.Context, query Query) ([]passage.Passage, error) {
+// counted keeps a search of terms to the documents of [view.only], which is ?3.
+const counted = `(?3 = '' OR rowid` + toDocument + ` IN (SELECT value FROM json_each(?3)))`
+
+// isLiteral is also true of a query without words, such as "=>", as only a
+// literal search can find that.
+func (q *question) isLiteral(query Query) bool { return query.Exact || len(q.keywords) == 0 }
+
+// find returns the passages that are worth ranking.
+func (v view) find(ctx context.Context, q *question, query Query) ([]*candidate, error) {
 	query.Limit = min(query.Limit, v.passages)
-	if query.Limit <= 0 || strings.TrimSpace(query.Text) == "" {
+	switch {
+	case query.Limit <= 0 || strings.TrimSpace(query.Text) == "":
 		return nil, nil
+	case q.isLiteral(query):
+		return v.findLiteral(ctx, q, query)
 	}
-	q := parseQuestion(query.Text)
-	// Only a literal search can find a query without words, such as "=>".
-	if query.Exact || len(q.keywords) == 0 {
-		candidates, err := v.findLiteral(ctx, q, query)
-		return choose(candidates, query), err
-	}
-	if err := v.weigh(q); err != nil {
-		return nil, err
-	}
-	candidates, err := v.findKeywords(ctx, q, query)
-	rank(q, candidates, v.passages)
-	return choose(candidates, query), err
+	return v.findKeywords(ctx, q, query)
 }
 
-// weigh finds out how rare each keyword is.
-func (v view) weigh(q *question) error {
-	count, err := v.tx.Prepare(`SELECT count(*) FROM terms WHERE terms MATCH ?`)
-	if err != nil {
-		return err
+// A census sums up the indexes of a corpus.
+type census struct {
+	passages, skipped int
+	// terms and families count, for each keyword, the passages that hold it.
+	terms, families []int
+}
+
+// count returns others with this index added.
+func (v view) count(q *question, query Query, others census) (census, error) {
+	c := census{others.passages + v.passages, others.skipped + v.skipped, make([]int, len(q.keywords)), make([]int, len(q.keywords))}
+	copy(c.terms, others.terms)
+	copy(c.families, others.families)
+	if q.isLiteral(query) {
+		return c, nil
 	}
-	for i := range q.keywords {
-		k := &q.keywords[i]
-		if err := count.QueryRow(phrase(k.term)).Scan(&k.passages); err != nil {
-			return err
+	count, err := v.tx.Prepare(`SELECT count(*) FROM terms WHERE terms MATCH ?2 AND ` + counted)
+	if err != nil {
+		return c, err
+	}
+	for i, k := range q.keywords {
+		var holders int
+		if err := count.QueryRow(nil, phrase(k.term), v.only).Scan(&holders); err != nil {
+			return c, err
 		}
-		k.weight = k.share * rarity(k.passages, v.passages)
+		c.terms[i] += holders
 		if family := familyPhrase(k.term); family != phrase(k.term) {
-			if err := count.QueryRow(family).Scan(&k.passages); err != nil {
-				return err
+			if err := count.QueryRow(nil, family, v.only).Scan(&holders); err != nil {
+				return c, err
 			}
 		}
-		k.familyWeight = k.share * rarity(k.passages, v.passages)
+		c.families[i] += holders
 	}
-	return nil
+	return c, nil
+}
+
+// weigh works out how rare each keyword is.
+func (q *question) weigh(c census) {
+	q.passages = c.passages
+	for i := range q.keywords {
+		k := &q.keywords[i]
+		k.passages = c.families[i]
+		k.weight = k.share * rarity(c.terms[i], c.passages)
+		k.familyWeight = k.share * rarity(c.families[i], c.passages)
+	}
 }
 
 // expression joins the keywords that are worth looking up. A common one costs
 // much and decides little, so it is left to rank if rarer ones match enough.
-func (v view) expression(keywords []keyword, query Query) string {
-	keywords = slices.Clone(keywords)
+func (q *question) expression(query Query) string {
+	keywords := slices.Clone(q.keywords)
 	slices.SortStableFunc(keywords, func(a, b keyword) int { return a.passages - b.passages })
 	var phrases []string
 	matches := 0
 	for _, k := range keywords {
-		common := k.passages > max(v.passages/4, smallIndex)
+		common := k.passages > max(q.passages/4, smallIndex)
 		enough := matches > max(shortlistGroups, query.Limit) && query.In == "" // they may all lie elsewhere
 		if common && enough || len(phrases) == shortlistKeywords {
 			break
@@ -84,7 +108,7 @@ func (v view) expression(keywords []keyword, query Query) string {
 
 // findKeywords returns the passages that FTS5 likes best.
 func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*candidate, error) {
-	expression := v.expression(q.keywords, query)
+	expression := q.expression(query)
 	if expression == "" {
 		return nil, nil
 	}
@@ -94,9 +118,9 @@ func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*ca
 	}
 	list := newShortlist(q, query)
 	// With a large LIMIT, SQLite would sort in a B-tree, which is slower.
-	err = v.each(`SELECT rowid FROM terms WHERE terms MATCH ?2
+	err = v.each(`SELECT rowid FROM terms WHERE terms MATCH ?2 AND `+counted+`
 		AND (?1 = '' OR rowid`+toDocument+` IN (SELECT id FROM documents WHERE `+inFolder+`))
-		ORDER BY bm25(terms, 2, 1)`, []any{query.In, expression}, func(rows *sql.Rows) error {
+		ORDER BY bm25(terms, 2, 1)`, []any{query.In, expression, v.only}, func(rows *sql.Rows) error {
 		var id int64
 		if err := cmp.Or(rows.Scan(&id), ctx.Err()); err != nil || !list.wants(id) {
 			return err

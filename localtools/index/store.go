@@ -12,8 +12,6 @@ import (
 	"sync"
 
 	_ "modernc.org/sqlite" // the "sqlite" driver
-
-	"docagent/localtools/source"
 )
 
 // The terms table holds no text, and is given terms that an analyzer has made.
@@ -117,18 +115,26 @@ type view struct {
 	// fingerprint sums up the files that were indexed; it is 0 during an update.
 	fingerprint       int64
 	passages, skipped int
+	// only is a JSON array of the ids of the documents that count, or empty for all.
+	only string
 }
 
-// view brings the store up to date with files, and runs read on it.
-func (s *store) view(ctx context.Context, config Config, lock locker, files []source.File, read func(view) error) error {
+// view brings the store up to date with the part's files, and runs read on it.
+func (s *store) view(ctx context.Context, config Config, lock locker, part Part, read func(view) error) error {
 	conn, err := s.db.Conn(ctx)
 	if err != nil {
 		return err
 	}
 	defer conn.Close()
-	want := fingerprint(files)
+	want := fingerprint(part.Files)
 	err = s.transact(conn, readOnly, func(v view) error {
-		if v.fingerprint != want {
+		fresh := v.fingerprint == want
+		if part.Subset && !fresh {
+			if fresh, err = v.narrow(part.Files); err != nil {
+				return err
+			}
+		}
+		if !fresh {
 			return errStale
 		}
 		return read(v)
@@ -141,10 +147,17 @@ func (s *store) view(ctx context.Context, config Config, lock locker, files []so
 		return err
 	}
 	defer unlock()
-	if err := s.update(ctx, conn, config, files); err != nil {
+	if err := s.update(ctx, conn, config, part); err != nil {
 		return err
 	}
-	return s.transact(conn, readOnly, read)
+	return s.transact(conn, readOnly, func(v view) error {
+		if part.Subset {
+			if _, err := v.narrow(part.Files); err != nil {
+				return err
+			}
+		}
+		return read(v)
+	})
 }
 
 var errStale = errors.New("the index is stale")

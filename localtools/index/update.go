@@ -37,11 +37,12 @@ type change struct {
 }
 
 // update makes the store match files. The caller holds its lock.
-func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, files []source.File) error {
+func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, part Part) error {
+	files := part.Files
 	var changes []change
 	err := s.transact(conn, readOnly, func(v view) (err error) {
 		if v.fingerprint != fingerprint(files) { // or the lock's last holder did the work
-			changes, err = v.plan(files)
+			changes, err = v.plan(part)
 		}
 		return err
 	})
@@ -66,7 +67,7 @@ func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, files
 			if err := v.apply(ctx, config, change, advance); err != nil {
 				return err
 			}
-			if i < len(changes)-1 {
+			if i < len(changes)-1 || part.Subset {
 				_, err := v.tx.Exec(`UPDATE state SET fingerprint = 0`)
 				return err
 			}
@@ -84,7 +85,8 @@ func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, files
 }
 
 // plan compares the index with files. It returns at least one change.
-func (v view) plan(files []source.File) ([]change, error) {
+func (v view) plan(part Part) ([]change, error) {
+	files := part.Files
 	type document struct {
 		id    int64
 		stamp sql.NullInt64
@@ -116,8 +118,10 @@ func (v view) plan(files []source.File) ([]change, error) {
 			last.bytes += file.Size
 		}
 	}
-	for _, gone := range indexed {
-		changes[0].remove = append(changes[0].remove, gone.id)
+	for path, gone := range indexed {
+		if !part.keeps(path) {
+			changes[0].remove = append(changes[0].remove, gone.id)
+		}
 	}
 	return changes, err
 }

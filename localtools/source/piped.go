@@ -8,6 +8,9 @@ import (
 	"strings"
 )
 
+// PipedName is the path of the document that was read from standard input.
+const PipedName = "stdin"
+
 // Piped is a source of one document that was read from a pipe. It is held in
 // memory, so it leaves nothing on disk even if the process is killed.
 type Piped struct{ Name, Text string }
