@@ -11,6 +11,7 @@ import (
 
 	"github.com/wlynxg/chardet"
 	"github.com/wlynxg/chardet/lookup"
+	"golang.org/x/text/transform"
 )
 
 // ErrEncoding means that the bytes are binary or in an encoding that cannot be named.
@@ -24,9 +25,10 @@ const (
 	byteOrderMark = "\ufeff"
 )
 
-// Decode returns data as UTF-8, without a byte order mark.
+// Decode returns data as UTF-8, without a byte order mark. A stray byte or NUL
+// in UTF-8 becomes U+FFFD.
 func Decode(data []byte) (string, error) {
-	if !isUTF8(data) {
+	if !isClean(data) {
 		reader, err := NewReader(bytes.NewReader(data))
 		if err != nil {
 			return "", err
@@ -51,7 +53,7 @@ func ReadAll(r io.Reader, limit int64) (string, error) {
 
 // NewReader is Decode for a file that may be too large to hold.
 func NewReader(file io.ReadSeeker) (io.Reader, error) {
-	sample, err := firstForeignBlock(file)
+	decoder, err := decoderFor(file)
 	if err != nil {
 		return nil, err
 	}
@@ -59,12 +61,8 @@ func NewReader(file io.ReadSeeker) (io.Reader, error) {
 		return nil, err
 	}
 	var decoded io.Reader = file
-	if sample != nil {
-		encoding, _ := lookup.LookupEncoding(chardet.Detect(sample).Encoding)
-		if encoding == nil {
-			return nil, ErrEncoding
-		}
-		decoded = encoding.NewDecoder().Reader(file)
+	if decoder != nil {
+		decoded = transform.NewReader(file, decoder)
 	}
 	text := bufio.NewReader(decoded)
 	if start, _ := text.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
@@ -73,18 +71,56 @@ func NewReader(file io.ReadSeeker) (io.Reader, error) {
 	return text, nil
 }
 
+// decoderFor returns nil for a file that is clean UTF-8.
+func decoderFor(file io.ReadSeeker) (transform.Transformer, error) {
+	clean := true
+	err := eachBlock(file, func(block []byte) bool {
+		clean = isClean(block)
+		return clean
+	})
+	if clean || err != nil {
+		return nil, err
+	}
+
+	if _, err := file.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	var counts tally
+	var sample []byte // the first block that casts doubt on UTF-8
+	err = eachBlock(file, func(block []byte) bool {
+		if counts.add(block); sample == nil && (counts.invalid > 0 || counts.isBinary() && counts.length > 0) {
+			sample = bytes.Clone(block)
+		}
+		const beyondDoubt = 10_000
+		return counts.isUTF8() || counts.invalid+counts.nulRuns < beyondDoubt
+	})
+	if err != nil || counts.isUTF8() {
+		return &strayReplacer{}, err
+	}
+	if !counts.isBinary() {
+		sample = bytes.ReplaceAll(sample, []byte{0}, nil)
+	}
+	if encoding, _ := lookup.LookupEncoding(chardet.Detect(sample).Encoding); encoding != nil {
+		return transform.Chain(encoding.NewDecoder(), &strayReplacer{}), nil
+	}
+	if counts.isASCII() { // the odd bytes are no letters of any encoding
+		return &strayReplacer{}, nil
+	}
+	return nil, ErrEncoding
+}
+
 // blockReaders spares a busy server a block's worth of garbage for each file.
 var blockReaders = sync.Pool{New: func() any { return bufio.NewReaderSize(nil, blockSize) }}
 
-// firstForeignBlock returns the first block that is not UTF-8 text, or nil.
-func firstForeignBlock(file io.Reader) ([]byte, error) {
+// eachBlock yields file in blocks that split no UTF-8 character.
+func eachBlock(file io.Reader, yield func([]byte) bool) error {
 	blocks := blockReaders.Get().(*bufio.Reader)
 	defer blockReaders.Put(blocks)
 	blocks.Reset(file)
 	for {
 		block, err := blocks.Peek(blockSize)
 		if err != nil && !errors.Is(err, io.EOF) {
-			return nil, err
+			return err
 		}
 		whole := len(block)
 		if err == nil { // the last character may go on in the next block
@@ -92,16 +128,9 @@ func firstForeignBlock(file io.Reader) ([]byte, error) {
 				whole--
 			}
 		}
-		if !isUTF8(block[:whole]) {
-			return bytes.Clone(block), nil
-		}
-		if err != nil {
-			return nil, nil
+		if !yield(block[:whole]) || err != nil {
+			return nil
 		}
 		_, _ = blocks.Discard(whole) // just peeked, so it cannot fail
 	}
-}
-
-func isUTF8(data []byte) bool {
-	return utf8.Valid(data) && bytes.IndexByte(data, 0) < 0
 }
