@@ -25,6 +25,7 @@ var (
 type Folder struct {
 	dir         string
 	root        *os.Root
+	repository  *repository
 	ignoreFiles ignoreFiles
 }
 
@@ -49,7 +50,7 @@ func OpenFolder(dir string) (*Folder, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the folder %s: %w", dir, cause(err))
 	}
-	return &Folder{dir: resolved, root: root}, nil
+	return &Folder{dir: resolved, root: root, repository: findRepository(resolved)}, nil
 }
 
 // Dir returns the folder's absolute path, with links resolved.
@@ -119,15 +120,15 @@ func (f *Folder) descend(name string, arrive arrival) error {
 	if name == "." {
 		return errIsFolder
 	}
-	var rules ignoreRules
+	var rules *ignoreRules
 	parent, dir := f.root, ""
 	for {
 		base, _, isDir := strings.Cut(name[len(dir):], "/")
 		var err error
-		if rules, err = f.ignoreFiles.extend(rules, parent, dir); err != nil {
+		if rules, err = f.rulesIn(rules, parent, dir); err != nil {
 			return err
 		}
-		if isExcludedName(base, isDir) || rules.ignore(dir+base, isDir) {
+		if f.excludes(rules, dir, base, isDir) {
 			return ErrExcluded
 		}
 		info, err := parent.Lstat(base)

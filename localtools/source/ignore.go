@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/git-pkgs/gitignore"
 	"golang.org/x/text/unicode/norm"
 
 	"docagent/internal/plaintext"
@@ -19,6 +19,8 @@ import (
 
 const (
 	ignoreFile     = ".gitignore"
+	gitDir         = ".git"
+	excludeFile    = "info/exclude" // in gitDir
 	maxIgnoreBytes = 4 << 20
 )
 
@@ -36,138 +38,125 @@ func Hide(dir, name string) error {
 	return errors.Join(root.MkdirAll(name, 0o700), root.WriteFile(name+"/"+ignoreFile, []byte("*\n"), 0o600))
 }
 
-// ignoreRules are the .gitignore lines in force in one folder, outermost first.
-type ignoreRules []ignoreRule
-
-type ignoreRule struct {
-	dir      string // where its file lies: empty, or ending in a slash
-	glob     string
-	suffix   string // like within, a part of glob that rules most paths out at once
-	within   string
-	anchored bool // matches the path below dir, not just the name
-	dirOnly  bool
-	negated  bool
+// ignoreRules are the patterns of one file, on top of those that it overrides.
+// They never change, and nil means that there are none.
+type ignoreRules struct {
+	outer    *ignoreRules
+	dir      string // where they apply, from the repository's root: empty, or ending in a slash
+	patterns string
+	matcher  func() *gitignore.Matcher // of these patterns and all the outer ones
 }
 
-// ignoreFiles remembers parsed files, as every open passes the same few.
-type ignoreFiles struct{ byDir sync.Map }
-
-type parsedIgnoreFile struct {
-	stamp int64
-	rules ignoreRules
+func (rules *ignoreRules) with(dir, patterns string) *ignoreRules {
+	inner := &ignoreRules{outer: rules, dir: dir, patterns: patterns}
+	inner.matcher = sync.OnceValue(func() *gitignore.Matcher {
+		matcher := new(gitignore.Matcher) // gitignore.New would add the user's global rules
+		inner.addTo(matcher)
+		return matcher
+	})
+	return inner
 }
 
-// extend adds to outer the rules of root, whose place in the whole folder is dir.
-func (files *ignoreFiles) extend(outer ignoreRules, root *os.Root, dir string) (ignoreRules, error) {
-	own, err := files.load(root, dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist), errors.Is(err, errNotRegular):
-		return outer, nil
-	case err != nil:
-		// Going on without the rules would show what they hide.
-		return nil, fmt.Errorf("cannot read %s%s: %w", dir, ignoreFile, err)
-	case len(outer) == 0:
-		return own, nil
+func (rules *ignoreRules) addTo(matcher *gitignore.Matcher) {
+	if rules != nil {
+		rules.outer.addTo(matcher)
+		matcher.AddPatterns([]byte(fold(rules.patterns)), fold(strings.TrimSuffix(rules.dir, "/")))
 	}
-	return slices.Concat(outer, own), nil
 }
 
-func (files *ignoreFiles) load(root *os.Root, dir string) (rules ignoreRules, err error) {
-	info, err := root.Stat(ignoreFile)
-	if err != nil {
-		return nil, cause(err)
+// ignore takes a path from the repository's root.
+func (rules *ignoreRules) ignore(path string, isDir bool) bool {
+	return rules != nil && rules.matcher().MatchPath(fold(path), isDir)
+}
+
+// excludes reports whether a file or subfolder is left out, given the rules in
+// force in the folder that holds it.
+func (f *Folder) excludes(rules *ignoreRules, dir, name string, isDir bool) bool {
+	return isExcludedName(name, isDir) || rules != nil && rules.ignore(f.repository.prefix+dir+name, isDir)
+}
+
+// rulesIn adds to outer the rules of root, whose place in the folder is dir.
+func (f *Folder) rulesIn(outer *ignoreRules, root *os.Root, dir string) (rules *ignoreRules, err error) {
+	if dir == "" {
+		rules, err = f.repository.rules(&f.ignoreFiles)
+	} else { // it may be a repository of its own
+		rules, err = f.ignoreFiles.extend(outer, root, gitDir+"/"+excludeFile, f.repository.prefix+dir)
 	}
-	if known, ok := files.byDir.Load(dir); ok && known.(parsedIgnoreFile).stamp == Stamp(info) {
-		return known.(parsedIgnoreFile).rules, nil
-	}
-	text, err := readIgnoreFile(root, info)
 	if err != nil {
 		return nil, err
 	}
-	for line := range strings.FieldsFuncSeq(fold(text), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		if rule, ok := parseIgnoreRule(line); ok {
-			rule.dir = fold(dir)
-			rules = append(rules, rule)
-		}
+	return f.ignoreFiles.extend(rules, root, ignoreFile, f.repository.prefix+dir)
+}
+
+// ignoreFiles remembers parsed files, as every open passes the same few.
+type ignoreFiles struct{ parsed sync.Map }
+
+type parsedIgnoreFile struct {
+	stamp int64
+	rules *ignoreRules
+}
+
+// A fileSystem is an [os.Root], or the whole disk.
+type fileSystem interface {
+	Stat(name string) (fs.FileInfo, error)
+	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
+}
+
+// extend adds to outer the patterns in the file called name, which apply in dir.
+func (files *ignoreFiles) extend(outer *ignoreRules, in fileSystem, name, dir string) (*ignoreRules, error) {
+	info, err := in.Stat(name)
+	if errors.Is(err, fs.ErrNotExist) || err != nil && name == gitDir+"/"+excludeFile || err == nil && !info.Mode().IsRegular() {
+		return outer, nil // in a submodule, gitDir is a file or leads elsewhere
 	}
-	files.byDir.Store(dir, parsedIgnoreFile{Stamp(info), rules})
+	key := [2]string{dir, name}
+	var patterns string
+	if err == nil {
+		stored, _ := files.parsed.Load(key)
+		if known, ok := stored.(parsedIgnoreFile); ok && known.stamp == Stamp(info) && known.rules.outer == outer {
+			return known.rules, nil
+		}
+		patterns, err = readSmallFile(in, name)
+	}
+	if err != nil {
+		if _, inFolder := in.(*os.Root); inFolder {
+			name = dir + name
+		}
+		// Going on without the rules would show what they hide.
+		return nil, fmt.Errorf("cannot read %s: %w", name, cause(err))
+	}
+	if !hasPattern(patterns) { // like the info/exclude that git writes
+		return outer, nil
+	}
+	rules := outer.with(dir, strings.ReplaceAll(patterns, "\r", "\n"))
+	files.parsed.Store(key, parsedIgnoreFile{Stamp(info), rules})
 	return rules, nil
 }
 
-func readIgnoreFile(root *os.Root, info fs.FileInfo) (string, error) {
-	if info.Size() > maxIgnoreBytes {
-		return "", fmt.Errorf("larger than %d MB", maxIgnoreBytes>>20)
+func hasPattern(text string) bool {
+	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
+		if line[0] != '#' {
+			return true
+		}
 	}
-	file, err := openRegular(root, ignoreFile, info)
+	return false
+}
+
+func readSmallFile(in fileSystem, name string) (string, error) {
+	// Without O_NONBLOCK, a FIFO under this name would block for ever.
+	file, err := in.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return "", err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxIgnoreBytes))
+	info, err := file.Stat()
 	if err != nil {
-		return "", cause(err)
+		return "", err
 	}
-	return plaintext.Decode(data)
-}
-
-func parseIgnoreRule(line string) (rule ignoreRule, ok bool) {
-	glob := strings.TrimRight(line, " ")
-	if glob == "" || glob[0] == '#' {
-		return rule, false
+	text, err := plaintext.ReadAll(io.LimitReader(file, info.Size()), maxIgnoreBytes)
+	if errors.Is(err, plaintext.ErrTooLarge) {
+		return "", fmt.Errorf("larger than %d MB", maxIgnoreBytes>>20)
 	}
-	if strings.HasSuffix(glob, `\`) && glob != line {
-		glob += " "
-	}
-	glob, rule.negated = strings.CutPrefix(glob, "!")
-	glob, rule.dirOnly = strings.CutSuffix(glob, "/")
-	rule.anchored = strings.Contains(glob, "/")
-	glob = strings.TrimPrefix(glob, "/")
-	// Two places where git differs from doublestar: a/** is what lies inside a
-	// but not a itself, and braces mean nothing.
-	if strings.HasSuffix(glob, "/**") {
-		glob += "/*"
-	}
-	glob = strings.ReplaceAll(strings.ReplaceAll(glob, `\{`, "{"), "{", `\{`)
-	glob = strings.ReplaceAll(strings.ReplaceAll(glob, `\}`, "}"), "}", `\}`)
-	rule.glob = glob
-	rule.suffix = glob[strings.LastIndexAny(glob, `*?]\/`)+1:]
-	rule.within = longestLiteral(glob)
-	return rule, doublestar.ValidatePattern(glob)
-}
-
-// longestLiteral returns text that every match of glob contains.
-func longestLiteral(glob string) (longest string) {
-	glob, _, _ = strings.Cut(glob, "[")
-	for literal := range strings.FieldsFuncSeq(glob, func(r rune) bool { return strings.ContainsRune(`*?\/`, r) }) {
-		if len(literal) > len(longest) {
-			longest = literal
-		}
-	}
-	return longest
-}
-
-// ignore reports whether the last rule to match path excludes it. As in git,
-// the folders above path must have been asked about first.
-func (rules ignoreRules) ignore(path string, isDir bool) bool {
-	if len(rules) == 0 {
-		return false
-	}
-	path = fold(path)
-	name := path[strings.LastIndexByte(path, '/')+1:]
-	for i := len(rules) - 1; i >= 0; i-- {
-		rule := &rules[i]
-		if rule.dirOnly && !isDir || !strings.HasSuffix(name, rule.suffix) {
-			continue
-		}
-		subject := name
-		if rule.anchored {
-			subject = strings.TrimPrefix(path, rule.dir)
-		}
-		if strings.Contains(subject, rule.within) && doublestar.MatchUnvalidated(rule.glob, subject) {
-			return !rule.negated
-		}
-	}
-	return false
+	return text, err
 }
 
 // fold gives one spelling to the names that the file system takes for the

@@ -45,13 +45,14 @@ type walker struct {
 type runs = [][]File
 
 // walk lists the tree at root, whose place in the folder is dir.
-func (w *walker) walk(root *os.Root, dir string, rules ignoreRules) (runs, error) {
+func (w *walker) walk(root *os.Root, dir string, rules *ignoreRules) (runs, error) {
 	names, err := readNames(root)
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(names, func(name string) bool { return name[0] == '.' && fold(name) == ignoreFile }) {
-		if rules, err = w.folder.ignoreFiles.extend(rules, root, dir); err != nil {
+	bringsRules := func(name string) bool { return name[0] == '.' && (fold(name) == ignoreFile || name == gitDir) }
+	if dir == "" || slices.ContainsFunc(names, bringsRules) {
+		if rules, err = w.folder.rulesIn(rules, root, dir); err != nil {
 			return nil, err
 		}
 	}
@@ -71,7 +72,7 @@ func readNames(root *os.Root) ([]string, error) {
 }
 
 // visit lists some of a folder's names, and the trees below them.
-func (w *walker) visit(root *os.Root, dir string, rules ignoreRules, names []string) runs {
+func (w *walker) visit(root *os.Root, dir string, rules *ignoreRules, names []string) runs {
 	type subfolder struct {
 		name        string
 		filesBefore int
@@ -82,7 +83,7 @@ func (w *walker) visit(root *os.Root, dir string, rules ignoreRules, names []str
 		info, err := root.Lstat(name)
 		path, isDir := dir+name, err == nil && info.IsDir()
 		switch {
-		case errors.Is(err, fs.ErrNotExist), isExcludedName(name, isDir), rules.ignore(path, isDir):
+		case errors.Is(err, fs.ErrNotExist), w.folder.excludes(rules, dir, name, isDir):
 		case err != nil:
 			files = append(files, File{Path: path, Skipped: cause(err).Error()})
 		case isDir:
@@ -107,7 +108,7 @@ func (w *walker) visit(root *os.Root, dir string, rules ignoreRules, names []str
 }
 
 // descend lists a subfolder. One that cannot be read becomes a skipped entry.
-func (w *walker) descend(parent *os.Root, dir string, rules ignoreRules, name string) runs {
+func (w *walker) descend(parent *os.Root, dir string, rules *ignoreRules, name string) runs {
 	var found runs
 	root, err := parent.OpenRoot(name)
 	if err == nil {
