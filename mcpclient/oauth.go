@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strings"
 	"sync"
 	"time"
@@ -14,7 +15,7 @@ import (
 	"golang.org/x/oauth2"
 )
 
-// maxSignIns ends the round of a server that no token satisfies.
+// maxSignIns stops a server that rejects every token from opening the browser for ever.
 const maxSignIns = 3
 
 // An OAuthClient is one that the user registered with a server beforehand.
@@ -77,7 +78,7 @@ func (a *authorizer) send(base http.RoundTripper, request *http.Request) (*http.
 			}
 		}
 		response, err := base.RoundTrip(signed)
-		if err != nil || !challenges(response) || inBackground(request) {
+		if err != nil || !wantsNewToken(response) || inBackground(request) {
 			return response, err
 		}
 		if err := a.renew(signed, response, token, attempt == 0); err != nil {
@@ -86,7 +87,7 @@ func (a *authorizer) send(base http.RoundTripper, request *http.Request) (*http.
 	}
 }
 
-func challenges(response *http.Response) bool {
+func wantsNewToken(response *http.Response) bool {
 	return response.StatusCode == http.StatusUnauthorized ||
 		response.StatusCode == http.StatusForbidden && strings.Contains(response.Header.Get("WWW-Authenticate"), "insufficient_scope")
 }
@@ -162,16 +163,27 @@ func (a *authorizer) signIn(ctx context.Context, request *http.Request, response
 }
 
 func (a *authorizer) flowConfig() *auth.AuthorizationCodeHandlerConfig {
+	var resource string // the SDK chooses it, and shows it only in the sign-in page's address
 	config := &auth.AuthorizationCodeHandlerConfig{
 		RedirectURL:           a.callback.address,
 		RequestRefreshToken:   true,
 		AcceptUnadvertisedIss: true, // it must still match
 		Client:                &http.Client{Timeout: tokenWait},
 		AuthorizationCodeFetcher: func(ctx context.Context, page *auth.AuthorizationArgs) (*auth.AuthorizationResult, error) {
+			if address, err := url.Parse(page.URL); err == nil { // await reports a bad one
+				resource = address.Query().Get("resource")
+			}
 			return a.callback.await(ctx, page.URL, func() { a.browse(a.target.String(), page.URL) })
 		},
 		NewTokenSource: func(_ context.Context, client *oauth2.Config, token *oauth2.Token) (oauth2.TokenSource, error) {
-			return oauth2.StaticTokenSource(token), a.tokens.replace(client, token)
+			return oauth2.StaticTokenSource(token), a.tokens.save(grant{
+				Token:        token,
+				TokenURL:     client.Endpoint.TokenURL,
+				AuthStyle:    client.Endpoint.AuthStyle,
+				ClientID:     client.ClientID,
+				ClientSecret: client.ClientSecret,
+				Resource:     resource,
+			})
 		},
 	}
 	if client := a.target.OAuth; client.ID != "" {

@@ -14,10 +14,10 @@ import (
 )
 
 // An oauthServer guards the fixture, and issues the tokens that open it.
-// Each refresh token works once.
+// Each refresh token works once, and every request for a token must name the resource.
 type oauthServer struct {
-	url  string
-	deny bool
+	url, resource string
+	deny          bool
 
 	mu              sync.Mutex
 	issued          int
@@ -28,8 +28,16 @@ type oauthServer struct {
 func newOAuthServer(t *testing.T, kind string) *oauthServer {
 	s, mux, next := &oauthServer{}, http.NewServeMux(), handlerFor(kind, newFixture())
 	s.url = serve(t, mux).URL
+	s.resource = s.url + "/mcp"
 	metadata := func(body string) http.Handler { return respond(200, "application/json", fmt.Sprintf(body, s.url)) }
-	mux.Handle("/resource", metadata(`{"resource":"%[1]s/mcp","authorization_servers":["%[1]s"]}`))
+	// The metadata is at the root if the resource is the whole site.
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/resource" && s.resource != s.url || r.URL.Path == "/.well-known/oauth-protected-resource" {
+			metadata(`{"resource":"`+s.resource+`","authorization_servers":["%[1]s"]}`).ServeHTTP(w, r)
+			return
+		}
+		http.NotFound(w, r)
+	})
 	mux.Handle("/.well-known/oauth-authorization-server", metadata(`{"issuer":"%[1]s","authorization_endpoint":"%[1]s/authorize",
 		"token_endpoint":"%[1]s/token","registration_endpoint":"%[1]s/register","code_challenge_methods_supported":["S256"]}`))
 	mux.Handle("/register", respond(201, "application/json", `{"client_id":"c","token_endpoint_auth_method":"none"}`))
@@ -46,6 +54,10 @@ func newOAuthServer(t *testing.T, kind string) *oauthServer {
 		defer s.mu.Unlock()
 		if r.FormValue("code") != "good" && r.FormValue("refresh_token") != s.refresh {
 			respond(400, "application/json", `{"error":"invalid_grant"}`)(w, r)
+			return
+		}
+		if r.FormValue("resource") != s.resource {
+			respond(400, "application/json", `{"error":"invalid_target"}`)(w, r)
 			return
 		}
 		s.issued++
@@ -105,6 +117,28 @@ func TestOneSignInServesLaterRuns(t *testing.T) {
 			wantError(t, err, agent.Unavailable, "once at a terminal")
 		})
 	}
+}
+
+func TestARefreshNamesTheResourceOfTheSignIn(t *testing.T) {
+	guard := newOAuthServer(t, "modern")
+	guard.resource = guard.url
+	target, tokens := Target{URL: guard.url + "/mcp"}, t.TempDir()
+	connect(t, target, Options{TokenDir: tokens, Browse: followRedirect, OneShot: true})
+	for range 2 {
+		guard.revoke(&guard.access)
+		toolNamed(t, connect(t, target, Options{TokenDir: tokens, OneShot: true}), "echo")
+	}
+}
+
+func TestAGrantWithoutAResourceIsRefreshedForTheServersAddress(t *testing.T) {
+	guard := newOAuthServer(t, "modern")
+	guard.refresh = "r"
+	target, tokens := Target{URL: guard.url + "/mcp"}, t.TempDir()
+	stored := `{"token":{"access_token":"old","refresh_token":"r"},"token_url":"` + guard.url + `/token","auth_style":1,"client_id":"c"}`
+	if err := os.WriteFile(newTokenStore(tokens, target.URL).path, []byte(stored), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	toolNamed(t, connect(t, target, Options{TokenDir: tokens}), "echo")
 }
 
 func TestADeniedSignInIsNotAskedForAgain(t *testing.T) {

@@ -1,12 +1,14 @@
 package mcpclient
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2/maybe"
 	"golang.org/x/oauth2"
+	"golang.org/x/oauth2/clientcredentials"
 )
 
 // tokenWait bounds each request to an authorization server.
@@ -26,16 +29,19 @@ type grant struct {
 	AuthStyle    oauth2.AuthStyle `json:"auth_style"`
 	ClientID     string           `json:"client_id"`
 	ClientSecret string           `json:"client_secret,omitempty"`
+	// Resource is the server that the token is for, as the sign-in named it.
+	Resource string `json:"resource,omitempty"`
 }
 
 // A tokenStore keeps one server's grant, in a file if it has a path.
 type tokenStore struct {
-	path  string
-	grant grant
+	address string // of the server
+	path    string
+	grant   grant
 }
 
 func newTokenStore(dir, address string) tokenStore {
-	var store tokenStore
+	store := tokenStore{address: address}
 	if dir != "" {
 		store.path = filepath.Join(dir, fmt.Sprintf("%.16x.json", sha256.Sum256([]byte(address))))
 		store.load()
@@ -85,13 +91,7 @@ func (s *tokenStore) refresh(ctx context.Context, spent string) error {
 	if s.grant.Token == nil || s.access() != spent && s.grant.Token.Valid() {
 		return nil
 	}
-	client := &oauth2.Config{
-		ClientID:     s.grant.ClientID,
-		ClientSecret: s.grant.ClientSecret,
-		Endpoint:     oauth2.Endpoint{TokenURL: s.grant.TokenURL, AuthStyle: s.grant.AuthStyle},
-	}
-	noRedirects := &http.Client{Timeout: tokenWait, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	token, err := client.TokenSource(context.WithValue(ctx, oauth2.HTTPClient, noRedirects), &oauth2.Token{RefreshToken: s.grant.Token.RefreshToken}).Token()
+	token, err := s.requestRefresh(ctx)
 	if refusal, ok := errors.AsType[*oauth2.RetrieveError](err); ok && refusal.Response.StatusCode < http.StatusInternalServerError {
 		s.grant = grant{} // revoked: only a new sign-in helps
 		return nil
@@ -99,11 +99,31 @@ func (s *tokenStore) refresh(ctx context.Context, spent string) error {
 	if err != nil {
 		return &signInError{fmt.Errorf("cannot refresh its token: %s", excerpt(err.Error(), 300))}
 	}
-	return s.replace(client, token)
+	renewed := s.grant
+	renewed.Token = token
+	return s.save(renewed)
 }
 
-func (s *tokenStore) replace(client *oauth2.Config, token *oauth2.Token) error {
-	s.grant = grant{token, client.Endpoint.TokenURL, client.Endpoint.AuthStyle, client.ClientID, client.ClientSecret}
+// requestRefresh asks for a new token. MCP requires the request to name the
+// resource, and of oauth2's flows only clientcredentials takes extra parameters.
+func (s *tokenStore) requestRefresh(ctx context.Context) (*oauth2.Token, error) {
+	request := clientcredentials.Config{
+		ClientID:     s.grant.ClientID,
+		ClientSecret: s.grant.ClientSecret,
+		TokenURL:     s.grant.TokenURL,
+		AuthStyle:    s.grant.AuthStyle,
+		EndpointParams: url.Values{
+			"grant_type":    {"refresh_token"},
+			"refresh_token": {s.grant.Token.RefreshToken},
+			"resource":      {cmp.Or(s.grant.Resource, s.address)},
+		},
+	}
+	noRedirects := &http.Client{Timeout: tokenWait, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	return request.Token(context.WithValue(ctx, oauth2.HTTPClient, noRedirects))
+}
+
+func (s *tokenStore) save(latest grant) error {
+	s.grant = latest
 	if s.path == "" {
 		return nil
 	}

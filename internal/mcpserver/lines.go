@@ -11,10 +11,14 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
-// A line is one line of input: a message, or else the reply that refuses it.
+// A line is one line of input: a message, the reply that refuses it, or the
+// members of a batch, each of which is then scheduled as a line of its own.
 type line struct {
 	message jsonrpc.Message
-	refusal *jsonrpc.Response
+	refusal jsonrpc.Message
+	members []line
+	// batch takes the reply, if this is a member of one.
+	batch *batch
 }
 
 // readLine returns the next line that is not blank. The last one needs no
@@ -48,15 +52,22 @@ func parseLine(text []byte) line {
 	if !json.Valid(text) {
 		return refuse(jsonrpc.ID{}, jsonrpc.CodeParseError, "the line is not JSON; send each message whole, on one line")
 	}
+	if text[0] == '[' {
+		return parseBatch(text)
+	}
+	return parseMessage(text)
+}
+
+func parseMessage(text []byte) line {
 	if message, err := jsonrpc.DecodeMessage(text); err == nil && !isEmptyResponse(message) {
 		return line{message: message}
 	}
-	// The reply carries the id if there is one to be had.
+	// The refusal carries the id, if the text has a usable one.
 	var envelope struct{ ID any }
 	_ = json.Unmarshal(text, &envelope)
 	id, _ := jsonrpc.MakeID(envelope.ID)
 	return refuse(id, jsonrpc.CodeInvalidRequest,
-		`the line is not a JSON-RPC message; send one such as {"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
+		`this is not a JSON-RPC message; send one such as {"jsonrpc":"2.0","id":1,"method":"tools/list"}`)
 }
 
 // isEmptyResponse spots a request that lacks its method, which the SDK takes

@@ -23,23 +23,29 @@ type schedule struct {
 	running int          // calls whose reply, or acknowledgement, is still to be written
 	asked   []jsonrpc.ID // our requests that the client has yet to answer
 
-	inOrder, shookHands, inputEnded bool
+	// version is the protocol version of the handshake, and empty before it.
+	version string
+
+	inOrder, inputEnded bool
 }
 
 // A call is a request that the server has been given and has not answered.
 type call struct {
-	listen bool // stays open, so it counts as running only until it is acknowledged
-	parked bool // an acknowledged listen
-	silent bool // nobody wants the reply
+	// A listen stays open, so it counts as running only until it is acknowledged.
+	listen, acknowledged bool
+	// dropReply is set for a cancelled call, and for the handshake that we made up.
+	dropReply bool
+	batch     *batch
 }
 
+// A scheduleState tells the reader what to do next.
 type scheduleState int
 
 const (
-	ready scheduleState = iota
-	wantsInput
-	busy
-	finished
+	ready      scheduleState = iota // run the line that comes with it
+	wantsInput                      // wait for a line or a reply
+	busy                            // wait for a reply
+	finished                        // the input has ended, and every call is answered
 )
 
 func (s *schedule) runInOrder() {
@@ -57,6 +63,20 @@ func (s *schedule) endInput() {
 func (s *schedule) add(next line) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	switch {
+	case next.members == nil:
+		s.enqueue(next)
+	case s.version == "" || s.version > lastWithBatches:
+		s.enqueue(refuse(jsonrpc.ID{}, jsonrpc.CodeInvalidRequest,
+			"a batch needs a handshake for protocol version "+lastWithBatches+"; send one message a line"))
+	default:
+		for _, member := range next.members {
+			s.enqueue(member)
+		}
+	}
+}
+
+func (s *schedule) enqueue(next line) {
 	switch message := next.message.(type) {
 	case *jsonrpc.Response:
 		s.asked = slices.DeleteFunc(s.asked, func(id jsonrpc.ID) bool { return id == message.ID })
@@ -67,10 +87,11 @@ func (s *schedule) add(next line) {
 		case s.cancel(message):
 			s.urgent = append(s.urgent, next)
 			return
+		case s.version != "":
 		case message.Method == methodInitialize:
-			s.shookHands = true
-		case !s.shookHands && needsHandshake(message):
-			s.shookHands, s.inOrder = true, true
+			s.version = agreedVersion(message)
+		case needsHandshake(message):
+			s.version, s.inOrder = lastLegacyVersion, true
 			s.queue = append(s.queue, line{message: standInHandshake()})
 		}
 	}
@@ -98,19 +119,22 @@ func (s *schedule) next() (line, scheduleState) {
 	}
 }
 
+// start counts a call as running, or refuses it if its id is in use.
 func (s *schedule) start(next line) line {
 	request, ok := next.message.(*jsonrpc.Request)
 	if !ok || !request.IsCall() {
 		return next
 	}
 	if _, taken := s.calls[request.ID]; taken {
-		return refuse(request.ID, jsonrpc.CodeInvalidRequest,
+		refused := refuse(request.ID, jsonrpc.CodeInvalidRequest,
 			fmt.Sprintf("id %v belongs to a request in progress; use another", request.ID.Raw()))
+		refused.batch = next.batch
+		return refused
 	}
 	if s.calls == nil {
 		s.calls = map[jsonrpc.ID]call{}
 	}
-	s.calls[request.ID] = call{listen: request.Method == methodListen, silent: request.Extra == standIn{}}
+	s.calls[request.ID] = call{listen: request.Method == methodListen, dropReply: request.Extra == standIn{}, batch: next.batch}
 	s.running++
 	return next
 }
@@ -125,20 +149,21 @@ func (s *schedule) cancel(request *jsonrpc.Request) bool {
 	_ = json.Unmarshal(request.Params, &params) // a bad cancellation names no call
 	id, _ := jsonrpc.MakeID(params.RequestID)
 	if open, ok := s.calls[id]; ok {
-		open.silent = true
+		open.dropReply = true
 		s.calls[id] = open
 	} else if id.IsValid() {
-		s.queue = slices.DeleteFunc(s.queue, func(waiting line) bool {
-			request, ok := waiting.message.(*jsonrpc.Request)
-			return ok && request.ID == id
-		})
+		for i, waiting := range s.queue {
+			if request, ok := waiting.message.(*jsonrpc.Request); ok && request.ID == id {
+				s.queue[i].message = nil // the empty line stays, since a batch may be counting on it
+			}
+		}
 	}
 	return true
 }
 
-// sending notes a message before the client can see and react to it, and
-// reports whether the client wants it.
-func (s *schedule) sending(message jsonrpc.Message) bool {
+// sending notes a message before the client can see and react to it. If it is
+// a reply, sending returns the call that it answers.
+func (s *schedule) sending(message jsonrpc.Message) (answered call) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	switch message := message.(type) {
@@ -147,14 +172,13 @@ func (s *schedule) sending(message jsonrpc.Message) bool {
 			s.asked = append(s.asked, message.ID)
 		}
 	case *jsonrpc.Response:
-		answered := s.calls[message.ID]
+		answered = s.calls[message.ID]
 		delete(s.calls, message.ID)
-		if answered.parked {
+		if answered.acknowledged {
 			s.running++ // until this reply is out
 		}
-		return !answered.silent
 	}
-	return true
+	return answered
 }
 
 // sent notes that a message is out, so that whatever follows it may run.
@@ -167,8 +191,8 @@ func (s *schedule) sent(message jsonrpc.Message) {
 			return
 		}
 		for id, open := range s.calls {
-			if open.listen && !open.parked {
-				open.parked = true
+			if open.listen && !open.acknowledged {
+				open.acknowledged = true
 				s.calls[id] = open
 				s.running--
 			}
@@ -182,31 +206,4 @@ func shift[T any](queue *[]T) T {
 	first := (*queue)[0]
 	*queue = slices.Delete(*queue, 0, 1)
 	return first
-}
-
-// needsHandshake reports whether the SDK refuses a request that no
-// initialize has preceded.
-func needsHandshake(request *jsonrpc.Request) bool {
-	if !request.IsCall() || request.Method == "ping" || request.Method == "server/discover" {
-		return false
-	}
-	var params struct {
-		Meta mcp.Meta `json:"_meta"`
-	}
-	_ = json.Unmarshal(request.Params, &params) // the SDK reports bad params
-	version, _ := params.Meta[mcp.MetaKeyProtocolVersion].(string)
-	return version < currentEra
-}
-
-// standIn marks the handshake that we make on behalf of a client that skipped it.
-type standIn struct{}
-
-func standInHandshake() *jsonrpc.Request {
-	id, _ := jsonrpc.MakeID("handshake") // any string will do
-	return &jsonrpc.Request{
-		ID:     id,
-		Method: methodInitialize,
-		Params: json.RawMessage(`{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"pipe","version":"0"}}`),
-		Extra:  standIn{},
-	}
 }

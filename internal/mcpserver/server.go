@@ -20,7 +20,8 @@ import (
 const (
 	// currentEra is the first protocol version without sessions. Versions are
 	// dates, so they compare as strings.
-	currentEra = "2026-07-28"
+	currentEra        = "2026-07-28"
+	lastLegacyVersion = "2025-11-25"
 
 	// maxMessageBytes bounds a line on stdio and a request body over HTTP.
 	maxMessageBytes = 4 << 20

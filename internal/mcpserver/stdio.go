@@ -20,9 +20,9 @@ const listChangedDelay = 50 * time.Millisecond
 // ServeStdio serves one client, a message a line, until ctx ends or else the
 // input ends and every request in it has had its reply.
 //
-// The client may be a shell: it need not shake hands, and a bad line earns an
-// error and no more. If it does not wait for its first reply, or skips the
-// handshake, it is taken for a script, whose lines run one after the other.
+// The client may be a shell: it need not shake hands, and a bad line gets an
+// error and does not stop the rest. If the client skips the handshake, or does
+// not wait for its first reply, its lines run one after the other.
 func ServeStdio(ctx context.Context, service Service, in io.Reader, out io.Writer, log *zap.Logger) error {
 	conn := &stdioConn{
 		out:     out,
@@ -63,12 +63,12 @@ type stdioConn struct {
 	lines   chan line // closed at the end of input, once readErr is set
 	readErr error
 
-	toolsChanged atomic.Bool // so list_changed may trail the last reply
+	toolsChanged atomic.Bool // if set, list_changed may still follow the last reply
 
-	writeMu sync.Mutex
-	out     io.Writer
-	spoke   atomic.Bool
-	written chan struct{} // wakes Read, as a write may let the next line run
+	writeMu    sync.Mutex
+	out        io.Writer
+	hasReplied atomic.Bool
+	written    chan struct{} // wakes Read, as a write may let the next line run
 
 	schedule schedule
 
@@ -107,7 +107,8 @@ func (c *stdioConn) readLines(in *bufio.Reader) {
 			c.readErr = err
 			return
 		}
-		if !c.spoke.Load() && (!first || in.Buffered() > 0) {
+		// A second line before our first reply means that a script is piping them in.
+		if !c.hasReplied.Load() && (!first || in.Buffered() > 0) {
 			c.schedule.runInOrder()
 		}
 		select {
@@ -127,7 +128,7 @@ func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
 			if next.message != nil {
 				return next.message, nil
 			}
-			if err := c.write(next.refusal); err != nil {
+			if err := c.write(next.refusal, next.batch); err != nil {
 				return nil, err
 			}
 			continue
@@ -154,10 +155,12 @@ func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
 }
 
 func (c *stdioConn) Write(_ context.Context, message jsonrpc.Message) error {
-	var err error
-	if wanted := c.schedule.sending(message); wanted {
-		err = c.write(message)
+	answered := c.schedule.sending(message)
+	outgoing := message
+	if answered.dropReply {
+		outgoing = nil
 	}
+	err := c.write(outgoing, answered.batch)
 	c.schedule.sent(message)
 	select {
 	case c.written <- struct{}{}:
@@ -166,10 +169,18 @@ func (c *stdioConn) Write(_ context.Context, message jsonrpc.Message) error {
 	return err
 }
 
-func (c *stdioConn) write(message jsonrpc.Message) error {
+// write sends a message, or adds it to the batch that it answers. A nil message
+// stands for the reply to a cancelled call.
+func (c *stdioConn) write(message jsonrpc.Message, in *batch) error {
 	c.writeMu.Lock()
 	defer c.writeMu.Unlock()
-	c.spoke.Store(true)
+	switch {
+	case in != nil:
+		return in.settle(c.out, message)
+	case message == nil:
+		return nil
+	}
+	c.hasReplied.Store(true)
 	return writeLine(c.out, message)
 }
 

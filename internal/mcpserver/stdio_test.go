@@ -184,6 +184,7 @@ func TestCancellationOvertakesAScript(t *testing.T) {
 func FuzzStdio(f *testing.F) {
 	for _, seed := range []string{
 		"", "{", "null", "[]", "\x00\xff", initialize + "\n" + callLine(1, "sample"), callLine(1, "panic"),
+		initialize + "\n" + batchOf(callLine(1, "add"), "7", cancelLine(1)),
 		`{"jsonrpc":"2.0","id":1,"result":{}}`, `{"jsonrpc":"2.0","id":{},"method":"ping"}`,
 		`{"jsonrpc":"2.0","id":"handshake","method":"tools/call","params":null}`,
 		`{"jsonrpc":"2.0","id":1,"method":"notifications/cancelled","params":{"requestId":1}}`,
@@ -194,8 +195,11 @@ func FuzzStdio(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		got := servertest.Pipe(t, shared(), input, `{"jsonrpc":"2.0","id":"the end","method":"ping"}`)
 		for _, line := range got {
-			var message struct{ JSONRPC string }
-			if err := json.Unmarshal([]byte(line), &message); err != nil || message.JSONRPC != "2.0" {
+			if !strings.HasPrefix(line, "[") {
+				line = batchOf(line)
+			}
+			var messages []struct{ JSONRPC string }
+			if err := json.Unmarshal([]byte(line), &messages); err != nil || messages[0].JSONRPC != "2.0" {
 				t.Errorf("printed %q: %v", line, err)
 			}
 		}
