@@ -23,11 +23,11 @@ func mountOf(t *testing.T, prefix string, files map[string]string) source.Mount 
 func ranking(t *testing.T, docs *Docs, query index.Query) (lines []string) {
 	t.Helper()
 	query.Limit = 10
-	hits, err := docs.Search(t.Context(), query)
+	found, err := docs.Search(t.Context(), query)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, hit := range hits {
+	for _, hit := range found.Hits {
 		lines = append(lines, fmt.Sprint(hit.Path, hit.Twins, hit.Score))
 	}
 	return lines

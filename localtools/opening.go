@@ -39,10 +39,11 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 		return whole, nil
 	}
 	query := index.Query{Text: question, Limit: openingHits}
-	hits, err := d.search(ctx, all, query)
+	found, err := d.search(ctx, all, query)
 	if err != nil {
 		return agent.Result{}, err
 	}
+	hits := found.Hits
 	text := d.folderMap(files, min(room/8, maxMapBytes))
 	if len(hits) == 0 {
 		return agent.Result{Text: text + " No passage has the question's words."}, nil

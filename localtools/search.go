@@ -16,21 +16,21 @@ import (
 
 // Search returns the passages that match best, best first. A subfolder that
 // does not exist is a [*PathError].
-func (d *Docs) Search(ctx context.Context, query index.Query) ([]passage.Passage, error) {
+func (d *Docs) Search(ctx context.Context, query index.Query) (index.Found, error) {
 	all, err := d.sources.walk(ctx)
 	if err != nil {
-		return nil, err
+		return index.Found{}, err
 	}
 	return d.search(ctx, all, query)
 }
 
-func (d *Docs) search(ctx context.Context, all listing, query index.Query) (hits []passage.Passage, err error) {
+func (d *Docs) search(ctx context.Context, all listing, query index.Query) (found index.Found, err error) {
 	if query.In, err = d.subfolder(query.In, all.files); err != nil {
-		return nil, err
+		return found, err
 	}
-	hits, skipped, err := index.Search(ctx, all.partsUnder(query.In), query)
-	d.reportSkipped(skipped)
-	return hits, err
+	found, err = index.Search(ctx, all.partsUnder(query.In), query)
+	d.reportSkipped(found.Skipped)
+	return found, err
 }
 
 // subfolder spells name as the index does, for which "" is the whole folder.
@@ -82,7 +82,9 @@ func (d *Docs) Skipped(ctx context.Context, subfolder string) ([]Entry, error) {
 }
 
 const (
-	searchHits = 10
+	// searchHits counts whole passages. The lines in which near twins differ
+	// come on top of them, up to searchPassages.
+	searchHits, searchPassages = 10, 50
 	// searchBytes is about 1,500 tokens, which leaves the free plan room to go on.
 	searchBytes = 6000
 )
@@ -112,17 +114,29 @@ func (d *Docs) searchPage(ctx context.Context, arguments searchArguments) (agent
 	if arguments.OpeningBytes > 0 {
 		return d.opening(ctx, arguments.Query, min(arguments.OpeningBytes, maxOpeningBytes))
 	}
-	query := index.Query{Text: arguments.Query, Limit: searchHits, Exact: arguments.Exact, In: arguments.In}
-	hits, err := d.Search(ctx, query)
+	query := index.Query{Text: arguments.Query, Limit: searchPassages, Exact: arguments.Exact, In: arguments.In}
+	found, err := d.Search(ctx, query)
 	if err != nil {
 		return agent.Result{}, err
 	}
-	result := agent.Result{Passages: fit(query, hits, searchBytes)}
+	result := agent.Result{Passages: fit(query, firstHits(found.Hits, searchHits), searchBytes)}
 	switch shown := len(result.Passages); {
 	case shown == 0:
 		result.Text = "Nothing matches. Try other words, in the language of the documents."
-	case shown < len(hits) || shown == searchHits:
-		result.Text = fmt.Sprintf("These are the best %d matches. For others, change or narrow the query.", shown)
+	case shown < len(found.Hits) || found.Partial:
+		result.Text = fmt.Sprintf("These are only the best matches: %s. For others, change or narrow the query.", found.Totals())
 	}
 	return result, nil
+}
+
+// firstHits keeps so many whole passages, and the near twins among them.
+func firstHits(hits []passage.Passage, whole int) []passage.Passage {
+	for i, hit := range hits {
+		if hit.DiffersFrom == "" {
+			if whole--; whole < 0 {
+				return hits[:i]
+			}
+		}
+	}
+	return hits
 }

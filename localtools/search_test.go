@@ -42,7 +42,7 @@ func TestSearchTool(t *testing.T) {
 		`{"query":"parental","exact":null,"in":null}`: "[1] hr/leave.md:1-3 | Parental leave\n1\t# Parental leave\n3\tParental leave lasts 16 weeks.",
 		`{"query":"lasts","in":"./hr/"}`:              "[1] hr/leave.md",
 		`{"query":"> 17 h","exact":true}`:             "[1] it/page17.md",
-		`{"query":"backup"}`:                          "For others, change or narrow the query.",
+		`{"query":"backup"}`:                          "words of the query are in 80 passages of 80 documents. For others",
 		`{"query":"zebra"}`:                           "Nothing matches.",
 		`{"query":" "}`:                               "error: query is missing",
 		`{"query":"leave","in":"hrr"}`:                "error: ",
@@ -128,8 +128,8 @@ func TestALongLivedProcessSeesEdits(t *testing.T) {
 				}
 				for overdue, found := time.Now().Add(maxWalkAge), false; !found; {
 					late := time.Now().After(overdue)
-					hits, err := docs.Search(t.Context(), index.Query{Text: text, Limit: 1})
-					if found = len(hits) == 1; err != nil || late && !found {
+					result, err := docs.Search(t.Context(), index.Query{Text: text, Limit: 1})
+					if found = len(result.Hits) == 1; err != nil || late && !found {
 						t.Errorf("the edit %s was missed: %v", text, err)
 						return
 					}
@@ -138,4 +138,21 @@ func TestALongLivedProcessSeesEdits(t *testing.T) {
 		})
 	}
 	group.Wait()
+}
+
+func TestTheModelSeesEveryInvoicesTotal(t *testing.T) {
+	files := map[string]string{}
+	for i := range 12 {
+		files[fmt.Sprintf("invoice-%02d.md", i)] = fmt.Sprintf("# Invoice %d\n\nTotal due: %d GBP\n\n", 1000+i, 700+i) +
+			strings.Repeat("Payment is due within thirty days, by bank transfer.\n", 20)
+	}
+	docs := docsOf(t, files)
+	const question = "Which invoice has the highest total due?"
+	for _, shown := range []string{opening(t, docs, question, 6000).String(), reply(t, docs.searchTool(), `{"query":"total due"}`)} {
+		for i := range 12 {
+			if want := fmt.Sprintf("3\tTotal due: %d GBP", 700+i); !strings.Contains(shown, want) {
+				t.Fatalf("%q is missing from:\n%s", want, shown)
+			}
+		}
+	}
 }

@@ -63,12 +63,12 @@ func (b *bench) ranking(name string) error {
 			return err
 		}
 		theirs += ndcg(paths, q.Relevant) / float64(len(questions))
-		hits, err := docs.Search(context.Background(), index.Query{Text: q.Question, Limit: 10, PerDocument: true})
+		found, err := docs.Search(context.Background(), index.Query{Text: q.Question, Limit: 10, PerDocument: true})
 		if err != nil {
 			return err
 		}
 		paths = nil
-		for _, hit := range hits {
+		for _, hit := range found.Hits {
 			paths = append(paths, hit.Path)
 		}
 		ours += ndcg(paths, q.Relevant) / float64(len(questions))

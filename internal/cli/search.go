@@ -54,7 +54,8 @@ func (a *app) search(c *cli.Context) error {
 	}
 	defer docs.Close()
 	query.In, _ = inFolder(dir, c.String("in"))
-	hits, err := docs.Search(c.Context, query)
+	found, err := docs.Search(c.Context, query)
+	hits := found.Hits
 	switch {
 	case err != nil:
 		return asUsageIfWrongPath(err)
@@ -78,7 +79,13 @@ func (a *app) search(c *cli.Context) error {
 			a.printHit(out, dir, query, hit)
 		}
 	}
-	return out.Flush()
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	if found.Partial {
+		a.note("These are the best %d: %s. A larger -k prints more.", len(hits), found.Totals())
+	}
+	return nil
 }
 
 // shownPath gives a terminal a path that opens from the working folder, and a
@@ -105,6 +112,9 @@ func (a *app) printHit(out io.Writer, dir string, query index.Query, hit passage
 			break
 		}
 		fmt.Fprintln(out, a.stdout.Paint("also in "+a.shownPath(dir, twin), color.Faint))
+	}
+	if hit.DiffersFrom != "" {
+		fmt.Fprintln(out, a.stdout.Paint("otherwise as "+a.shownPath(dir, hit.DiffersFrom), color.Faint))
 	}
 	if a.stdout.TTY {
 		hit = query.Excerpt(hit, excerptBytes)

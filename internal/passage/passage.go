@@ -21,8 +21,22 @@ type Passage struct {
 	Score   float64 `json:"score"`
 	// Text holds the lines, blank ones too, joined by "\n" and not numbered.
 	Text string `json:"text"`
-	// Twins are other documents that hold nearly the same text.
+	// Parents are the titles of the sections around Heading's, outermost first.
+	Parents []string `json:"parents,omitempty"`
+	// Header holds the caption and the column names of the table that the
+	// passage begins in, as far as they stand above StartLine.
+	Header []Line `json:"header,omitempty"`
+	// Twins are other documents that say the same under the same headings.
 	Twins []string `json:"twins,omitempty"`
+	// DiffersFrom is the location of a better hit with nearly the same text. If
+	// it is set, the passage has been narrowed to lines in which the two differ.
+	DiffersFrom string `json:"differs_from,omitempty"`
+}
+
+// A Line is a line of a document that is shown apart from its neighbours.
+type Line struct {
+	Number int    `json:"line"`
+	Text   string `json:"text"`
 }
 
 // Location gives the passage's place in a form that editors open.
@@ -34,6 +48,14 @@ func (p Passage) Location() string {
 	return location
 }
 
+// Titles gives the passage's heading, after those of the sections around it.
+func (p Passage) Titles() string {
+	if len(p.Parents) == 0 {
+		return p.Heading
+	}
+	return strings.Join(p.Parents, " > ") + " > " + p.Heading
+}
+
 // Render shows the passage to a model as the source of the given number.
 // Blank lines would only cost tokens, so they are left out.
 func (p Passage) Render(number int) string {
@@ -41,7 +63,10 @@ func (p Passage) Render(number int) string {
 	out.Grow(len(p.Text) + len(p.Text)/8 + 128)
 	fmt.Fprintf(&out, "[%d] %s", number, p.Location())
 	if p.Heading != "" {
-		out.WriteString(" | " + p.Heading)
+		out.WriteString(" | " + p.Titles())
+	}
+	if p.DiffersFrom != "" {
+		out.WriteString(" | otherwise as " + p.DiffersFrom)
 	}
 	if len(p.Twins) > 0 {
 		fmt.Fprintf(&out, " | also in %s", p.Twins[0])
@@ -50,6 +75,9 @@ func (p Passage) Render(number int) string {
 		}
 	}
 	out.WriteByte('\n')
+	for _, line := range p.Header {
+		fmt.Fprintf(&out, "%d\t%s\n", line.Number, line.Text)
+	}
 	line := p.StartLine
 	for text := range strings.SplitSeq(p.Text, "\n") {
 		if strings.TrimSpace(text) != "" {

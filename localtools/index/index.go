@@ -10,7 +10,6 @@ import (
 	"iter"
 	"sync"
 
-	"docagent/internal/passage"
 	"docagent/localtools/extract"
 	"docagent/localtools/source"
 )
@@ -31,7 +30,7 @@ type Config struct {
 // A Query says what to look for.
 type Query struct {
 	Text string
-	// Limit is the most hits to return.
+	// Limit is the most passages to return.
 	Limit int
 	// Exact looks for Text as it is written, ignoring only case.
 	Exact bool
@@ -54,9 +53,8 @@ func New(config Config) *Index {
 	return &Index{config: config}
 }
 
-// Search returns the best hits among files, best first, and how many of the
-// files could not be read.
-func (x *Index) Search(ctx context.Context, files []source.File, query Query) (hits []passage.Passage, skipped int, err error) {
+// Search finds the passages of files that match best.
+func (x *Index) Search(ctx context.Context, files []source.File, query Query) (Found, error) {
 	return Search(ctx, []Part{{Index: x, Files: files}}, query)
 }
 

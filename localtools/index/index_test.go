@@ -84,11 +84,11 @@ func (f *fixture) hits(query Query) []passage.Passage {
 	if query.Limit == 0 {
 		query.Limit = 10
 	}
-	hits, _, err := f.Search(context.Background(), f.corpus.files(), query)
+	found, err := f.Search(context.Background(), f.corpus.files(), query)
 	if err != nil {
 		f.t.Errorf("search for %+v: %v", query, err)
 	}
-	return hits
+	return found.Hits
 }
 
 // expect checks the paths of all the hits, in order.
@@ -220,7 +220,7 @@ func TestAnInterruptedUpdateKeepsItsFinishedBatches(t *testing.T) {
 			cancel()
 		}
 	}
-	if _, _, err := first.Search(ctx, files, Query{Text: "apple", Limit: 1}); !errors.Is(err, context.Canceled) {
+	if _, err := first.Search(ctx, files, Query{Text: "apple", Limit: 1}); !errors.Is(err, context.Canceled) {
 		t.Fatalf("got %v, want the cancellation", err)
 	}
 	next := newFixture(t, c, dir, cache)
@@ -252,9 +252,9 @@ func TestUnreadableFilesAreNamedAndLeaveNoPassages(t *testing.T) {
 	files := c.files()
 	files[2].Skipped = "an image"
 	f := private(t, c)
-	hits, skipped, err := f.Search(t.Context(), files, Query{Text: "apple", Limit: 10})
-	if err != nil || len(hits) != 1 || skipped != 2 {
-		t.Errorf("got %v, %d skipped, %v; want one hit and 2 skipped", hits, skipped, err)
+	found, err := f.Search(t.Context(), files, Query{Text: "apple", Limit: 10})
+	if err != nil || len(found.Hits) != 1 || found.Skipped != 2 {
+		t.Errorf("got %+v, %v; want one hit and 2 skipped", found, err)
 	}
 	reasons, err := f.Skipped(t.Context(), files)
 	must(t, err)

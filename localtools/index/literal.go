@@ -13,7 +13,7 @@ import (
 
 // findLiteral reads every passage, as a literal may begin or end inside a word.
 // Passages rank by how often they hold it, and twice that in the very case.
-func (v view) findLiteral(ctx context.Context, q *question, query Query) ([]*candidate, error) {
+func (v view) findLiteral(ctx context.Context, q *question, query Query) (_ []*candidate, all tally, err error) {
 	literal := strings.TrimSpace(query.Text)
 	folded := foldCase(literal)
 	list := newShortlist(q, query)
@@ -21,13 +21,18 @@ func (v view) findLiteral(ctx context.Context, q *question, query Query) ([]*can
 
 	var found []*candidate
 	var previous record
-	err := v.each(selectPassages+`WHERE `+inFolder+` AND (?2 = '' OR d.id IN (SELECT value FROM json_each(?2))) ORDER BY p.id`, []any{query.In, v.only}, func(rows *sql.Rows) error {
+	var lastPath string // of the last match
+	err = v.each(selectPassages+`WHERE `+inFolder+` AND (?2 = '' OR d.id IN (SELECT value FROM json_each(?2))) ORDER BY p.id`, []any{query.In, v.only}, func(rows *sql.Rows) error {
 		id, p, err := scanPassage(rows.Scan)
 		hit := withLead(previous, p, len(literal)-1)
 		previous = p
 		if count := strings.Count(foldCase(hit.Text), folded); count > 0 {
 			if strings.Count(foldCase(p.Text), folded) == count {
 				hit = p
+			}
+			all.matches, all.passages = all.matches+count, all.passages+1
+			if p.Path != lastPath {
+				all.documents, lastPath = all.documents+1, p.Path
 			}
 			hit.Score = 1 + math.Log(float64(count+strings.Count(hit.Text, literal)))
 			found = append(found, &candidate{record: hit, id: id})
@@ -42,7 +47,7 @@ func (v view) findLiteral(ctx context.Context, q *question, query Query) ([]*can
 			break
 		}
 	}
-	return list.candidates, err
+	return list.candidates, all, err
 }
 
 // best keeps the count best candidates, with one for each document if asked.

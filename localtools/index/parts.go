@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"docagent/internal/passage"
 	"docagent/localtools/source"
 )
 
@@ -26,16 +25,18 @@ type Part struct {
 	Prefix string
 }
 
-// Search returns the best hits in all the parts, best first, and how many of
-// their files could not be read. Words weigh by how rare they are in the whole.
-func Search(ctx context.Context, parts []Part, query Query) (hits []passage.Passage, skipped int, err error) {
+// Search finds the best hits in all the parts. Words weigh by how rare they are
+// in the whole.
+func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 	q := parseQuestion(query.Text)
 	// No two indexes are held at once, so processes that share some cannot deadlock.
 	var found [][]*candidate
+	var all tally
 	find := func(v view, part Part) error {
-		candidates, err := v.find(ctx, q, part.within(query))
+		candidates, own, err := v.find(ctx, q, part.within(query))
 		if err == nil {
 			found = append(found, candidates)
+			all = tally{all.matches + own.matches, all.passages + own.passages, all.documents + own.documents}
 		}
 		return err
 	}
@@ -52,19 +53,27 @@ func Search(ctx context.Context, parts []Part, query Query) (hits []passage.Pass
 			return nil
 		})
 		if err != nil {
-			return nil, 0, err
+			return Found{}, err
 		}
 	}
 	for _, part := range parts[len(found):] {
 		if err := part.Index.view(ctx, part, func(v view) error { return find(v, part) }); err != nil {
-			return nil, 0, err
+			return Found{}, err
 		}
 	}
 	candidates := merge(q, query, parts, found)
 	if !q.isLiteral(query) {
 		rank(q, candidates, q.passages)
 	}
-	return choose(candidates, query), total.skipped, nil
+	hits, covered := choose(candidates, query)
+	partial := covered < all.passages
+	if query.PerDocument {
+		partial = covered < all.documents
+	}
+	return Found{
+		Hits: hits, Partial: partial, Matches: all.matches, Documents: all.documents,
+		Literal: q.isLiteral(query), Skipped: total.skipped,
+	}, nil
 }
 
 // within spells query.In as the part's index does.

@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"math"
 	"slices"
 	"strings"
-
-	"docagent/internal/passage"
 )
 
 const (
@@ -24,16 +21,20 @@ const (
 // counted keeps a search of terms to the documents of [view.only], which is ?3.
 const counted = `(?3 = '' OR rowid` + toDocument + ` IN (SELECT value FROM json_each(?3)))`
 
+// fromMatches takes a path to keep to, an expression for FTS5, and [view.only].
+const fromMatches = `FROM terms WHERE terms MATCH ?2 AND ` + counted + `
+	AND (?1 = '' OR rowid` + toDocument + ` IN (SELECT id FROM documents WHERE ` + inFolder + `))`
+
 // isLiteral is also true of a query without words, such as "=>", as only a
 // literal search can find that.
 func (q *question) isLiteral(query Query) bool { return query.Exact || len(q.keywords) == 0 }
 
-// find returns the passages that are worth ranking.
-func (v view) find(ctx context.Context, q *question, query Query) ([]*candidate, error) {
+// find returns the passages that are worth ranking, and counts all that match.
+func (v view) find(ctx context.Context, q *question, query Query) ([]*candidate, tally, error) {
 	query.Limit = min(query.Limit, v.passages)
 	switch {
 	case query.Limit <= 0 || strings.TrimSpace(query.Text) == "":
-		return nil, nil
+		return nil, tally{}, nil
 	case q.isLiteral(query):
 		return v.findLiteral(ctx, q, query)
 	}
@@ -107,20 +108,21 @@ func (q *question) expression(query Query) string {
 }
 
 // findKeywords returns the passages that FTS5 likes best.
-func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*candidate, error) {
+func (v view) findKeywords(ctx context.Context, q *question, query Query) (_ []*candidate, all tally, err error) {
 	expression := q.expression(query)
 	if expression == "" {
-		return nil, nil
+		return nil, all, nil
+	}
+	if all, err = v.countMatches(q, query); err != nil {
+		return nil, all, err
 	}
 	load, err := v.tx.Prepare(selectPassages + `WHERE p.id = ?`)
 	if err != nil {
-		return nil, err
+		return nil, all, err
 	}
 	list := newShortlist(q, query)
 	// With a large LIMIT, SQLite would sort in a B-tree, which is slower.
-	err = v.each(`SELECT rowid FROM terms WHERE terms MATCH ?2 AND `+counted+`
-		AND (?1 = '' OR rowid`+toDocument+` IN (SELECT id FROM documents WHERE `+inFolder+`))
-		ORDER BY bm25(terms, 2, 1)`, []any{query.In, expression, v.only}, func(rows *sql.Rows) error {
+	err = v.each(`SELECT rowid `+fromMatches+` ORDER BY bm25(terms, 2, 1)`, []any{query.In, expression, v.only}, func(rows *sql.Rows) error {
 		var id int64
 		if err := cmp.Or(rows.Scan(&id), ctx.Err()); err != nil || !list.wants(id) {
 			return err
@@ -131,26 +133,21 @@ func (v view) findKeywords(ctx context.Context, q *question, query Query) ([]*ca
 		}
 		return err
 	})
-	return list.candidates, err
+	return list.candidates, all, err
 }
 
-// choose sorts candidates and keeps the first of each group.
-func choose(candidates []*candidate, query Query) []passage.Passage {
-	slices.SortFunc(candidates, byScore)
-	var hits []passage.Passage
-	place := make(map[int64]int)
-	for _, c := range candidates {
-		i, seen := place[c.group]
-		switch {
-		case !seen && len(hits) < query.Limit:
-			place[c.group] = len(hits)
-			c.Score = math.Ceil(c.Score*1000) / 1000
-			hits = append(hits, c.Passage)
-		case seen && c.Path != hits[i].Path:
-			hits[i].Twins = append(hits[i].Twins, c.Path)
+// countMatches counts what has any of the keywords, the common ones too.
+func (v view) countMatches(q *question, query Query) (all tally, err error) {
+	var phrases []string
+	for _, k := range q.keywords {
+		if k.passages > 0 {
+			phrases = append(phrases, familyPhrase(k.term))
 		}
 	}
-	return hits
+	err = v.tx.QueryRow(`SELECT count(*), count(DISTINCT rowid`+toDocument+`) `+fromMatches,
+		query.In, strings.Join(phrases, " OR "), v.only).Scan(&all.passages, &all.documents)
+	all.matches = all.passages
+	return all, err
 }
 
 func byScore(a, b *candidate) int {

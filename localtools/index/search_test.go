@@ -119,28 +119,6 @@ func TestACommonWordCountsWhereTheRareOnesAreMissing(t *testing.T) {
 	f.expect(Query{Text: "rare common", In: "a", Limit: 1}, "a/log")
 }
 
-const form = "The employee may take leave after giving notice to a manager, who answers within a week, and whose answer is kept " +
-	"on file for as long as the law of the country demands. Signed by "
-
-func TestTwinsFoldIntoOneHit(t *testing.T) {
-	c := corpus{"z": "Leave is also mentioned here, at some length and in other words, " + strings.Repeat("and so on, ", 30)}
-	for i := range 150 {
-		c[fmt.Sprint("v", 100+i)] = form + fmt.Sprint(i)
-	}
-	f := private(t, c)
-	f.expect(Query{Text: "leave"}, "v100", "z")
-	f.expect(Query{Text: "giving notice", Exact: true}, "v100")
-	if twins := f.hits(Query{Text: "leave"})[0].Twins; len(twins) != 149 || twins[0] != "v101" {
-		t.Errorf("got twins %v, want the other 149 versions", twins)
-	}
-	f.expect(Query{Text: "leave", PerDocument: true, Limit: 3}, "v100", "v101", "v102")
-}
-
-func TestPassagesThatDifferInAKeywordDoNotFold(t *testing.T) {
-	f := private(t, corpus{"x": form + "Ann", "y": form + "Bob", "z": form + "Cy"})
-	f.expect(Query{Text: "leave of Ann and Bob"}, "x", "y", "z")
-}
-
 func TestOneLongDocumentDoesNotHideTheOthers(t *testing.T) {
 	f := private(t, corpus{"log": strings.Repeat("# Entry\ntimeout timeout\n", 400), "note": "# Note\none timeout among a few other words"})
 	for _, exact := range []bool{false, true} {

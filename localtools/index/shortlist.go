@@ -21,8 +21,8 @@ type candidate struct {
 	record
 	wording
 	id int64
-	// group is shared by the candidates that would make one hit together:
-	// twins, or the passages of one document.
+	// group is shared by twins, which have the same or nearly the same text, or
+	// by the passages of one document if documents are wanted.
 	group int64
 	// around is the passage's setting, analyzed.
 	around []token
@@ -88,7 +88,7 @@ func (s *shortlist) add(id int64, p record) (full bool) {
 }
 
 // groupOf finds c's twins, or founds a group. A group has at most one passage
-// of a document, as its hit names only documents.
+// of a document, as a folded twin is named only by its document.
 func (s *shortlist) groupOf(c *candidate, document int64) int64 {
 	// Twins match alike, so they arrive close together.
 	next := int64(len(s.founders))

@@ -212,6 +212,9 @@ var errEnough = errors.New("enough rows")
 // scanPassage reads a row of selectPassages.
 func scanPassage(scan func(...any) error) (id int64, p record, err error) {
 	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.Heading, &p.trail, &p.Text)
+	if above, ok := strings.CutSuffix(p.trail, "\n"+p.Heading); ok {
+		p.Parents = strings.Split(above, "\n")
+	}
 	return id, p, err
 }
 

@@ -26,7 +26,11 @@ const resultSchema = `{"type":"object","required":["passages"],"properties":{
 		"heading":{"type":"string"},
 		"score":{"type":"number"},
 		"text":{"type":"string"},
-		"twins":{"type":"array","items":{"type":"string"},"description":"Other documents with nearly the same text"}}}},
+		"parents":{"type":"array","items":{"type":"string"},"description":"The headings above heading"},
+		"header":{"type":"array","items":{"type":"object","properties":{"line":{"type":"integer"},"text":{"type":"string"}}},
+			"description":"The caption and column names of the table that text begins in"},
+		"differs_from":{"type":"string","description":"A better hit with the same text but for these lines"},
+		"twins":{"type":"array","items":{"type":"string"},"description":"Other documents that say the same"}}}},
 	"text":{"type":"string","description":"What was left out, and how to get it"}}}`
 
 const serverName = "docagent-docs"
