@@ -24,22 +24,29 @@ func (convert converter) run(ctx context.Context, source *io.SectionReader) (tex
 	}()
 	var out writer
 	err = convert(ctx, source, &out)
-	if ctx.Err() != nil {
-		return "", ctx.Err()
-	}
-	_, isNamed := errors.AsType[Unreadable](err)
-	_, isDisk := errors.AsType[*fs.PathError](err)
 	text = out.finish()
 	switch {
+	case ctx.Err() != nil:
+		return "", ctx.Err()
 	case out.isFull():
 		return "", tooLarge("its text is", maxTextBytes)
-	case err == nil && strings.TrimSpace(string(text)) == "":
+	case err != nil:
+		return "", nameFailure(ctx, err)
+	case strings.TrimSpace(string(text)) == "":
 		return "", Unreadable{"it has no text"}
-	case err == nil:
-		return text, nil
-	case isNamed || isDisk || errors.Is(err, errPDFEngine):
-		return "", err
-	default:
-		return "", damaged(err)
 	}
+	return text, nil
+}
+
+// nameFailure blames the file for an error, unless the cause lies elsewhere and may pass.
+func nameFailure(ctx context.Context, err error) error {
+	_, isNamed := errors.AsType[Unreadable](err)
+	_, isDisk := errors.AsType[*fs.PathError](err)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case isNamed || isDisk || errors.Is(err, errPDFEngine):
+		return err
+	}
+	return damaged(err)
 }

@@ -70,23 +70,38 @@ func (e *Extractor) Lines(ctx context.Context, content *source.Content) iter.Seq
 	}
 }
 
+// A reading is one pass over one file, and over the documents inside it.
+type reading struct {
+	*Extractor
+	depth    int   // how many documents enclose the one being read
+	unpacked int64 // the bytes of all the enclosed documents so far
+}
+
 func (e *Extractor) read(ctx context.Context, content *source.Content, yield func(Line) bool) error {
+	return (&reading{Extractor: e}).read(ctx, content, yield)
+}
+
+func (r *reading) read(ctx context.Context, content *source.Content, yield func(Line) bool) error {
 	if reason := Refusal(content.Name, content.Size()); reason != "" {
 		return Unreadable{reason}
 	}
 	data := io.NewSectionReader(content, 0, content.Size()) // with a position of its own
-	format := extension(content.Name)
-	if startsWith(data, "%PDF-") { // downloads often lack the extension
-		format = ".pdf"
+	format := formatOf(content.Name, data)
+	if format == ".gz" {
+		return r.readGzip(ctx, content, yield)
 	}
-	convert := e.converterFor(format)
+	convert := r.converterFor(format)
 	if convert == nil {
 		return readText(ctx, data, format, yield)
 	}
 
-	entry := e.cache.entry(content.Key+format, content.Stamp)
-	text, ok := entry.load()
-	if !ok {
+	entry := r.cache.entry(content.Key+format, content.Stamp)
+	var text markedText
+	isCached := false
+	if content.Key != "" {
+		text, isCached = entry.load()
+	}
+	if !isCached {
 		start := time.Now()
 		var err error
 		if text, err = convert.run(ctx, data); err != nil {

@@ -1,10 +1,51 @@
 package extract
 
+import (
+	"bytes"
+	"io"
+)
+
+// formatOf returns the usual extension of the format that a file is in. Content
+// counts for more than a name, which downloads often lack and programs misuse.
+func formatOf(name string, data io.ReaderAt) string {
+	buffer := blocks.Get().(*block)
+	defer blocks.Put(buffer)
+	const sampleBytes = 4 << 10
+	n, _ := data.ReadAt(buffer[:sampleBytes], 0) // reading it in earnest will report a fault
+	start := bytes.TrimPrefix(buffer[:n], []byte("\ufeff"))
+	begins := func(magic string) bool { return bytes.HasPrefix(start, []byte(magic)) }
+
+	named := extension(name)
+	switch {
+	case begins("%PDF-"):
+		return ".pdf"
+	case begins(gzipMagic):
+		return ".gz"
+	case named == ".gz": // a browser has unpacked it, and kept the name
+		return formatOf(withoutGzip(name), data)
+	case named == ".txt" || named == ".patch" || named == ".diff":
+		return named
+	case isMailbox(start):
+		return ".mbox"
+	case isMessage(start):
+		return ".eml"
+	case hasManualName(named) && isManual(start):
+		return manualFormat
+	}
+	return named
+}
+
 // converterFor returns nil for the files that are read as plain text.
-func (e *Extractor) converterFor(extension string) converter {
+func (r *reading) converterFor(extension string) converter {
 	switch extension {
 	case ".pdf":
-		return e.pdf.convert
+		return r.pdf.convert
+	case ".eml", ".mht", ".mhtml":
+		return r.convertMessage
+	case ".mbox":
+		return r.convertMailbox
+	case manualFormat:
+		return convertManual
 	case ".html", ".htm", ".xhtml":
 		return convertHTML
 	case ".ipynb":
@@ -26,13 +67,15 @@ func (e *Extractor) converterFor(extension string) converter {
 // Refusal says why a file of this name and size is not even opened, if so.
 func Refusal(name string, size int64) string {
 	switch extension(name) {
+	case ".gz":
+		return gzipRefusal(name, size)
 	case ".doc", ".rtf", ".pages":
 		return "unsupported format: save it as .docx"
 	case ".xls", ".xlsb", ".ods", ".numbers":
 		return "unsupported format: save it as .xlsx"
 	case ".ppt", ".odp":
 		return "unsupported format: save it as .pptx"
-	case ".zip", ".gz", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar", ".tar":
+	case ".zip", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar", ".tar":
 		return "an archive: unpack it"
 	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".ico", ".heic", ".avif", ".psd":
 		return "an image"

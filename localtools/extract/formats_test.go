@@ -258,7 +258,7 @@ func FuzzConverters(f *testing.F) {
 			content = target.parts.with(target.part, content).zip(t)
 		}
 		var out writer
-		if New("").converterFor(target.extension)(t.Context(), sectionOf(content), &out) != nil {
+		if (&reading{Extractor: New("")}).converterFor(target.extension)(t.Context(), sectionOf(content), &out) != nil {
 			return
 		}
 		number := 0

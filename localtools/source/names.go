@@ -33,3 +33,6 @@ func isKeyName(name string) bool {
 	}
 	return false
 }
+
+// IsExcludedFile applies the same rule to a file inside another, such as an attachment.
+func IsExcludedFile(name string) bool { return isExcludedName(name, false) }
