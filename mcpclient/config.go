@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"strings"
 
@@ -22,11 +21,14 @@ func ReadConfig(path string) ([]Entry, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxConfigBytes+1))
-	if err != nil {
-		return nil, err
+	text, err := plaintext.ReadAll(file, maxConfigBytes)
+	if errors.Is(err, plaintext.ErrTooLarge) {
+		return nil, fmt.Errorf("%s is larger than %d MB, too large for a list of servers", path, maxConfigBytes>>20)
 	}
-	entries, err := parseConfig(data)
+	var entries []Entry
+	if err == nil {
+		entries, err = parseConfig(text)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
@@ -36,15 +38,8 @@ func ReadConfig(path string) ([]Entry, error) {
 	return entries, nil
 }
 
-func parseConfig(data []byte) ([]Entry, error) {
-	if len(data) > maxConfigBytes {
-		return nil, errors.New("is larger than 8 MB, too large for a list of servers")
-	}
-	text, err := plaintext.Decode(data)
-	if err != nil {
-		return nil, err
-	}
-	// The last line feed ends a comment on the last line.
+func parseConfig(text string) ([]Entry, error) {
+	// The parser needs a line feed after a comment, even on the last line.
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text) + "\n"
 	if strings.Count(text, "[")+strings.Count(text, "{") > 100_000 { // the parser recurses without a limit
 		return nil, errors.New("has more than 100,000 objects and lists, too many for a list of servers")

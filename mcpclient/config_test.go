@@ -100,7 +100,7 @@ func TestConfigMistakesAreNamedAndKeysAreNot(t *testing.T) {
 func FuzzConfig(f *testing.F) {
 	f.Add([]byte(`{"servers": {"a": {"command": "x 'y", "args": [1, "${A:-b}"], "env": {"K": null}}, /**/ "b": {"url": "http://${env:H}"},}}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		entries, _ := parseConfig(data)
+		entries, _ := parseConfig(string(data))
 		for _, entry := range entries {
 			target, err := entry.Target(Variables{strings.ToLower, func(string) (map[string]string, error) { return nil, nil }})
 			if err == nil && (target.URL == "") == (target.Command == "") {

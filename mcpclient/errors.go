@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"docagent/internal/remedy"
+
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
@@ -54,15 +56,19 @@ func (e *statusError) Error() string {
 		message += " (" + e.reason + ")"
 	}
 	switch e.code {
-	case http.StatusUnauthorized:
-		message += "; " + tokenHint
 	case http.StatusNotFound, http.StatusMethodNotAllowed, http.StatusNotImplemented:
 		message += "; check the address, which often ends in /mcp"
 	}
 	return message
 }
 
-const tokenHint = `give it a valid token: DOCS_MCP_TOKEN with DOCS_MCP_URL, or --header 'Authorization: Bearer ${VAR}'`
+// failedStatus returns a [statusError], with a remedy if a token would help.
+func failedStatus(code int, reason string) error {
+	if code == http.StatusUnauthorized {
+		return remedy.Suggest(&statusError{code, reason}, remedy.GiveToken)
+	}
+	return &statusError{code, reason}
+}
 
 // A silenceError says that a server sent nothing for this long.
 type silenceError time.Duration

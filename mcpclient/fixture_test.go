@@ -18,6 +18,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docagent/agent"
+	"docagent/internal/remedy"
 )
 
 // TestMain doubles as the child that the stdio tests start.
@@ -225,6 +226,14 @@ func wantError(t *testing.T, err error, stop agent.Stop, parts ...string) {
 		if !strings.Contains(err.Error(), part) {
 			t.Errorf("error %q lacks %q", err, part)
 		}
+	}
+}
+
+func wantRemedy(t *testing.T, err error, want remedy.Remedy) {
+	t.Helper()
+	wantError(t, err, agent.Unavailable)
+	if got, _, ok := remedy.Of(err); !ok || got != want {
+		t.Errorf("error %q lacks remedy %d", err, want)
 	}
 }
 

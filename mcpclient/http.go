@@ -121,7 +121,7 @@ func refusal(request *http.Request, response *http.Response) error {
 	if isRPC && (code == http.StatusBadRequest || code == http.StatusNotFound) {
 		return nil
 	}
-	return &statusError{code, reason}
+	return failedStatus(code, reason)
 }
 
 // readReason returns the server's words for a failure, and whether they answer

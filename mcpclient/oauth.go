@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"docagent/internal/remedy"
+
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
 	"golang.org/x/oauth2"
@@ -28,6 +30,8 @@ type OAuthClient struct {
 
 // A signInError says that a server wants credentials that we could not get.
 type signInError struct{ error }
+
+func (e *signInError) Unwrap() error { return e.error }
 
 func needsSignIn(err error) bool {
 	_, ok := errors.AsType[*signInError](err)
@@ -122,10 +126,10 @@ func (a *authorizer) renew(request *http.Request, response *http.Response, rejec
 	if token := a.tokens.access(); token != "" && token != rejected {
 		return nil
 	}
-	refused := &statusError{response.StatusCode, reason}
+	refused := failedStatus(response.StatusCode, reason)
 	switch {
 	case a.browse == nil && strings.Contains(response.Header.Get("WWW-Authenticate"), "resource_metadata"):
-		return &signInError{fmt.Errorf("it wants a sign-in; run the command once at a terminal, or %s", tokenHint)}
+		return remedy.Suggest(&signInError{errors.New("it wants a sign-in")}, remedy.SignIn)
 	case a.browse == nil, a.signIns >= maxSignIns:
 		return refused
 	case time.Since(a.failedAt) < time.Second:
@@ -136,7 +140,7 @@ func (a *authorizer) renew(request *http.Request, response *http.Response, rejec
 	if err == nil || ctx.Err() != nil {
 		return err
 	}
-	if a.callback != nil && !a.callback.used { // it never came to a sign-in page: the server has no OAuth that we can use
+	if a.callback != nil && !a.callback.used { // no sign-in page was reached, so the server has no OAuth that we can use
 		err = fmt.Errorf("%w (signing in failed: %s)", refused, excerpt(err.Error(), 200))
 	} else {
 		err = fmt.Errorf("signing in failed: %s", excerpt(err.Error(), 300))

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"docagent/agent"
+	"docagent/internal/remedy"
 )
 
 // An oauthServer guards the fixture, and issues the tokens that open it.
@@ -96,7 +97,7 @@ func TestOneSignInServesLaterRuns(t *testing.T) {
 			guard := newOAuthServer(t, kind)
 			target, unattended := Target{URL: guard.url + "/mcp"}, Options{TokenDir: filepath.Join(t.TempDir(), "tokens")}
 			_, err := Connect(t.Context(), target, unattended)
-			wantError(t, err, agent.Unavailable, "once at a terminal")
+			wantRemedy(t, err, remedy.SignIn)
 
 			first := connect(t, target, Options{TokenDir: unattended.TokenDir, Browse: followRedirect})
 			stored, err := os.Stat(newTokenStore(unattended.TokenDir, target.URL).path)
@@ -114,7 +115,7 @@ func TestOneSignInServesLaterRuns(t *testing.T) {
 			guard.revoke(&guard.access)
 			guard.revoke(&guard.refresh)
 			_, err = Connect(t.Context(), target, unattended)
-			wantError(t, err, agent.Unavailable, "once at a terminal")
+			wantRemedy(t, err, remedy.SignIn)
 		})
 	}
 }
@@ -155,5 +156,6 @@ func TestAServerWithoutOAuthAsksForAToken(t *testing.T) {
 	mux := http.NewServeMux()
 	mux.Handle("/mcp", respond(401, "text/plain", "no bearer token"))
 	_, err := Connect(t.Context(), Target{URL: serve(t, mux).URL + "/mcp"}, Options{Browse: func(string, string) { t.Error("a browser opened") }})
-	wantError(t, err, agent.Unavailable, "no bearer token", "DOCS_MCP_TOKEN")
+	wantError(t, err, agent.Unavailable, "no bearer token")
+	wantRemedy(t, err, remedy.GiveToken)
 }

@@ -268,7 +268,7 @@ func TestABadAddressFailsWithItsCause(t *testing.T) {
 		"a web page":                 serve(t, respond(200, "text/html", "<html>")).URL,
 		"does not speak MCP":         serve(t, respond(200, "application/json", `{"ok":true}`)).URL,
 		"often ends in /mcp":         serve(t, http.NotFoundHandler()).URL,
-		"DOCS_MCP_TOKEN":             serve(t, respond(401, "text/plain", "")).URL,
+		"HTTP 401":                   serve(t, respond(401, "text/plain", "")).URL,
 		"use --allow-host":           serve(t, respond(403, "text/plain", "use --allow-host")).URL,
 	} {
 		var options Options

@@ -6,6 +6,8 @@ import (
 	"docagent/internal/remedy"
 )
 
+const giveToken = "give it a valid token: DOCS_MCP_TOKEN with DOCS_MCP_URL, or --header 'Authorization: Bearer ${VAR}'"
+
 // advice words each remedy in terms of the flags. A remedy's details fill its verbs.
 var advice = [...]string{
 	remedy.RaiseIterations:  "raise --max-iterations",
@@ -31,6 +33,15 @@ var advice = [...]string{
 
 	remedy.CheckRemote:    "check --remote and its token",
 	remedy.LeaveOutHosted: "leave --hosted out, so that docagent can keep to the budget",
+	remedy.GiveToken:      giveToken,
+	remedy.SignIn:         "run the command once at a terminal, or " + giveToken,
+
+	remedy.ChooseAddress:     "choose another address with --addr",
+	remedy.ChooseAuth:        "start the server with DOCAGENT_SERVE_TOKEN set, or with --no-auth to let anyone in",
+	remedy.AllowHost:         "start it with --allow-host and that host's name",
+	remedy.AllowEachHost:     "give --allow-host one exact name, and repeat it for others",
+	remedy.RaiseQueryTimeout: "narrow it, or start the server with a longer --query-timeout",
+	remedy.AllowLoadCSV:      "pass the data in params, or start the server with --load-csv",
 }
 
 // explain gives an error's cause, and then its remedy if it has one.

@@ -78,6 +78,7 @@ func (a *app) serveHTTP(c *cli.Context, service mcpserver.Service) error {
 		Addr:       c.String("addr"),
 		AllowHosts: c.StringSlice("allow-host"),
 		Token:      a.env.Get(mcpserver.TokenVariable),
+		Explain:    explain,
 		NoAuth:     c.Bool("no-auth"),
 	}, a.serverLog())
 	if _, ok := errors.AsType[mcpserver.OptionError](err); ok {

@@ -48,6 +48,7 @@ func (a *app) serveCypher(c *cli.Context) error {
 		Password: a.env.Get("NEO4J_PASSWORD"),
 		Database: a.env.Get("NEO4J_DATABASE"),
 		Tools:    tools,
+		Explain:  explain,
 		Confirm:  c.Bool("confirm"),
 		LoadCSV:  c.Bool("load-csv"),
 		Timeout:  c.Duration("query-timeout"),

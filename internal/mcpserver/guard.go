@@ -3,18 +3,19 @@ package mcpserver
 import (
 	"crypto/sha256"
 	"crypto/subtle"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"slices"
 	"strings"
+
+	"docagent/internal/remedy"
 )
 
 // TokenVariable names the setting that holds [HTTPOptions.Token].
 const TokenVariable = "DOCAGENT_SERVE_TOKEN"
-
-const chooseAuth = "set " + TokenVariable + ", or pass --no-auth to let anyone in"
 
 // A guard decides which HTTP requests reach the server.
 type guard struct {
@@ -31,9 +32,9 @@ func newGuard(opts HTTPOptions, listenHost string) (*guard, error) {
 	switch {
 	case g.exposed:
 	case !IsLoopback(hostname(listenHost)):
-		return nil, OptionError(fmt.Sprintf("other machines can reach --addr %s: %s", opts.Addr, chooseAuth))
+		return nil, badOption(remedy.ChooseAuth, "other machines can reach %s", opts.Addr)
 	case len(opts.AllowHosts) > 0:
-		return nil, OptionError("--allow-host lets other machines in: " + chooseAuth)
+		return nil, badOption(remedy.ChooseAuth, "answering to %q lets other machines in", opts.AllowHosts[0])
 	}
 	for _, allowed := range opts.AllowHosts {
 		// A tunnel prints its address as a URL, and people paste it whole.
@@ -41,30 +42,30 @@ func newGuard(opts HTTPOptions, listenHost string) (*guard, error) {
 			allowed = address.Host
 		}
 		if allowed == "" || strings.ContainsAny(allowed, "*/, ") {
-			return nil, OptionError(fmt.Sprintf("--allow-host %q is not a host name: give one exact name for each flag", allowed))
+			return nil, badOption(remedy.AllowEachHost, "%q is not a host name", allowed)
 		}
 		g.hosts = append(g.hosts, hostname(allowed))
 	}
-	if _, err := netip.ParseAddr(listenHost); err != nil && listenHost != "" { // --addr has a name
+	if _, err := netip.ParseAddr(listenHost); err != nil && listenHost != "" { // it listens under a name, not an IP address
 		g.hosts = append(g.hosts, hostname(listenHost))
 	}
 	return g, nil
 }
 
 // refusal returns the status and the reason with which to turn a request
-// away, or zero to let it through.
-func (g *guard) refusal(r *http.Request) (status int, reason string) {
+// away. The reason is nil for a request that may pass.
+func (g *guard) refusal(r *http.Request) (status int, reason error) {
 	switch origin := r.Header.Get("Origin"); {
 	case !g.answersTo(hostname(r.Host)):
-		return http.StatusForbidden, fmt.Sprintf("this server does not answer to the host %q: start it with --allow-host and that name", r.Host)
+		return http.StatusForbidden, remedy.Suggest(fmt.Errorf("this server does not answer to the host %q", r.Host), remedy.AllowHost)
 	case origin != "" && !g.trusts(origin, r.Host):
-		return http.StatusForbidden, fmt.Sprintf("pages from %q may not call this server: start it with --allow-host and their host name", origin)
+		return http.StatusForbidden, remedy.Suggest(fmt.Errorf("pages from %q may not call this server", origin), remedy.AllowHost)
 	case !g.exposed && cameThroughProxy(r):
-		return http.StatusForbidden, "the request came through a proxy or tunnel: on the server, " + chooseAuth
+		return http.StatusForbidden, remedy.Suggest(errors.New("the request came through a proxy or tunnel"), remedy.ChooseAuth)
 	case g.token != "" && !g.bearsToken(r):
-		return http.StatusUnauthorized, `missing or wrong token: send the header "Authorization: Bearer" with the server's ` + TokenVariable
+		return http.StatusUnauthorized, errors.New(`missing or wrong token: send the header "Authorization: Bearer" with the server's ` + TokenVariable)
 	}
-	return 0, ""
+	return 0, nil
 }
 
 // answersTo defeats DNS rebinding, in which a web page reaches us under a name

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"docagent/internal/remedy"
+
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"go.uber.org/zap"
 )
@@ -25,6 +27,8 @@ type HTTPOptions struct {
 	Token string
 	// NoAuth lets other machines in without a token.
 	NoAuth bool
+	// Explain words the refusals that clients get.
+	Explain remedy.Explainer
 	// Listening, if set, is told the endpoint's URL once it takes requests.
 	Listening func(url string)
 }
@@ -34,12 +38,16 @@ type OptionError string
 
 func (e OptionError) Error() string { return string(e) }
 
+func badOption(fix remedy.Remedy, format string, args ...any) error {
+	return remedy.Suggest(OptionError(fmt.Sprintf(format, args...)), fix)
+}
+
 // ServeHTTP serves Streamable HTTP at /mcp, and a health check at /healthz,
 // until ctx ends. Calls in progress then get a few seconds to finish.
 func ServeHTTP(ctx context.Context, service Service, opts HTTPOptions, log *zap.Logger) error {
 	host, _, err := net.SplitHostPort(opts.Addr)
 	if err != nil {
-		return OptionError(fmt.Sprintf("--addr %q is not HOST:PORT, such as 127.0.0.1:8080", opts.Addr))
+		return badOption(remedy.ChooseAddress, "%q is not HOST:PORT, such as 127.0.0.1:8080", opts.Addr)
 	}
 	guard, err := newGuard(opts, host)
 	if err != nil {
@@ -47,13 +55,13 @@ func ServeHTTP(ctx context.Context, service Service, opts HTTPOptions, log *zap.
 	}
 	listener, err := net.Listen("tcp", opts.Addr)
 	if err != nil {
-		return OptionError(fmt.Sprintf("%v; choose another address with --addr", err))
+		return badOption(remedy.ChooseAddress, "%v", err)
 	}
 
 	sessions := newSessionTable(maxSessions)
 	defer func() { sessions.endIdle(time.Now()) }()
 	server := &http.Server{
-		Handler:           routes(guarded(guard, log, withStreams(ctx, bothEras(service, sessions, log)))),
+		Handler:           routes(guarded(guard, opts.Explain, log, withStreams(ctx, bothEras(service, sessions, log)))),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
 		IdleTimeout:       2 * time.Minute,
@@ -94,23 +102,25 @@ func routes(endpoint http.Handler) http.Handler {
 	return mux
 }
 
-func guarded(guard *guard, log *zap.Logger, next http.Handler) http.Handler {
+func guarded(guard *guard, explainer remedy.Explainer, log *zap.Logger, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		status, reason := guard.refusal(r)
-		if status == 0 {
+		status, err := guard.refusal(r)
+		if err == nil {
 			next.ServeHTTP(w, r)
 			return
 		}
 		if status == http.StatusUnauthorized {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 		}
+		reason := explainer.Explain(err)
 		log.Warn("refused a request", zap.String("from", r.RemoteAddr), zap.String("reason", reason))
 		http.Error(w, reason, status)
 	})
 }
 
-// bothEras serves each request by the rules of its era. The SDK has a handler
-// for each, and neither does the other's job in full.
+// bothEras picks one of the SDK's two handlers for each request. The stateful
+// one cannot speak the current protocol, and the stateless one can neither ask
+// nor notify a legacy client.
 func bothEras(service Service, sessions *sessionTable, log *zap.Logger) http.Handler {
 	newServer := service.servers(log, sessions.admit)
 	handler := func(stateless bool) http.Handler {

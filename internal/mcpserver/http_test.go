@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -16,6 +17,7 @@ import (
 
 	"docagent/internal/mcpserver"
 	"docagent/internal/mcpserver/servertest"
+	"docagent/internal/remedy"
 )
 
 // inEachEra runs a test once for each protocol era.
@@ -85,11 +87,18 @@ func TestSessionsKeepTheirOwnTools(t *testing.T) {
 	}
 }
 
+// remedyNumber stands in for the command line, which words remedies as flags.
+func remedyNumber(err error) string {
+	fix, _, _ := remedy.Of(err)
+	return fmt.Sprint(err, "; remedy ", fix)
+}
+
 func TestWhoGetsIn(t *testing.T) {
 	const bearer = "Authorization: Bearer sesame"
-	byDefault := servertest.Listen(t, shared(), mcpserver.HTTPOptions{})
-	withToken := servertest.Listen(t, shared(), mcpserver.HTTPOptions{Token: "sesame", AllowHosts: []string{"https://Docs.example/mcp"}})
-	noAuth := servertest.Listen(t, shared(), mcpserver.HTTPOptions{NoAuth: true, AllowHosts: []string{"docs.example"}})
+	allowHost, chooseAuth := fmt.Sprint("remedy ", remedy.AllowHost), fmt.Sprint("remedy ", remedy.ChooseAuth)
+	byDefault := servertest.Listen(t, shared(), mcpserver.HTTPOptions{Explain: remedyNumber})
+	withToken := servertest.Listen(t, shared(), mcpserver.HTTPOptions{Explain: remedyNumber, Token: "sesame", AllowHosts: []string{"https://Docs.example/mcp"}})
+	noAuth := servertest.Listen(t, shared(), mcpserver.HTTPOptions{Explain: remedyNumber, NoAuth: true, AllowHosts: []string{"docs.example"}})
 	for _, test := range []struct {
 		name, url string
 		headers   []string
@@ -100,20 +109,20 @@ func TestWhoGetsIn(t *testing.T) {
 		{"localhost", byDefault, []string{"Host: LOCALHOST:1"}, 200, ""},
 		{"IPv6 loopback", byDefault, []string{"Host: [::1]:1"}, 200, ""},
 		{"own origin", byDefault, []string{"Origin: http://$HOST"}, 200, ""},
-		{"another host", byDefault, []string{"Host: docs.example"}, 403, "--allow-host"},
-		{"a host that only starts like ours", byDefault, []string{"Host: localhost.example"}, 403, "--allow-host"},
-		{"another address as host", byDefault, []string{"Host: 192.0.2.1"}, 403, "--allow-host"},
-		{"another origin", byDefault, []string{"Origin: https://docs.example"}, 403, "--allow-host"},
+		{"another host", byDefault, []string{"Host: docs.example"}, 403, allowHost},
+		{"a host that only starts like ours", byDefault, []string{"Host: localhost.example"}, 403, allowHost},
+		{"another address as host", byDefault, []string{"Host: 192.0.2.1"}, 403, allowHost},
+		{"another origin", byDefault, []string{"Origin: https://docs.example"}, 403, allowHost},
 		{"another local program's page", byDefault, []string{"Origin: http://127.0.0.1:1"}, 403, ""},
 		{"an opaque origin", byDefault, []string{"Origin: null"}, 403, ""},
-		{"a proxy", byDefault, []string{"X-Forwarded-For: 192.0.2.1"}, 403, "--no-auth"},
-		{"a standard proxy", byDefault, []string{"Forwarded: for=192.0.2.1"}, 403, "DOCAGENT_SERVE_TOKEN"},
+		{"a proxy", byDefault, []string{"X-Forwarded-For: 192.0.2.1"}, 403, chooseAuth},
+		{"a standard proxy", byDefault, []string{"Forwarded: for=192.0.2.1"}, 403, chooseAuth},
 		{"no token", withToken, nil, 401, "DOCAGENT_SERVE_TOKEN"},
 		{"wrong token", withToken, []string{bearer + "!"}, 401, ""},
 		{"token", withToken, []string{bearer}, 200, ""},
 		{"token through a tunnel", withToken, []string{bearer, "Host: docs.example", "Origin: https://docs.example", "Via: 1.1 tunnel"}, 200, ""},
 		{"token and an address as host", withToken, []string{bearer, "Host: 192.0.2.1:8080"}, 200, ""},
-		{"token and another host", withToken, []string{bearer, "Host: other.example"}, 403, "--allow-host"},
+		{"token and another host", withToken, []string{bearer, "Host: other.example"}, 403, allowHost},
 		{"no-auth through a tunnel", noAuth, []string{"Host: docs.example", "X-Real-IP: 192.0.2.1"}, 200, ""},
 		{"no-auth and another origin", noAuth, []string{"Origin: https://other.example"}, 403, ""},
 	} {
@@ -140,19 +149,20 @@ func TestUnsafeOptionsStopTheStart(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
 	for _, test := range []struct {
-		opts    mcpserver.HTTPOptions
-		mention string
+		opts mcpserver.HTTPOptions
+		want remedy.Remedy
 	}{
-		{mcpserver.HTTPOptions{Addr: "0.0.0.0:0"}, "--no-auth"},
-		{mcpserver.HTTPOptions{Addr: ":0", Token: " "}, "DOCAGENT_SERVE_TOKEN"},
-		{mcpserver.HTTPOptions{Addr: "127.0.0.1:0", AllowHosts: []string{"docs.example"}}, "--no-auth"},
-		{mcpserver.HTTPOptions{Addr: "127.0.0.1:0", AllowHosts: []string{"*.example"}, NoAuth: true}, "exact name"},
-		{mcpserver.HTTPOptions{Addr: "8080"}, "HOST:PORT"},
-		{mcpserver.HTTPOptions{Addr: taken}, "--addr"},
+		{mcpserver.HTTPOptions{Addr: "0.0.0.0:0"}, remedy.ChooseAuth},
+		{mcpserver.HTTPOptions{Addr: ":0", Token: " "}, remedy.ChooseAuth},
+		{mcpserver.HTTPOptions{Addr: "127.0.0.1:0", AllowHosts: []string{"docs.example"}}, remedy.ChooseAuth},
+		{mcpserver.HTTPOptions{Addr: "127.0.0.1:0", AllowHosts: []string{"*.example"}, NoAuth: true}, remedy.AllowEachHost},
+		{mcpserver.HTTPOptions{Addr: "8080"}, remedy.ChooseAddress},
+		{mcpserver.HTTPOptions{Addr: taken}, remedy.ChooseAddress},
 	} {
 		err := mcpserver.ServeHTTP(ended, shared(), test.opts, zap.NewNop())
-		if _, ok := errors.AsType[mcpserver.OptionError](err); !ok || !strings.Contains(err.Error(), test.mention) {
-			t.Errorf("%+v gave %v, want an OptionError with %q", test.opts, err, test.mention)
+		fix, _, _ := remedy.Of(err)
+		if _, ok := errors.AsType[mcpserver.OptionError](err); !ok || fix != test.want {
+			t.Errorf("%+v gave %v, want an OptionError with remedy %d", test.opts, err, test.want)
 		}
 	}
 }

@@ -167,7 +167,7 @@ func hostOf(url string) string { return strings.Split(url, "/")[2] }
 func TestInteropNginxIsTakenForAProxy(t *testing.T) {
 	docs, _ := servertest.Process(t, "docs", "-d", guideFolder(t))
 	url, _ := behindNginx(t, docs, docs)
-	if status, reply := send(t, http.MethodPost, url, initialize); status != http.StatusForbidden || !strings.Contains(reply, "--no-auth") {
+	if status, reply := send(t, http.MethodPost, url, initialize); status != http.StatusForbidden || !strings.Contains(reply, "through a proxy") {
 		t.Errorf("got %d %q", status, reply)
 	}
 }

@@ -35,6 +35,16 @@ const (
 	// For MCP servers.
 	CheckRemote
 	LeaveOutHosted
+	GiveToken
+	SignIn
+
+	// For our own servers.
+	ChooseAddress
+	ChooseAuth
+	AllowHost
+	AllowEachHost
+	RaiseQueryTimeout
+	AllowLoadCSV
 )
 
 type suggestion struct {
@@ -54,4 +64,16 @@ func Suggest(err error, remedy Remedy, details ...any) error {
 func Of(err error) (remedy Remedy, details []any, ok bool) {
 	s, ok := errors.AsType[suggestion](err)
 	return s.remedy, s.details, ok
+}
+
+// An Explainer gives an error's cause and its remedy in words. A server needs
+// one, because its errors go to its clients and not back to the command line.
+type Explainer func(error) string
+
+// Explain returns the cause alone if e is nil.
+func (e Explainer) Explain(err error) string {
+	if e == nil {
+		return err.Error()
+	}
+	return e(err)
 }

@@ -24,7 +24,7 @@ const approvalSchema = `{
 // the tool again with the answer, and after a yes both results are nil.
 func (s *Server) seekApproval(ctx context.Context, req *mcp.CallToolRequest, a access, st statement) (*mcp.CallToolResult, error) {
 	if !canAsk(req.ClientCapabilities()) {
-		return nil, errors.New("this server has a person approve each change (--confirm), and this client cannot ask: use one that supports elicitation")
+		return nil, errors.New("this server has a person approve each change, and this client cannot ask: use one that supports elicitation")
 	}
 	if answer, ok := req.Params.InputResponses[approvalKey].(*mcp.ElicitResult); ok {
 		if answer.Action != "accept" || answer.Content[approvalKey] != true {

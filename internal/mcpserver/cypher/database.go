@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"docagent/internal/remedy"
+
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j/config"
 )
@@ -78,7 +80,7 @@ func (d *database) transact(ctx context.Context, a access, work func(context.Con
 		return err
 	}
 	if deadline, _ := ctx.Deadline(); !time.Now().Before(deadline) {
-		return fmt.Errorf("the statement took over %s and was stopped, with nothing changed: narrow it, or start the server with a longer --query-timeout", d.timeout)
+		return remedy.Suggest(fmt.Errorf("the statement took over %s and was stopped, with nothing changed", d.timeout), remedy.RaiseQueryTimeout)
 	}
 	return d.describe(err)
 }

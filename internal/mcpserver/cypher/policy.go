@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"docagent/internal/remedy"
+
 	"github.com/neo4j/neo4j-go-driver/v5/neo4j"
 )
 
@@ -57,7 +59,7 @@ func (p policy) checkStep(have access, s step) error {
 	case op == loadCSV && have == reading:
 		return errors.New(readTool + " never runs LOAD CSV, which opens files and URLs: pass the data in params")
 	case op == loadCSV && !p.loadCSV:
-		return errors.New("LOAD CSV opens files and URLs, and is off: pass the data in params, or start the server with --load-csv")
+		return remedy.Suggest(errors.New("LOAD CSV opens files and URLs, and is off"), remedy.AllowLoadCSV)
 	case strings.HasPrefix(op, "Transaction"):
 		return errors.New("CALL … IN TRANSACTIONS is unsupported, as it commits by itself: leave out IN TRANSACTIONS, and repeat the statement with a LIMIT")
 	case op == procedureCall:

@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docagent/internal/mcpserver"
+	"docagent/internal/remedy"
 )
 
 // Config says which database to serve, and what clients may do to it.
@@ -25,13 +26,16 @@ type Config struct {
 	LoadCSV bool
 	// Timeout bounds one statement.
 	Timeout time.Duration
+	// Explain words the errors that clients get.
+	Explain remedy.Explainer
 }
 
 // A Server holds what all sessions share.
 type Server struct {
-	db      *database
-	policy  policy
-	confirm bool
+	db        *database
+	policy    policy
+	confirm   bool
+	explainer remedy.Explainer
 }
 
 // New checks the settings. It needs no running database.
@@ -40,7 +44,7 @@ func New(c Config) (*Server, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Server{db, policy{c.Tools, c.LoadCSV}, c.Confirm}, nil
+	return &Server{db, policy{c.Tools, c.LoadCSV}, c.Confirm, c.Explain}, nil
 }
 
 // Close drops the connections.
@@ -83,7 +87,7 @@ func (s *Server) build(opts *mcp.ServerOptions) *mcp.Server {
 			InputSchema: json.RawMessage(`{"type": "object", "properties": {"permission": {"type": "string", "enum": ["write"]}}, "required": ["permission"]}`),
 			Annotations: annotations(administering),
 		}, func(_ context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			return reply(s.enableAdmin(server, req.Params.Arguments))
+			return s.reply(s.enableAdmin(server, req.Params.Arguments))
 		})
 	}
 	return server
@@ -103,12 +107,12 @@ func (s *Server) addStatementTool(server *mcp.Server, a access, description stri
 	server.AddTool(tool, func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		st, err := parseStatement(req.Params.Arguments)
 		if err != nil {
-			return reply("", err)
+			return s.reply("", err)
 		}
 		if s.confirm && a != reading {
 			question, err := s.seekApproval(ctx, req, a, st)
 			if err != nil {
-				return reply("", err)
+				return s.reply("", err)
 			}
 			if question != nil {
 				return question, nil
@@ -116,16 +120,16 @@ func (s *Server) addStatementTool(server *mcp.Server, a access, description stri
 		}
 		res, err := s.run(ctx, a, st)
 		if err != nil {
-			return reply("", err)
+			return s.reply("", err)
 		}
 		var text jsonBuffer
 		err = text.encode(res)
-		return reply(text.String(), err)
+		return s.reply(text.String(), err)
 	})
 }
 
 func (s *Server) getSchema(ctx context.Context, _ *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-	return reply(s.db.schema(ctx))
+	return s.reply(s.db.schema(ctx))
 }
 
 func (s *Server) enableAdmin(server *mcp.Server, arguments json.RawMessage) (string, error) {
@@ -142,9 +146,9 @@ func (s *Server) enableAdmin(server *mcp.Server, arguments json.RawMessage) (str
 }
 
 // reply hands a failure to the model as the tool's result, where it can act on it.
-func reply(text string, err error) (*mcp.CallToolResult, error) {
+func (s *Server) reply(text string, err error) (*mcp.CallToolResult, error) {
 	if err != nil {
-		text = err.Error()
+		text = s.explainer.Explain(err)
 	}
 	return &mcp.CallToolResult{IsError: err != nil, Content: []mcp.Content{&mcp.TextContent{Text: text}}}, nil
 }

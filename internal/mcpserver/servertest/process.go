@@ -13,8 +13,11 @@ import (
 
 // Launch starts a "docagent serve" command on a free loopback port, and
 // returns its URL once it listens. The caller ends the process.
-func Launch(serve *exec.Cmd) (url string, err error) {
-	serve.Args = append(serve.Args, "--transport", "http", "--addr", "127.0.0.1:0")
+func Launch(serve *exec.Cmd) (url string, err error) { return LaunchAt(serve, "127.0.0.1:0") }
+
+// LaunchAt is Launch on a given address.
+func LaunchAt(serve *exec.Cmd, addr string) (url string, err error) {
+	serve.Args = append(serve.Args, "--transport", "http", "--addr", addr)
 	stderr, err := serve.StderrPipe()
 	if err != nil {
 		return "", err

@@ -135,7 +135,7 @@ func (s *Store) refresh() error {
 	case s.settled != nil && os.SameFile(info, s.settled) && info.Size() == s.settled.Size() && info.ModTime().Equal(s.settled.ModTime()):
 		return nil
 	case info.Size() > maxFileBytes:
-		return fmt.Errorf("%s is larger than %d MiB; split it, and serve each part with --db", s.path, maxFileBytes>>20)
+		return fmt.Errorf("%s is larger than %d MiB; split it, and serve each part by itself", s.path, maxFileBytes>>20)
 	default:
 		if saved, err = os.ReadFile(s.path); err != nil {
 			return err

@@ -2,9 +2,6 @@
 package chattest
 
 import (
-	"bufio"
-	"encoding/json"
-	"fmt"
 	"io"
 	"log"
 	"net/http"
@@ -14,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"docagent/internal/mcpserver/servertest"
 	"docagent/internal/testbin"
 )
 
@@ -44,10 +42,7 @@ func Start(t testing.TB, dir string) *Server {
 }
 
 // Kill ends the process with no chance to tidy up.
-func (s *Server) Kill() {
-	_ = s.command.Process.Kill() // it may be dead already
-	_ = s.command.Wait()
-}
+func (s *Server) Kill() { servertest.Kill(s.command) }
 
 // Restart starts a killed server again.
 func (s *Server) Restart(t testing.TB) {
@@ -67,26 +62,13 @@ func (s *Server) start() error {
 	if err != nil {
 		return err
 	}
-	command := exec.Command(binary, "serve", "chat", "--addr", s.addr())
+	command := exec.Command(binary, "serve", "chat")
 	command.Dir, command.Env = s.Dir, testbin.Env(s.Dir)
-	stderr, err := command.StderrPipe()
+	url, err := servertest.LaunchAt(command, s.addr())
 	if err != nil {
 		return err
 	}
-	if err := command.Start(); err != nil {
-		return err
-	}
-	s.command = command
-
-	lines := bufio.NewReader(stderr)
-	first, _ := lines.ReadBytes('\n')
-	var listening struct{ URL string }
-	if json.Unmarshal(first, &listening) != nil || listening.URL == "" {
-		s.Kill()
-		return fmt.Errorf("the server did not start: %s", first)
-	}
-	s.URL = listening.URL
-	go io.Copy(io.Discard, lines) //nolint:errcheck // ends with the process
+	s.URL, s.command = url, command
 	return nil
 }
 
