@@ -84,16 +84,47 @@ func TestLogCutAnywhereStillReads(t *testing.T) {
 
 func TestLogIsPrivate(t *testing.T) {
 	dir := t.TempDir()
-	ignore := filepath.Join(dir, ".gitignore")
-	if err := os.WriteFile(ignore, []byte("mine\n"), 0o600); err != nil {
-		t.Fatal(err)
-	}
 	path := write(t, dir, agent.Event{Kind: agent.EventStart, Question: &agent.Question{Text: "Is gsk_secret valid?"}})
 	text, _ := os.ReadFile(path)
 	info, _ := os.Stat(path)
-	kept, _ := os.ReadFile(ignore)
-	if !strings.Contains(string(text), "Is [redacted] valid?") || runtime.GOOS != "windows" && info.Mode() != 0o600 || string(kept) != "mine\n" {
-		t.Errorf("mode %v, .gitignore %q, log %s", info.Mode(), kept, text)
+	if !strings.Contains(string(text), "Is [redacted] valid?") || runtime.GOOS != "windows" && info.Mode() != 0o600 {
+		t.Errorf("mode %v, log %s", info.Mode(), text)
+	}
+}
+
+func TestGitIgnoresTheLogs(t *testing.T) {
+	const rule = "docagent-*.jsonl\n"
+	for before, added := range map[string]string{
+		"":                  rule + ".gitignore\n",
+		"docag":             "\n" + rule,
+		"*.log\r\n":         rule,
+		"# " + rule:         rule,
+		rule + "!*.jsonl\n": rule,
+		rule:                "",
+		"*.jsonl\r\n":       "",
+		"*\n!.gitignore\n":  "",
+	} {
+		dir := t.TempDir()
+		path := filepath.Join(dir, ".gitignore")
+		if err := os.WriteFile(path, []byte(before), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		write(t, dir)
+		write(t, dir)
+		if after, _ := os.ReadFile(path); string(after) != before+added {
+			t.Errorf("%q became %q", before, after)
+		}
+	}
+}
+
+func TestALinkedGitignoreIsNotWrittenThrough(t *testing.T) {
+	dir, elsewhere := t.TempDir(), filepath.Join(t.TempDir(), "other")
+	if err := os.Symlink(elsewhere, filepath.Join(dir, ".gitignore")); err != nil {
+		t.Skip(err) // Windows needs a privilege for links
+	}
+	_, err := Create(dir, Header{}, strings.NewReplacer())
+	if _, statErr := os.Stat(elsewhere); err == nil || statErr == nil {
+		t.Errorf("got %v, and the link's target gives %v", err, statErr)
 	}
 }
 

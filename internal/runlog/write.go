@@ -5,9 +5,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/hex"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,10 +22,9 @@ import (
 const Format = 1
 
 const (
-	prefix     = "docagent-"
-	suffix     = ".jsonl"
-	nameTime   = "20060102T150405.000Z"
-	ignoreFile = prefix + "*" + suffix + "\n.gitignore\n"
+	prefix   = "docagent-"
+	suffix   = ".jsonl"
+	nameTime = "20060102T150405.000Z"
 )
 
 // A Header is what the first record says of a run, beside its question.
@@ -59,14 +56,13 @@ func Create(dir string, header Header, secrets *strings.Replacer) (*Log, error) 
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, err
 	}
-	// Logs hold the documents' text, so they must not be committed by accident.
-	if err := writeIfMissing(filepath.Join(dir, ".gitignore"), ignoreFile); err != nil {
-		return nil, err
-	}
 	id := make([]byte, 4)
 	rand.Read(id)
 	header.Format, header.ID = Format, hex.EncodeToString(id)
 	path := filepath.Join(dir, prefix+time.Now().UTC().Format(nameTime)+"-"+header.ID+suffix)
+	if err := hideFromGit(path); err != nil {
+		return nil, err
+	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return nil, err
@@ -81,17 +77,6 @@ func Create(dir string, header Header, secrets *strings.Replacer) (*Log, error) 
 	log := &Log{Path: path, header: header, sink: &sink{file: file, secrets: secrets}}
 	log.logger = zap.New(zapcore.NewCore(encoder, zapcore.AddSync(log.sink), zapcore.InfoLevel))
 	return log, nil
-}
-
-func writeIfMissing(path, text string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	return cmp.Or(err, file.Close())
 }
 
 // Record writes one event, in the fields that [agent.Event] reads back.
