@@ -9,8 +9,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode/utf16"
-	"unicode/utf8"
 
 	"docagent/internal/plaintext"
 )
@@ -27,6 +25,7 @@ const (
 type directory struct {
 	saved   []byte           // the file as it is on disk
 	text    []byte           // the same as UTF-8, and "[]" if it is blank
+	blank   bool             // the file held only white space when it was read
 	byID    map[string]entry // by canonical id
 	clashes map[string]entry // the second holder of an id that two share
 	lastID  int64
@@ -69,7 +68,7 @@ func (d *directory) setContent(saved []byte) error {
 	case err != nil:
 		return err
 	case strings.Trim(text, whitespace) == "":
-		d.text = []byte("[]\n")
+		d.text, d.blank = []byte("[]\n"), true
 	case text != string(saved):
 		d.text = []byte(text)
 	}
@@ -133,67 +132,4 @@ func (d *directory) find(id string) ([]byte, error) {
 		return nil, fmt.Errorf("lines %d and %d: two users have the id %s", d.lineAt(first.start), d.lineAt(second.start), id)
 	}
 	return d.text[first.start:first.end], nil
-}
-
-// add appends a user under a new id, and changes no byte of the others.
-func (d *directory) add(details Details) (User, error) {
-	if d.lastID == maxSafeID {
-		return User{}, fmt.Errorf("no id is left after %d", d.lastID)
-	}
-	user := User{ID: d.lastID + 1, Details: details}
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("  ", "  ")
-	if err := encoder.Encode(user); err != nil {
-		return User{}, err
-	}
-
-	// The encoding of an old code page is only ever guessed, so such a file
-	// keeps its bytes and gains plain ASCII. UTF-16 becomes UTF-8.
-	file, object := d.saved, strings.TrimSpace(encoded.String())
-	if bytes.IndexByte(file, 0) >= 0 || bytes.IndexByte(file, '[') < 0 {
-		file = d.text
-	} else if !utf8.Valid(file) {
-		object = escapeToASCII(object)
-	}
-	sameBytes := bytes.Equal(file, d.text)
-	var at entry
-	if d.text, at = appendToArray(d.text, object); sameBytes {
-		d.saved = d.text
-	} else {
-		d.saved, _ = appendToArray(file, object)
-	}
-	d.index(strconv.FormatInt(user.ID, 10), at)
-	return user, nil
-}
-
-// appendToArray returns a copy of a JSON array with one more item, and the
-// item's place. It follows the array's own line endings.
-func appendToArray(array []byte, item string) ([]byte, entry) {
-	newline := "\n"
-	if bytes.Contains(array, []byte("\r\n")) {
-		newline = "\r\n"
-	}
-	items := bytes.TrimRight(array[:bytes.LastIndexByte(array, ']')], whitespace)
-	longer := append(make([]byte, 0, len(items)+2*len(item)), items...)
-	if !bytes.HasSuffix(items, []byte("[")) {
-		longer = append(longer, ',')
-	}
-	longer = append(longer, newline+"  "...)
-	start := len(longer)
-	longer = append(longer, strings.ReplaceAll(item, "\n", newline)...)
-	return append(longer, newline+"]"+newline...), entry{start, len(longer)}
-}
-
-func escapeToASCII(text string) string {
-	var escaped strings.Builder
-	for _, unit := range utf16.Encode([]rune(text)) {
-		if unit < utf8.RuneSelf {
-			escaped.WriteByte(byte(unit))
-		} else {
-			fmt.Fprintf(&escaped, `\u%04x`, unit)
-		}
-	}
-	return escaped.String()
 }

@@ -40,7 +40,12 @@ func replaceFile(path string, content []byte) error {
 	if mode&0o222 == 0 { // a rename would not be stopped by this
 		return fmt.Errorf("%s is read-only", path)
 	}
-	draft, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	// The draft always has one name, so each write clears away what a killed one left.
+	name := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".draft")
+	if err := os.Remove(name); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	draft, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}

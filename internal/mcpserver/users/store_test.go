@@ -96,6 +96,50 @@ func TestFileAsPeopleSaveIt(t *testing.T) {
 	}
 }
 
+func TestNoByteIsLostToAMisreading(t *testing.T) {
+	const clean = `[{"id":1,"name":"José Müller","city":"東京"}]`
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	for name, test := range map[string]struct {
+		content string
+		refused bool
+	}{
+		"a stray byte":               {content: strings.Replace(clean, "ller", "ll\x92er", 1)},
+		"half a character":           {content: strings.Replace(clean, "京", "京"[:2], 1)},
+		"Latin-1 beside UTF-8":       {content: strings.Replace(clean, "ü", "\xfc", 1)},
+		"Shift JIS":                  {content: `[{"id":1,"name":"` + strings.Repeat("\x8e\x52\x93\x63\x91\xbe\x98\x59\x82\xc5\x82\xb7", 9) + `"}]`},
+		"a NUL in a name":            {content: strings.Replace(clean, "ller", "ll\x00er", 1), refused: true},
+		"a NUL at the end":           {content: clean + "\x00", refused: true},
+		"UTF-16 with half a pair":    {content: strings.Replace(utf16, "M\x00", "\x3d\xd8", 1), refused: true},
+		"UTF-16 with a byte too few": {content: utf16 + "\n", refused: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			store := storeHolding(t, test.content)
+			_, err := store.Create(t.Context(), zoe)
+			now := onDisk(t, store)
+			switch {
+			case test.refused && (err == nil || now != test.content):
+				t.Errorf("got %v, and the file holds %q", err, now)
+			case !test.refused && (err != nil || !strings.HasPrefix(now, strings.TrimSuffix(test.content, "]")) || len(reread(t, store)) != 2):
+				t.Errorf("got %v, and the file holds %q", err, now)
+			}
+		})
+	}
+}
+
+func TestAWriteClearsAwayTheDraftOfAKilledOne(t *testing.T) {
+	store := storeHolding(t, "[]")
+	folder := filepath.Dir(store.path)
+	if err := os.WriteFile(filepath.Join(folder, ".user.json.draft"), []byte(strings.Repeat("x", 1000)), 0o400); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := store.Create(t.Context(), zoe); err != nil || len(reread(t, store)) != 1 {
+		t.Fatal(err)
+	}
+	if left, _ := filepath.Glob(filepath.Join(folder, ".user.json*")); len(left) > 0 {
+		t.Errorf("%q stayed", left)
+	}
+}
+
 func TestEmptyDirectory(t *testing.T) {
 	for _, content := range []string{"missing", "", " \r\n", "\ufeff", "\xff\xfe", "[]", "[ \n ]"} {
 		store := storeHolding(t, content)
