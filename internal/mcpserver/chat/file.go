@@ -46,21 +46,18 @@ func openFile(path string) (*sql.DB, error) {
 	if err := checkOwner(path); err != nil {
 		return nil, err
 	}
-	// FULL syncs at each commit; macOS needs fullfsync for that to reach the disk.
+	// EXTRA syncs every step of a commit; macOS needs fullfsync for that to reach the disk.
+	// The journal is SQLite's default one, since a write-ahead log fails on a network folder.
 	db, err := sql.Open("sqlite", fmt.Sprintf(
-		"file:%s?_txlock=immediate&_pragma=busy_timeout(%d)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)",
+		"file:%s?_txlock=immediate&_pragma=busy_timeout(%d)&_pragma=synchronous(EXTRA)&_pragma=fullfsync(1)",
 		url.PathEscape(path), lockWait.Milliseconds()))
 	if err != nil {
 		return nil, err
 	}
-	// SQLite will not wait for the lock that a change of journal mode needs,
-	// so processes that create the file together have to take turns here.
-	for deadline := time.Now().Add(lockWait); ; time.Sleep(5 * time.Millisecond) {
-		if err = prepareFile(db); !hasCode(err, sqlitecode.SQLITE_BUSY) || time.Now().After(deadline) {
-			break
-		}
-	}
-	if err != nil {
+	// Readers and the writer exclude each other. On one connection they queue,
+	// where on several they would sleep and try again.
+	db.SetMaxOpenConns(1)
+	if err := prepareFile(db); err != nil {
 		db.Close()
 		return nil, err
 	}
@@ -98,13 +95,20 @@ func prepareFile(db *sql.DB) error {
 	case version > formatVersion:
 		return fmt.Errorf("it has format version %d and this docagent reads up to %d; upgrade docagent", version, formatVersion)
 	case version == 0:
-		if err := createTables(db); err != nil {
-			return err
-		}
+		return createTables(db)
+	default:
+		return nil
 	}
-	// Only now, so that the application id is in the file's own header, where
-	// checkOwner looks, and not in the write-ahead log.
-	_, err = db.Exec("PRAGMA journal_mode = WAL")
+}
+
+// dropWriteAheadLog migrates a history of the first release, which kept its
+// newest messages in such a log. If another process has the file open, both
+// go on using the log, and a later start migrates it.
+func dropWriteAheadLog(db *sql.DB) error {
+	_, err := db.Exec("PRAGMA journal_mode = DELETE")
+	if hasCode(err, sqlitecode.SQLITE_BUSY) {
+		return nil
+	}
 	return err
 }
 

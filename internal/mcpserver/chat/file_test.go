@@ -98,23 +98,56 @@ func TestANewHistoryIsPrivateAndSynced(t *testing.T) {
 	defer must(t, s, err).close()
 
 	// A killed process loses nothing even without a sync, so no other test would notice.
-	const full = 2
+	const extra = 3
 	var synchronous int
-	if err := s.db.QueryRow("PRAGMA synchronous").Scan(&synchronous); err != nil || synchronous != full {
+	if err := s.db.QueryRow("PRAGMA synchronous").Scan(&synchronous); err != nil || synchronous != extra {
 		t.Errorf("synchronous is %d (%v)", synchronous, err)
 	}
-	for _, suffix := range []string{"", "-wal", "-shm"} {
-		info, err := os.Stat(path + suffix)
-		if mode := must(t, info, err).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
-			t.Errorf("%s has mode %o", info.Name(), mode)
-		}
+	info, err := os.Stat(path)
+	if mode := must(t, info, err).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
+		t.Errorf("the file has mode %o", mode)
+	}
+	wantNoWriteAheadLog(t, path)
+}
+
+// wantNoWriteAheadLog checks the header's write version, which is 2 for such a log.
+func wantNoWriteAheadLog(t *testing.T, path string) {
+	t.Helper()
+	if others, _ := filepath.Glob(path + "-*"); readFile(t, path)[18] != 1 || len(others) > 0 {
+		t.Errorf("the history uses a write-ahead log, or has %q beside it", others)
+	}
+}
+
+// The fixtures are what a server of the first release left when it was killed.
+// Every message is in the log. They must never be regenerated.
+func TestVersion1OpensWithItsWriteAheadLog(t *testing.T) {
+	path := fileWith(t, readFile(t, "testdata/killed.mcp-chat"))
+	must(t, path, os.WriteFile(path+"-wal", readFile(t, "testdata/killed.mcp-chat-wal"), 0o600))
+	got, _ := call[page](t, connect(t, path), "get_recent_messages", `{}`)
+	if got.Total != 2 || got.Messages[0].Text != "one" || got.Messages[1].Text != "two" {
+		t.Errorf("got %+v", got)
+	}
+	wantNoWriteAheadLog(t, path)
+}
+
+func TestAHistoryIsSharedWithAServerOfTheFirstRelease(t *testing.T) {
+	path := fileWith(t, readFile(t, "testdata/version1.mcp-chat"))
+	older, err := sql.Open("sqlite", path)
+	defer must(t, older, err).Close()
+	count := func() (count int) {
+		err := older.QueryRow("SELECT count(*) FROM messages").Scan(&count)
+		return must(t, count, err)
+	}
+	before := count()
+	send(t, connect(t, path), draft{User: "ada", Text: "more"})
+	if after := count(); after != before+1 {
+		t.Errorf("it saw %d messages, and then %d", before, after)
 	}
 }
 
 func TestAFullDiskRefusesTheMessageAndLeavesNoGap(t *testing.T) {
 	s, err := openStore(newPath(t))
 	defer must(t, s, err).close()
-	s.db.SetMaxOpenConns(1) // the limit below is a connection's own
 	if _, err := s.db.Exec("PRAGMA max_page_count = 8"); err != nil {
 		t.Fatal(err)
 	}

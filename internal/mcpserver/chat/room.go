@@ -49,7 +49,7 @@ func Open(path string) (*Room, error) {
 // Close finishes the write in progress and closes the history.
 func (r *Room) Close() error {
 	r.stopAnnouncing()
-	r.announcing.Wait() // a query in flight would keep the write-ahead log open
+	r.announcing.Wait() // it may be in the middle of a query
 	return r.store.close()
 }
 

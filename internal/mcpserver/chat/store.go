@@ -64,10 +64,6 @@ func openError(path string, err error) error {
 }
 
 func (s *store) start() (err error) {
-	const connections = 5 // one for the writer; a read takes microseconds
-	s.db.SetMaxOpenConns(connections)
-	s.db.SetMaxIdleConns(connections)
-
 	if err := s.db.QueryRow("SELECT id FROM room").Scan(&s.room); err != nil {
 		return err
 	}
@@ -81,11 +77,18 @@ func (s *store) start() (err error) {
 	if s.selectLast, err = s.db.Prepare("SELECT coalesce(max(number), 0) FROM messages"); err != nil {
 		return err
 	}
+	// A damaged file must be left as it is, so the migration follows a good read.
+	if _, err := s.count(); err != nil {
+		return err
+	}
+	if err := dropWriteAheadLog(s.db); err != nil {
+		return err
+	}
 	s.writer, err = startWriter(s.db)
 	return err
 }
 
-// close finishes the write in progress and folds the log into the file.
+// close finishes the write in progress first.
 func (s *store) close() error {
 	s.stop()
 	return s.db.Close()
