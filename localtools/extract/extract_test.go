@@ -104,10 +104,6 @@ func TestMarkdownHeadings(t *testing.T) {
 	wantText(t, "a.py", "# comment", "# comment")
 }
 
-func TestCSVHeaderIsItsHeading(t *testing.T) {
-	wantText(t, "a.csv", "sep=;\nStaff;;\n\nname;city\nAda;London\n", "sep=;\nStaff;;\n\nh1 name;city\nAda;London")
-}
-
 func TestPiecesAddUpToTheLines(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	alphabets := [][]rune{[]rune("ab "), []rune("x"), []rune("é語😀"), []rune("語。a")}

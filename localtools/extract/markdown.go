@@ -2,59 +2,59 @@ package extract
 
 import "strings"
 
-// A markdownOutline marks the headings among Markdown lines as they stream by.
-// A parser would need the whole file in memory, for this one fact.
-type markdownOutline struct {
-	yield func(Line) bool
-	// closer ends the code block or front matter that the lines are in.
-	closer string
-	// held is the first line of a paragraph, which an underline would make a heading.
-	held        Line
-	inParagraph bool
+// markdown is the syntax of CommonMark, with GitHub's tables and front matter.
+type markdown struct {
+	front     frontMatter
+	fence     string // opened the code block that the lines are in
+	inComment bool
+	paragraph int // how many lines the current one has had
 }
 
-func (m *markdownOutline) add(line Line) bool {
-	if line.Offset > 0 {
-		return m.flush() && m.yield(line)
-	}
-	text := strings.TrimLeft(line.Text, " \t")
-	isCode := len(line.Text)-len(text) > 3 || strings.HasPrefix(line.Text, "\t")
-	text = strings.TrimRight(text, " \t")
-	wasInParagraph := m.inParagraph
-	m.inParagraph = false
-
+func (m *markdown) mark(line *Line, recent *outline) {
+	text := trimBlanks(line.Text)
+	paragraph := m.paragraph
+	m.paragraph = 0
 	switch {
-	case m.closer != "":
-		if strings.HasPrefix(text, m.closer) && isRunOf(text, m.closer[0]) {
-			m.closer = ""
+	case (line.Number == 1 || m.front.closer != "") && m.front.mark(line, recent):
+	case m.fence != "":
+		if line.Kind = Code; strings.HasPrefix(text, m.fence) && isRunOf(text, m.fence[0]) {
+			m.fence = ""
 		}
 	case text == "":
-	case line.Number == 1 && (text == "---" || text == "+++"):
-		m.closer = text
+	case m.inComment || strings.HasPrefix(text, "<!--"):
+		m.inComment = !strings.Contains(text, "-->") && len(line.Text) < maxPieceBytes/2
 	case fence(text) != "":
-		m.closer = fence(text)
-	case isCode:
-		m.inParagraph = wasInParagraph
-	case hashLevel(text) > 0:
-		line.Kind, line.Level, line.Title = Heading, hashLevel(text), strings.TrimLeft(text, "# \t")
-	case m.held.Number > 0 && isRunOf(text, '='):
-		m.held.Kind, m.held.Level, m.held.Title = Heading, 1, m.held.Text
-	case m.held.Number > 0 && isRunOf(text, '-') && len(text) > 1:
-		m.held.Kind, m.held.Level, m.held.Title = Heading, 2, m.held.Text
+		line.Kind, m.fence = Code, fence(text)
+	case text[0] != '#' && isInTable(recent.back(1).Kind) && strings.Contains(text, "|"):
+		line.Kind = TableRow
+	case paragraph > 0 && isDelimiterRow(text) && strings.Contains(recent.back(1).Text, "|"):
+		line.Kind, recent.back(1).Kind = TableHeader, TableHeader
+		recent.markCaption(1)
+	case indentOf(line.Text) > 3 || line.Text[0] == '\t':
+		m.paragraph = paragraph + 2 // code, or a list's text: no underline makes a heading of it
+	case text[0] == '#' && markLevel(text, '#') > 0 && markLevel(text, '#') <= 6:
+		line.setHeading(markLevel(text, '#'), markdownTitle(strings.TrimLeft(text, "#")))
+	case paragraph == 1 && isRunOf(text, '=') && canBeUnderlined(recent.back(1).Text):
+		recent.back(1).setHeading(1, markdownTitle(recent.back(1).Text))
+	case paragraph == 1 && len(text) > 1 && isRunOf(text, '-') && canBeUnderlined(recent.back(1).Text):
+		recent.back(1).setHeading(2, markdownTitle(recent.back(1).Text))
+	case len(text) > 3 && text[:2] == "<h" && text[2] >= '1' && text[2] <= '6' && withoutTags(text) != "":
+		line.setHeading(int(text[2]-'0'), withoutTags(text))
 	default:
-		m.inParagraph = true
-		if !wasInParagraph && !strings.ContainsAny(text[:1], "-*+>|<") {
-			m.held = line
-			return true
-		}
+		m.paragraph = paragraph + 1
 	}
-	return m.flush() && m.yield(line)
 }
 
-func (m *markdownOutline) flush() bool {
-	held := m.held
-	m.held = Line{}
-	return held.Number == 0 || m.yield(held)
+func isInTable(kind Kind) bool { return kind == TableHeader || kind == TableRow }
+
+func isDelimiterRow(text string) bool {
+	return strings.IndexByte("|-:>", text[0]) >= 0 && consistsOf(text, "|-:> \t") && strings.Contains(text, "|") && strings.Contains(text, "-")
+}
+
+// canBeUnderlined is false for a list item, a quotation, a row or HTML.
+func canBeUnderlined(text string) bool {
+	text = trimBlanks(text)
+	return text != "" && (strings.IndexByte("-*+>|<", text[0]) < 0 || strings.HasPrefix(text, "**") && !isRunOf(text, '*'))
 }
 
 // fence returns the marks with which text opens a code block, if it does.
@@ -69,15 +69,115 @@ func fence(text string) string {
 	return text[:len(text)-len(info)]
 }
 
-func hashLevel(text string) int {
-	title := strings.TrimLeft(text, "#")
-	level := len(text) - len(title)
-	if level > 6 || title == "" || title[0] != ' ' && title[0] != '\t' {
-		return 0
+// markdownTitle takes the closing #s, the anchor, link targets and emphasis out of a heading.
+func markdownTitle(text string) string {
+	text = trimBlanks(text)
+	if !strings.ContainsAny(text, "#[*`<") {
+		return text
 	}
-	return level
+	title := text
+	if open := strings.TrimRight(title, "#"); strings.HasSuffix(open, " ") {
+		title = trimBlanks(open)
+	}
+	if anchor := strings.LastIndex(title, "{#"); anchor > 0 && strings.HasSuffix(title, "}") {
+		title = title[:anchor]
+	}
+	for {
+		before, after, _ := strings.Cut(title, "](")
+		_, after, closed := strings.Cut(after, ")")
+		open := strings.LastIndexByte(before, '[')
+		if !closed || open < 0 {
+			break
+		}
+		title = strings.TrimSuffix(before[:open], "!") + before[open+1:] + after
+	}
+	if strings.Contains(title, "</a>") {
+		title = withoutTags(title)
+	}
+	if strings.Count(title, "**")%2 == 0 && !strings.Contains(title, "`") {
+		title = strings.ReplaceAll(title, "**", "")
+	}
+	if title = trimBlanks(strings.ReplaceAll(title, "`", "")); title == "" {
+		return text
+	}
+	return title
 }
 
-func isRunOf(text string, mark byte) bool {
-	return text[0] == mark && strings.Count(text, text[:1]) == len(text)
+func withoutTags(text string) string {
+	var plain strings.Builder
+	for text != "" {
+		before, tag, _ := strings.Cut(text, "<")
+		plain.WriteString(before)
+		_, text, _ = strings.Cut(tag, ">")
+	}
+	return trimBlanks(plain.String())
+}
+
+// frontMatter is the block of YAML or TOML that may open a Markdown file.
+type frontMatter struct {
+	closer string
+	key    string // whose value the lines are in
+}
+
+// mark reports whether line belongs to the front matter.
+func (f *frontMatter) mark(line *Line, recent *outline) bool {
+	text := trimBlanks(line.Text)
+	switch {
+	case line.Number == 1:
+		if text != "---" && text != "+++" {
+			return false
+		}
+		f.closer = text
+	case text == f.closer || text == "...":
+		f.closer = ""
+	case text == "" || text[0] == '#':
+	case indentOf(line.Text) > 0 || strings.IndexByte("-[]{}", text[0]) >= 0:
+		line.Kind = Metadata
+		f.markName(line, strings.TrimPrefix(text, "- "))
+		return true
+	case strings.ContainsAny(text, ":="):
+		end := strings.IndexAny(text, ":=")
+		line.Kind, f.key = Metadata, strings.ToLower(strings.Trim(text[:end], `"' `))
+		f.markName(line, text[end+1:])
+		return true
+	case f.key == "":
+		// The first line was a rule, and what followed it is the document.
+		f.closer = ""
+		for n := heldLines - 1; n > 0; n-- {
+			earlier := recent.back(n)
+			if earlier.Kind = Text; markLevel(earlier.Text, '#') > 0 {
+				earlier.setHeading(min(markLevel(earlier.Text, '#'), 6), markdownTitle(strings.TrimLeft(earlier.Text, "#")))
+			}
+		}
+		return false
+	}
+	line.Kind = Metadata
+	return true
+}
+
+// markName makes a DocumentTitle of a line that holds the title or aliases.
+func (f *frontMatter) markName(line *Line, value string) {
+	value = trimBlanks(value)
+	switch f.key {
+	case "title":
+		if !consistsOf(value, ">|-+") {
+			line.setDocumentTitle(unquoted(value))
+		}
+	case "aliases", "alias":
+		var names []string
+		for name := range strings.SplitSeq(strings.Trim(value, "[]"), ",") {
+			// The aliases of a web page are its old addresses.
+			if name = strings.Trim(name, `"' `); name != "" && name[0] != '/' && !strings.HasPrefix(name, "../") {
+				names = append(names, name)
+			}
+		}
+		line.setDocumentTitle(strings.Join(names, ", "))
+	}
+}
+
+func unquoted(value string) string {
+	if len(value) > 1 && (value[0] == '"' || value[0] == '\'') && value[len(value)-1] == value[0] {
+		return value[1 : len(value)-1]
+	}
+	return value
 }

@@ -10,16 +10,21 @@ import (
 )
 
 type notebookCell struct {
-	Type    string    `json:"cell_type"`
-	Source  multiline `json:"source"`
-	Outputs []struct {
-		Text multiline `json:"text"`
-		Data struct {
-			Text multiline `json:"text/plain"`
-		} `json:"data"`
-		ErrorName  string `json:"ename"`
-		ErrorValue string `json:"evalue"`
-	} `json:"outputs"`
+	Type    string           `json:"cell_type"`
+	Source  multiline        `json:"source"`
+	Outputs []notebookOutput `json:"outputs"`
+}
+
+type notebookOutput struct {
+	Text multiline `json:"text"`
+	Data struct {
+		Text     multiline `json:"text/plain"`
+		HTML     multiline `json:"text/html"`
+		Markdown multiline `json:"text/markdown"`
+		LaTeX    multiline `json:"text/latex"`
+	} `json:"data"`
+	ErrorName  string `json:"ename"`
+	ErrorValue string `json:"evalue"`
 }
 
 // multiline is text that a notebook stores as a string or as a list of them.
@@ -56,29 +61,49 @@ func convertNotebook(ctx context.Context, source *io.SectionReader, out *writer)
 			writeMarkdown(string(cell.Source), out)
 			continue
 		}
-		out.verbatim("```\n" + strings.TrimRight(string(cell.Source), "\n") + "\n```")
+		out.verbatimOf(Code, "```\n"+strings.TrimRight(string(cell.Source), "\n")+"\n```")
 		for _, output := range cell.Outputs {
-			shown := string(output.Text + output.Data.Text)
-			if output.ErrorName != "" {
-				shown = output.ErrorName + ": " + output.ErrorValue
+			if err := output.write(out); err != nil {
+				return err
 			}
-			out.verbatim(colourCode().ReplaceAllString(shown, ""))
 		}
 	}
 	return nil
 }
 
+// write prefers the form that Jupyter shows where the plain one says less: that
+// of a table folds its columns, and that of rich text only names an object.
+func (o notebookOutput) write(out *writer) error {
+	plain, page := string(o.Text+o.Data.Text), string(o.Data.HTML)
+	switch namesObject := plain == "" || plain[0] == '<'; {
+	case o.ErrorName != "":
+		plain = o.ErrorName + ": " + o.ErrorValue
+	case o.Data.Markdown != "":
+		writeMarkdown(string(o.Data.Markdown), out)
+		return nil
+	case strings.Contains(page, "<table") || page != "" && namesObject:
+		return writeHTML(strings.NewReader(page), out, false)
+	case o.Data.LaTeX != "" && namesObject:
+		plain = string(o.Data.LaTeX)
+	}
+	out.verbatim(colourCode().ReplaceAllString(plain, ""))
+	return nil
+}
+
 func writeMarkdown(text string, out *writer) {
-	outline := markdownOutline{yield: func(line Line) bool {
-		if line.Level > 0 {
-			out.heading(line.Level, strings.TrimLeft(line.Text, "# "))
-		} else {
-			out.verbatimLine(line.Text)
+	lines := outline{syntax: &markdown{}, yield: func(line Line) bool {
+		switch line.Kind {
+		case Heading:
+			out.heading(line.Level, line.Title)
+		case DocumentTitle:
+			out.lineOf(DocumentTitle, line.Title)
+		default:
+			out.verbatimOf(line.Kind, line.Text+"\n")
 		}
 		return true
 	}}
 	for i, line := range strings.Split(text, "\n") {
-		outline.add(Line{Number: i + 1, Text: strings.TrimSuffix(line, "\r")})
+		lines.add(Line{Number: i + 1, Text: strings.TrimSuffix(line, "\r")})
 	}
-	outline.flush()
+	lines.flush()
 }

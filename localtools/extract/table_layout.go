@@ -41,6 +41,28 @@ func (w *writer) layOut(rows []tableRow) {
 	}
 }
 
+// markCaption makes a Caption of the paragraphs just written, if they give the
+// title or the units of the table that starts here.
+func (w *writer) markCaption() {
+	const mostLines, window = 3, 1000
+	start := max(w.rowEnd, w.done.Len()-window)
+	lines := strings.SplitAfter(string(w.done.Bytes()[start:]), "\n")
+	lines = lines[:len(lines)-1]
+	first := len(lines)
+	for first > max(len(lines)-mostLines, 0) && isCaption(lines[first-1]) && (first < 2 || !strings.HasPrefix(lines[first-2], kindMark)) {
+		first--
+	}
+	// After a table that had none above it, a caption is that table's.
+	if first == 0 && first < len(lines) && start > 0 && !w.captioned {
+		first++
+	}
+	w.captioned = first < len(lines)
+	w.done.Truncate(w.done.Len() - len(strings.Join(lines[first:], "")))
+	for _, line := range lines[first:] {
+		w.done.WriteString(Caption.mark() + line)
+	}
+}
+
 func (w *writer) writeRow(kind Kind, cells []string) {
 	if len(cells) == 0 {
 		return

@@ -25,6 +25,7 @@ type writer struct {
 	tables        []*table // the open ones, innermost last
 	ignoredTables int      // open, but nested too deeply to be laid out
 	rowEnd        int      // where in done the latest table ended
+	captioned     bool     // whether a caption was found above it
 
 	asides []byte // whole lines that follow line, or the table that it is in
 	held   int    // bytes in open tables, and in the writers around this one

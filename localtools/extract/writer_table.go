@@ -76,6 +76,9 @@ func (w *writer) startTable() {
 		w.ignoredTables++
 		return
 	}
+	if len(w.tables) == 0 {
+		w.markCaption()
+	}
 	w.tables = append(w.tables, &table{})
 }
 

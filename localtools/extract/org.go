@@ -1,0 +1,45 @@
+package extract
+
+import "strings"
+
+// org is the syntax of Emacs's Org mode.
+type org struct{ inCode bool }
+
+func (o *org) mark(line *Line, recent *outline) {
+	text := trimBlanks(line.Text)
+	keyword, value := "", ""
+	if strings.HasPrefix(text, "#+") {
+		end := strings.IndexAny(text+" ", ": \t")
+		keyword, value = strings.ToLower(text[2:end]), strings.TrimPrefix(text[end:], ":")
+	}
+	switch level := markLevel(line.Text, '*'); {
+	case level > 0: // even inside a block, where such a line has to be escaped
+		line.setHeading(level, withoutOrgTags(text[level:]))
+		o.inCode = false
+	case o.inCode:
+		line.Kind, o.inCode = Code, keyword != "end_src" && keyword != "end_example"
+	case keyword == "begin_src" || keyword == "begin_example":
+		line.Kind, o.inCode = Code, true
+	case keyword == "title":
+		line.setDocumentTitle(value)
+	case strings.HasPrefix(text, ":ROAM_ALIASES:"):
+		line.setDocumentTitle(strings.ReplaceAll(text[len(":ROAM_ALIASES:"):], `"`, ""))
+	case strings.HasPrefix(text, "|"):
+		line.Kind = TableRow
+		before := recent.back(1)
+		if strings.HasPrefix(text, "|-") && before.Kind == TableRow {
+			recent.markHeader()
+		}
+		for n := 1; strings.HasPrefix(trimBlanks(recent.back(n).Text), "#+") && recent.back(n).Kind == Text; n++ {
+			recent.back(n).Kind = Caption
+		}
+	}
+}
+
+// withoutOrgTags drops the :tags: that end a headline.
+func withoutOrgTags(title string) string {
+	if last := strings.LastIndexAny(title, " \t"); last > 0 && strings.HasPrefix(title[last+1:], ":") && strings.HasSuffix(title[last+2:], ":") {
+		return title[:last]
+	}
+	return title
+}
