@@ -119,9 +119,15 @@ func (a *app) printHit(out io.Writer, dir string, query index.Query, hit passage
 	if a.stdout.TTY {
 		hit = query.Excerpt(hit, excerptBytes)
 	}
+	printLine := func(number int, text string) {
+		fmt.Fprintf(out, "%s\t%s\n", a.stdout.Paint(strconv.Itoa(number), color.Faint), a.highlight(query, text))
+	}
+	for _, line := range hit.Header {
+		printLine(line.Number, ui.Clean(line.Text))
+	}
 	for i, line := range strings.Split(ui.Clean(hit.Text), "\n") {
 		if strings.TrimSpace(line) != "" {
-			fmt.Fprintf(out, "%s\t%s\n", a.stdout.Paint(strconv.Itoa(hit.StartLine+i), color.Faint), a.highlight(query, line))
+			printLine(hit.StartLine+i, line)
 		}
 	}
 }

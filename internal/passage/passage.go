@@ -26,11 +26,21 @@ type Passage struct {
 	// Header holds the caption and the column names of the table that the
 	// passage begins in, as far as they stand above StartLine.
 	Header []Line `json:"header,omitempty"`
+	// Tables are those that Text has a part of, so that a passage that is
+	// narrowed can be given its Header.
+	Tables []Table `json:"-"`
 	// Twins are other documents that say the same under the same headings.
 	Twins []string `json:"twins,omitempty"`
 	// DiffersFrom is the location of a better hit with nearly the same text. If
 	// it is set, the passage has been narrowed to lines in which the two differ.
 	DiffersFrom string `json:"differs_from,omitempty"`
+}
+
+// A Table is a table as far as it reaches in a passage.
+type Table struct {
+	// Head is its caption and column names, which may stand above the passage.
+	Head    []Line
+	EndLine int
 }
 
 // A Line is a line of a document that is shown apart from its neighbours.

@@ -2,6 +2,7 @@ package index
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -46,6 +47,12 @@ func (query Query) Excerpt(p passage.Passage, size int) passage.Passage {
 	}
 	var dense Span
 	most, spans := 0, query.Matches(text)
+	// Column names come with any row, so it is a row that is to be found.
+	if len(p.Tables) > 0 {
+		spans = slices.DeleteFunc(spans, func(span Span) bool {
+			return isInHead(p.Tables, p.StartLine+strings.Count(text[:span.Start], "\n"))
+		})
+	}
 	for i, first := range spans {
 		words, end, letters := make(map[string]bool), first.End, 0
 		for _, span := range spans[i:] {
@@ -96,5 +103,6 @@ func slice(p passage.Passage, start, end int) passage.Passage {
 	}
 	p.Text = strings.TrimRight(p.Text[start:end], "\n")
 	p.EndLine = p.StartLine + strings.Count(p.Text, "\n")
+	p.Header = headerAbove(p.Tables, p.StartLine)
 	return p
 }

@@ -6,9 +6,11 @@ package index
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"sync"
+	"time"
 
 	"docagent/localtools/extract"
 	"docagent/localtools/source"
@@ -87,17 +89,47 @@ func (x *Index) closeStore() error {
 	return x.store.db.Close()
 }
 
-// view runs read on an index of the part's files. Whenever the store fails, it moves on
-// to a more drastic way of getting one that works.
+// view runs read on an index of the part's files.
 func (x *Index) view(ctx context.Context, part Part, read func(view) error) error {
+	lock := part.locker(x.config)
+	// Opening the store keeps other searches waiting, so it is a step of its own.
 	var err error
-	// settled runs read on the open store, and reports whether to stop there.
+	x.mu.RLock()
+	isOpen := x.store != nil
+	x.mu.RUnlock()
+	if !isOpen {
+		err = x.use(ctx, lock, func(s *store, _ locker) error { return s.check(ctx) })
+	}
+	if err == nil {
+		err = x.use(ctx, lock, func(s *store, lock locker) error { return s.view(ctx, x.config, lock, part, read) })
+	}
+	if !errors.Is(err, errBusy) {
+		return err
+	}
+	own, err := openPrivate(x.config)
+	if own != nil {
+		defer own.db.Close()
+	}
+	if err != nil {
+		return err
+	}
+	return own.view(ctx, x.config, noLock, part, read)
+}
+
+// use runs job on the store. Whenever that fails, it moves on to a more drastic
+// way of getting a store that works.
+func (x *Index) use(ctx context.Context, lock locker, job func(*store, locker) error) error {
+	var err error
+	// settled runs job on the open store, and reports whether to stop there.
 	settled := func(lock locker) bool {
 		if x.store == nil {
 			return false
 		}
-		err = x.store.view(ctx, x.config, lock, part, read)
-		return err == nil || ctx.Err() != nil
+		if x.store.slot == "" { // its single connection is lock enough
+			lock = noLock
+		}
+		err = job(x.store, lock)
+		return err == nil || ctx.Err() != nil || errors.Is(err, errBusy)
 	}
 	settledBy := func(open func(Config) (*store, error), lock locker) bool {
 		_ = x.closeStore() // it has failed already
@@ -106,7 +138,7 @@ func (x *Index) view(ctx context.Context, part Part, read func(view) error) erro
 	}
 
 	x.mu.RLock()
-	failed, done := x.store, settled(x.lock)
+	failed, done := x.store, settled(lock)
 	x.mu.RUnlock()
 	if done {
 		return err
@@ -114,13 +146,15 @@ func (x *Index) view(ctx context.Context, part Part, read func(view) error) erro
 
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.store != failed && settled(x.lock) || settledBy(openCached, x.lock) {
+	if x.store != failed && settled(lock) || settledBy(openCached, lock) {
 		return err
 	}
-	if unlock, lockErr := lockSlot(ctx, x.config); lockErr == nil {
+	if unlock, lockErr := lock(ctx); lockErr == nil {
 		// The lock's last holder may have built the index, so look once more.
 		done = settledBy(openCached, noLock) || settledBy(openEmptied, noLock)
 		unlock()
+	} else if errors.Is(lockErr, errBusy) {
+		return lockErr
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
@@ -134,13 +168,32 @@ func (x *Index) view(ctx context.Context, part Part, read func(view) error) erro
 // A locker keeps other writers out of a store.
 type locker func(context.Context) (unlock func(), err error)
 
-func (x *Index) lock(ctx context.Context) (func(), error) {
-	if x.store.slot == "" { // its single connection is lock enough
-		return noLock(ctx)
-	}
-	return lockSlot(ctx, x.config)
-}
-
 func noLock(context.Context) (func(), error) {
 	return func() {}, nil
+}
+
+// errBusy means that a search of a few files has given up waiting for another
+// writer, which may be busy with far more, and is to index them by itself.
+var errBusy = errors.New("another search is updating the index")
+
+// locker lets a subset wait about as long as it would take to index it.
+func (p Part) locker(config Config) locker {
+	const leastWait, waitPerByte = 100 * time.Millisecond, 100 * time.Nanosecond
+	return func(ctx context.Context) (func(), error) {
+		subset := p.narrowed()
+		if !subset.Subset {
+			return lockSlot(ctx, config)
+		}
+		wait := leastWait
+		for _, file := range subset.Files {
+			wait += time.Duration(file.Size) * waitPerByte
+		}
+		limited, cancel := context.WithTimeout(ctx, wait)
+		defer cancel()
+		unlock, err := lockSlot(limited, config)
+		if err != nil && limited.Err() != nil && ctx.Err() == nil {
+			err = errBusy
+		}
+		return unlock, err
+	}
 }

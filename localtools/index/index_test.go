@@ -46,6 +46,10 @@ func (c corpus) lines(_ context.Context, path string) iter.Seq2[extract.Line, er
 			}
 			page += strings.Count(text, "\f")
 			line := extract.Line{Number: i + 1, Page: page, Level: len(text) - len(strings.TrimLeft(text, "#")), Title: strings.TrimLeft(text, "# ")}
+			line.Kind = kindOfLine(text)
+			if line.Kind == extract.DocumentTitle {
+				line.Title = strings.TrimPrefix(text, "title: ")
+			}
 			for more := true; more; more = line.Offset < len(text) {
 				if line.Text = text[line.Offset:]; len(line.Text) > 1600 {
 					line.Text = line.Text[:strings.LastIndexByte(line.Text[:1600], ' ')+1]
@@ -57,6 +61,19 @@ func (c corpus) lines(_ context.Context, path string) iter.Seq2[extract.Line, er
 			}
 		}
 	}
+}
+
+// kindOfLine tells a line's kind by how it begins.
+func kindOfLine(text string) extract.Kind {
+	for start, kind := range map[string]extract.Kind{
+		"#": extract.Heading, "Table:": extract.Caption, "!": extract.TableHeader, "|": extract.TableRow,
+		"title: ": extract.DocumentTitle, "meta: ": extract.Metadata, "footer:": extract.Furniture,
+	} {
+		if strings.HasPrefix(strings.TrimPrefix(text, "\f"), start) {
+			return kind
+		}
+	}
+	return extract.Text
 }
 
 // A fixture is an index of a corpus, which counts the documents that it reads.
@@ -206,27 +223,6 @@ func TestEightColdStartsBuildOneIndex(t *testing.T) {
 	}
 	if group.Wait(); reads.Load() != 50 {
 		t.Errorf("read %d documents between them, want 50", reads.Load())
-	}
-}
-
-func TestAnInterruptedUpdateKeepsItsFinishedBatches(t *testing.T) {
-	c, dir, cache := corpus{"a": "apple", "b": "banana", "c": "cherry"}, t.TempDir(), t.TempDir()
-	files := c.files()
-	files[0].Size = batchBytes
-	ctx, cancel := context.WithCancel(t.Context())
-	first := newFixture(t, c, dir, cache)
-	first.config.Progress = func(done, _ int) {
-		if done == 2 {
-			cancel()
-		}
-	}
-	if _, err := first.Search(ctx, files, Query{Text: "apple", Limit: 1}); !errors.Is(err, context.Canceled) {
-		t.Fatalf("got %v, want the cancellation", err)
-	}
-	next := newFixture(t, c, dir, cache)
-	next.expect(Query{Text: "apple banana cherry"}, "a", "b", "c")
-	if reads := next.reads.Load(); reads != 2 {
-		t.Errorf("read %d documents, want the 2 of the unfinished batch", reads)
 	}
 }
 

@@ -22,7 +22,10 @@ func (v view) findLiteral(ctx context.Context, q *question, query Query) (_ []*c
 	var found []*candidate
 	var previous record
 	var lastPath string // of the last match
-	err = v.each(selectPassages+`WHERE `+inFolder+` AND (?2 = '' OR d.id IN (SELECT value FROM json_each(?2))) ORDER BY p.id`, []any{query.In, v.only}, func(rows *sql.Rows) error {
+	// CROSS JOIN makes SQLite go by document, and so pass over those that do not count.
+	err = v.each(selectColumns+`FROM documents d CROSS JOIN passages p ON `+ofDocument+`
+		WHERE `+inFolder+` AND (?2 = '' OR d.id IN (SELECT value FROM json_each(?2)))
+		ORDER BY d.id, p.id`, []any{query.In, v.only}, func(rows *sql.Rows) error {
 		id, p, err := scanPassage(rows.Scan)
 		hit := withLead(previous, p, len(literal)-1)
 		previous = p

@@ -23,12 +23,19 @@ type Part struct {
 	Subset bool
 	// Prefix comes before the paths of Files in hits and in [Query.In].
 	Prefix string
+
+	// in is the path among Files that a search keeps to, if any.
+	in string
 }
 
 // Search finds the best hits in all the parts. Words weigh by how rare they are
 // in the whole.
 func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 	q := parseQuestion(query.Text)
+	parts = slices.Clone(parts)
+	for i := range parts {
+		parts[i].in = parts[i].within(query).In
+	}
 	// No two indexes are held at once, so processes that share some cannot deadlock.
 	var found [][]*candidate
 	var all tally
@@ -85,6 +92,19 @@ func (p Part) within(query Query) Query {
 	return query
 }
 
+// narrowed returns the subset of the part that a search keeps to.
+func (p Part) narrowed() Part {
+	if p.in != "" {
+		p.Files, p.Subset = slices.DeleteFunc(slices.Clone(p.Files), func(file source.File) bool { return !p.covers(file.Path) }), true
+	}
+	return p
+}
+
+func (p Part) covers(path string) bool {
+	rest, ok := strings.CutPrefix(path, p.in)
+	return p.in == "" || ok && (rest == "" || rest[0] == '/')
+}
+
 // merge makes one shortlist of each part's, so that twins meet across parts.
 func merge(q *question, query Query, parts []Part, found [][]*candidate) []*candidate {
 	var all []*candidate
@@ -104,7 +124,7 @@ func merge(q *question, query Query, parts []Part, found [][]*candidate) []*cand
 			documents[c.Path] = int64(len(documents) + 1)
 		}
 		c.group = documents[c.Path]
-		c.id = c.group<<passageBits | c.id&(1<<passageBits-1)
+		c.id = c.group<<passageBits | c.id&lastPlace
 	}
 	ranked := !q.isLiteral(query)
 	if ranked {
@@ -156,6 +176,9 @@ func (v *view) narrow(files []source.File) (fresh bool, err error) {
 func (p Part) keeps(path string) bool {
 	if !p.Subset {
 		return false
+	}
+	if !p.covers(path) {
+		return true
 	}
 	_, err := os.Lstat(filepath.Join(p.Index.config.Folder, path))
 	return !errors.Is(err, fs.ErrNotExist)

@@ -35,6 +35,8 @@ func randomDocument(random *rand.Rand) string {
 			lines[i] = randomWords(random, 600)
 		case kind < 43:
 			lines[i] = "alpha" + strings.Repeat(" ", 4000) + "beta"
+		case kind > 85:
+			lines[i] = []string{"Table: ", "! ", "| ", "| ", "| ", "title: ", "meta: "}[random.IntN(7)] + randomWords(random, []int{5, 50, 100, 400}[random.IntN(4)])
 		case kind < 44:
 			lines[i] = "DAMAGED"
 		default:
@@ -56,6 +58,11 @@ func checkPlace(t *testing.T, c corpus, p passage.Passage) {
 	if !strings.HasPrefix(there, p.Text) || strings.Count(p.Text, "\n") != p.EndLine-p.StartLine || !utf8.ValidString(p.Text) {
 		t.Fatalf("%s, offset %d, holds %q and not %q", p.Location(), p.Offset, there, p.Text)
 	}
+	for _, line := range p.Header {
+		if line.Number >= p.StartLine || !strings.HasPrefix(lines[line.Number-1], line.Text) {
+			t.Fatalf("%s has the header %v", p.Location(), line)
+		}
+	}
 }
 
 func TestPassagesHoldEveryWordOnce(t *testing.T) {
@@ -65,6 +72,7 @@ func TestPassagesHoldEveryWordOnce(t *testing.T) {
 		var words []string
 		for p, err := range split("a", c.lines(t.Context(), "a")) {
 			must(t, err)
+			p.unpack()
 			checkPlace(t, c, p.Passage)
 			words = append(words, strings.Fields(p.Text)...)
 			if len(p.Text) > 2*passageBytes {
@@ -111,6 +119,9 @@ func TestAnUpdatedIndexEqualsAFreshOne(t *testing.T) {
 		from, to := name(), name()
 		c[to] = c[from]
 		delete(c, from)
+		c[name()] += randomDocument(random)
+		edited := name()
+		c[edited] = strings.Replace(c[edited], "alpha", "gamma", 1)
 
 		fresh := private(t, c)
 		for range 3 {

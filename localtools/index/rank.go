@@ -19,6 +19,8 @@ const (
 	pairGap        = 2   // words apart, which allows an "of" between them
 	titleWeight    = 1   // the question names the whole title
 	documentWeight = 0.3 // what the document's passages match between them
+	// frontMatterShare lets a passage of the text win over mere front matter.
+	frontMatterShare = 0.8
 
 	// An answer often goes on in a second document: one that has the keywords
 	// that the best passage lacks, or whose title a leading passage mentions.
@@ -30,7 +32,8 @@ const (
 // evidence is what a candidate has of the question.
 type evidence struct {
 	*candidate
-	title []string
+	// titles are the words of each name that the candidate's document goes by.
+	titles [][]string
 	// These count occurrences, each weighted for where it stands.
 	terms, forms []float64 // by keyword
 	pairs        []float64
@@ -49,12 +52,12 @@ func rank(q *question, candidates []*candidate, passages int) {
 		if documents[e.Path] == nil {
 			documents[e.Path] = make([]float64, len(q.keywords))
 		}
-		named := containsRun(q.words, e.title)
+		named := e.titleIn(q.words)
 		for i, k := range q.keywords {
 			score := (1-formShare)*k.weight*saturate(e.terms[i]) + formShare*k.familyWeight*saturate(e.forms[i])
 			documents[e.Path][i] = max(documents[e.Path][i], score)
 			e.Score += score
-			if named && slices.Contains(e.title, k.term) {
+			if slices.Contains(named, k.term) {
 				e.Score += titleWeight * k.weight
 			}
 		}
@@ -65,6 +68,9 @@ func rank(q *question, candidates []*candidate, passages int) {
 	for _, e := range all {
 		for _, score := range documents[e.Path] {
 			e.Score += documentWeight * score
+		}
+		if e.frontBytes == len(e.Text) {
+			e.Score *= frontMatterShare
 		}
 	}
 	slices.SortFunc(all, func(a, b evidence) int { return byScore(a.candidate, b.candidate) })
@@ -89,7 +95,7 @@ func liftSequels(all []evidence, documents map[string][]float64) {
 			}
 		}
 		for _, leader := range leading {
-			if e.Score < leader.Score && containsRun(leader.words, e.title) && !containsRun(leader.title, e.title) {
+			if e.Score < leader.Score && leader.mentions(e) {
 				e.Score += mentionShare * (leader.Score - e.Score)
 				break
 			}
@@ -100,6 +106,23 @@ func liftSequels(all []evidence, documents map[string][]float64) {
 	}
 }
 
+// titleIn returns the words of those titles of e that words spell out.
+func (e evidence) titleIn(words []string) (named []string) {
+	for _, title := range e.titles {
+		if containsRun(words, title) {
+			named = append(named, title...)
+		}
+	}
+	return named
+}
+
+// mentions reports whether e's text names other's document, and not just its own.
+func (e evidence) mentions(other evidence) bool {
+	return slices.ContainsFunc(other.titles, func(title []string) bool {
+		return containsRun(e.words, title) && !slices.ContainsFunc(e.titles, func(own []string) bool { return containsRun(own, title) })
+	})
+}
+
 func gatherEvidence(q *question, candidates []*candidate) []evidence {
 	tokens := 0
 	for _, c := range candidates {
@@ -108,13 +131,21 @@ func gatherEvidence(q *question, candidates []*candidate) []evidence {
 	meanLength := float64(tokens/len(candidates) + 1)
 	all := make([]evidence, len(candidates))
 	for i, c := range candidates {
-		// People write "Mercury" for the title "Mercury (planet)".
-		title, _, _ := strings.Cut(c.title(), " (")
 		all[i] = evidence{
-			candidate: c, title: wholeWords(slices.Collect(q.analyzer.tokens(title))),
-			terms: make([]float64, len(q.keywords)), forms: make([]float64, len(q.keywords)), pairs: make([]float64, len(q.pairs)),
+			candidate: c,
+			terms:     make([]float64, len(q.keywords)), forms: make([]float64, len(q.keywords)), pairs: make([]float64, len(q.pairs)),
 		}
-		all[i].count(q, c.body, 1/(1-lengthEffect+lengthEffect*float64(len(c.body))/meanLength))
+		for _, title := range c.record.titles() {
+			// People write "Mercury" for the title "Mercury (planet)".
+			title, _, _ = strings.Cut(title, " (")
+			all[i].titles = append(all[i].titles, wholeWords(slices.Collect(q.analyzer.tokens(title))))
+		}
+		body := c.body
+		if c.frontBytes > 0 { // the names in front matter count as they do for every passage: around it
+			names := wholeWords(slices.Collect(q.analyzer.tokens(c.names)))
+			body = slices.DeleteFunc(slices.Clone(body), func(t token) bool { return t.start < c.frontBytes && slices.Contains(names, t.term) })
+		}
+		all[i].count(q, body, 1/(1-lengthEffect+lengthEffect*float64(len(c.body))/meanLength))
 		all[i].count(q, c.around, settingWeight)
 	}
 	return all

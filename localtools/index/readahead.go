@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"docagent/localtools/extract"
-	"docagent/localtools/source"
 )
 
 const (
@@ -20,18 +19,23 @@ const (
 
 // An incoming document streams from its file to the index.
 type incoming struct {
-	file     source.File
+	document
+	// passages carries those that the index does not have as they are.
 	passages chan *analyzed
-	err      error // set before passages is closed
+	// These are set before passages is closed.
+	count int // of all its passages
+	err   error
 }
 
 type analyzed struct {
 	record
+	place                   int // in the document
+	digest                  digest
 	settingTerms, bodyTerms string
 }
 
-// readAhead yields files in order, while reading and analyzing several at once.
-func readAhead(ctx context.Context, config Config, files []source.File) iter.Seq[*incoming] {
+// readAhead yields documents in order, while reading and analyzing several at once.
+func readAhead(ctx context.Context, config Config, documents []document) iter.Seq[*incoming] {
 	return func(yield func(*incoming) bool) {
 		var running sync.WaitGroup
 		defer running.Wait()
@@ -42,14 +46,14 @@ func readAhead(ctx context.Context, config Config, files []source.File) iter.Seq
 		running.Go(func() {
 			defer close(unread)
 			defer close(unwritten)
-			for _, file := range files {
-				document := &incoming{file: file, passages: make(chan *analyzed, passagesAhead)}
+			for _, d := range documents {
+				document := &incoming{document: d, passages: make(chan *analyzed, passagesAhead)}
 				if !send(ctx, unread, document) || !send(ctx, unwritten, document) {
 					return
 				}
 			}
 		})
-		for range min(runtime.GOMAXPROCS(0), maxReaders, len(files)) {
+		for range min(runtime.GOMAXPROCS(0), maxReaders, len(documents)) {
 			running.Go(func() {
 				analyzer := newAnalyzer()
 				for document := range unread {
@@ -70,11 +74,17 @@ func (d *incoming) read(ctx context.Context, config Config, analyzer *analyzer) 
 	if d.file.Skipped != "" {
 		return extract.Unreadable{Reason: d.file.Skipped}
 	}
+	var digester digester
 	for p, err := range split(d.file.Path, config.Lines(ctx, d.file.Path)) {
 		if err != nil {
 			return err
 		}
-		if !send(ctx, d.passages, &analyzed{p, analyzer.field(p.setting()), analyzer.field(p.Text)}) {
+		place, sum := d.count, digester.sum(&p)
+		if d.count++; d.digests.has(place, sum) {
+			continue
+		}
+		p.unpack()
+		if !send(ctx, d.passages, &analyzed{p, place, sum, analyzer.field(p.setting()), analyzer.field(p.Text)}) {
 			return ctx.Err()
 		}
 	}

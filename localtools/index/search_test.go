@@ -2,7 +2,6 @@ package index
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -126,18 +125,6 @@ func TestOneLongDocumentDoesNotHideTheOthers(t *testing.T) {
 	}
 	if hits := f.hits(Query{Text: "timeout", Limit: 1 << 62}); len(hits) != 401 {
 		t.Errorf("got %d hits, want all 401", len(hits))
-	}
-}
-
-func TestPassagesEndAtHeadingsAndPages(t *testing.T) {
-	c := corpus{"a": "\n# Guide\n\n## Leave\nTen days.\n\n## Pay\nMonthly.\n\fIn euros.\n\n"}
-	var got []string
-	for p, err := range split("a", c.lines(t.Context(), "a")) {
-		must(t, err)
-		got = append(got, p.Location()+" "+p.trail)
-	}
-	if want := []string{"a:2-5 Guide\nLeave", "a:7-8 Guide\nPay", "a:9-9 (page 1) Guide\nPay"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
 	}
 }
 

@@ -22,25 +22,30 @@ const (
 	schema = `
 PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
-CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, passages INTEGER, skipped TEXT);
+CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, passages INTEGER, skipped TEXT, digests BLOB);
 CREATE TABLE passages (id INTEGER PRIMARY KEY, start_line INTEGER, end_line INTEGER, start_offset INTEGER,
-	page INTEGER, heading TEXT, trail TEXT, text TEXT);
-CREATE VIRTUAL TABLE terms USING fts5(setting, body, content='', tokenize='ascii');
+	page INTEGER, front_bytes INTEGER, heading TEXT, names TEXT, trail TEXT, tables TEXT, text TEXT);
+CREATE VIRTUAL TABLE terms USING fts5(setting, body, content='', tokenize="ascii tokenchars '.&-'");
 INSERT INTO terms(terms, rank) VALUES ('hashsize', 8000000), ('automerge', 32), ('crisismerge', 64);
 CREATE TABLE state (version TEXT, fingerprint INTEGER, passages INTEGER, skipped INTEGER);
 INSERT INTO state VALUES (?, 0, 0, 0);`
 
 	passageBits = 26
+	lastPlace   = 1<<passageBits - 1
 	toDocument  = ` >> 26` // the same shift, in SQL
 
-	selectPassages = `SELECT p.id, path, start_line, end_line, start_offset, page, heading, trail, text
-		FROM passages p JOIN documents d ON d.id = p.id` + toDocument + ` `
+	ofDocument = `p.id BETWEEN d.id << 26 AND ((d.id + 1) << 26) - 1`
+
+	selectColumns  = `SELECT p.id, path, start_line, end_line, start_offset, page, front_bytes, heading, names, trail, tables, text `
+	selectPassages = selectColumns + `FROM passages p JOIN documents d ON d.id = p.id` + toDocument + ` `
 )
+
+func passageID(document int64, place int) int64 { return document<<passageBits + int64(place) }
 
 // version tells indexes apart that may hold other lines or terms for the same
 // files. Every release has its own.
 func version() string {
-	const format = "1" // raise it with any change to the schema, to passages or to terms
+	const format = "2" // raise it with any change to the schema, to passages or to terms
 	version := format + " " + runtime.Version()
 	if build, ok := debug.ReadBuildInfo(); ok {
 		version += " " + build.Main.Version
@@ -121,56 +126,68 @@ type view struct {
 
 // view brings the store up to date with the part's files, and runs read on it.
 func (s *store) view(ctx context.Context, config Config, lock locker, part Part, read func(view) error) error {
-	conn, err := s.db.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
 	want := fingerprint(part.Files)
-	err = s.transact(conn, readOnly, func(v view) error {
-		fresh := v.fingerprint == want
-		if part.Subset && !fresh {
-			if fresh, err = v.narrow(part.Files); err != nil {
-				return err
+	// Only the files that the search keeps to need to be up to date.
+	part = part.narrowed()
+	err := s.withConn(ctx, func(conn *sql.Conn) error {
+		return s.transact(conn, func(v view) (err error) {
+			fresh := v.fingerprint == want
+			if part.Subset && !fresh {
+				if fresh, err = v.narrow(part.Files); err != nil {
+					return err
+				}
 			}
-		}
-		if !fresh {
-			return errStale
-		}
-		return read(v)
+			if !fresh {
+				return errStale
+			}
+			return read(v)
+		})
 	})
 	if !errors.Is(err, errStale) {
 		return err
 	}
+	// No connection is held meanwhile, as other searches may need no lock.
 	unlock, err := lock(ctx)
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if err := s.update(ctx, conn, config, part); err != nil {
-		return err
-	}
-	return s.transact(conn, readOnly, func(v view) error {
-		if part.Subset {
-			if _, err := v.narrow(part.Files); err != nil {
-				return err
-			}
+	return s.withConn(ctx, func(conn *sql.Conn) error {
+		if err := s.update(ctx, conn, config, part); err != nil {
+			return err
 		}
-		return read(v)
+		return s.transact(conn, func(v view) error {
+			if part.Subset {
+				if _, err := v.narrow(part.Files); err != nil {
+					return err
+				}
+			}
+			return read(v)
+		})
 	})
 }
 
 var errStale = errors.New("the index is stale")
 
-type access int
+// check fails unless the store is an index that this version can use.
+func (s *store) check(ctx context.Context) error {
+	return s.withConn(ctx, func(conn *sql.Conn) error {
+		return s.transact(conn, func(view) error { return nil })
+	})
+}
 
-const (
-	readOnly access = iota
-	readWrite
-)
+func (s *store) withConn(ctx context.Context, do func(*sql.Conn) error) error {
+	conn, err := s.db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	return do(conn)
+}
 
-func (s *store) transact(conn *sql.Conn, access access, do func(view) error) error {
-	tx, err := conn.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: access == readOnly})
+// transact runs do on the index as it is now, for reading.
+func (s *store) transact(conn *sql.Conn, do func(view) error) error {
+	tx, err := conn.BeginTx(context.Background(), &sql.TxOptions{ReadOnly: true})
 	if err != nil {
 		return err
 	}
@@ -196,6 +213,10 @@ func (v view) each(query string, arguments []any, row func(*sql.Rows) error) err
 	if err != nil {
 		return err
 	}
+	return eachRow(rows, row)
+}
+
+func eachRow(rows *sql.Rows, row func(*sql.Rows) error) error {
 	defer rows.Close()
 	for rows.Next() {
 		if err := row(rows); errors.Is(err, errEnough) {
@@ -209,12 +230,9 @@ func (v view) each(query string, arguments []any, row func(*sql.Rows) error) err
 
 var errEnough = errors.New("enough rows")
 
-// scanPassage reads a row of selectPassages.
+// scanPassage reads a row of selectPassages. The record is not unpacked yet.
 func scanPassage(scan func(...any) error) (id int64, p record, err error) {
-	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.Heading, &p.trail, &p.Text)
-	if above, ok := strings.CutSuffix(p.trail, "\n"+p.Heading); ok {
-		p.Parents = strings.Split(above, "\n")
-	}
+	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.frontBytes, &p.Heading, &p.names, &p.trail, &p.tables, &p.Text)
 	return id, p, err
 }
 

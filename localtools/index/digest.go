@@ -1,0 +1,50 @@
+package index
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+)
+
+// A changed file is read again from the top, which is cheap, and only the
+// passages whose digests differ are written again, which is not. So an append
+// costs little, and no edit elsewhere in the file can be taken for one.
+
+const digestBytes = 12
+
+// A digest stands for all that is stored of a passage.
+type digest [digestBytes]byte
+
+// A digester keeps its buffer from one passage to the next.
+type digester struct{ buffer []byte }
+
+func (d *digester) sum(p *record) digest {
+	b := d.buffer[:0]
+	for _, number := range [...]int{p.StartLine, p.EndLine, p.Offset, p.Page, p.frontBytes} {
+		b = binary.AppendUvarint(b, uint64(number))
+	}
+	for _, text := range [...]string{p.names, p.trail, p.tables, p.Heading, p.Text} {
+		b = append(binary.AppendUvarint(b, uint64(len(text))), text...)
+	}
+	d.buffer = b
+	sum := sha256.Sum256(b)
+	return digest(sum[:digestBytes])
+}
+
+// digests are those of a document's passages, end to end.
+type digests []byte
+
+func (d digests) count() int { return len(d) / digestBytes }
+
+func (d digests) has(place int, sum digest) bool {
+	return place < d.count() && bytes.Equal(d[place*digestBytes:][:digestBytes], sum[:])
+}
+
+// set replaces the digest at place, or adds one at the end.
+func (d *digests) set(place int, sum digest) {
+	if place == d.count() {
+		*d = append(*d, sum[:]...)
+	} else {
+		copy((*d)[place*digestBytes:], sum[:])
+	}
+}

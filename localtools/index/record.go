@@ -1,0 +1,115 @@
+package index
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"docagent/internal/passage"
+)
+
+// A record is a passage as it is stored and ranked.
+type record struct {
+	passage.Passage
+	// names lists the document's title and aliases, one a line.
+	names string
+	// trail lists the headings above the passage, one a line, outermost first. In
+	// a document with neither names nor headings, it is the first line.
+	trail string
+	// tables is Passage.Tables, packed.
+	tables string
+	// frontBytes is how much of Text, from its start, is front matter.
+	frontBytes int
+	// prefixBytes is how much of Path names the source, and so is not indexed.
+	prefixBytes int
+}
+
+// unpack fills in the fields of the passage that are not stored as they are.
+func (p *record) unpack() {
+	if p.Heading != "" {
+		p.Parents = parentsOf(titlesAbove(lines(p.names), lines(p.trail)))
+	}
+	p.Tables = unpackTables(p.tables)
+	p.Header = headerAbove(p.Tables, p.StartLine)
+}
+
+func lines(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return strings.Split(text, "\n")
+}
+
+// titles gives what people may call the passage's document: its names, and the
+// outermost heading above the passage.
+func (p *record) titles() []string {
+	outermost, _, _ := strings.Cut(p.trail, "\n")
+	return append(lines(p.names), outermost)
+}
+
+// setting gives the words that say what the passage is about without being in it.
+func (p *record) setting() string {
+	name := p.Path[p.prefixBytes:]
+	if dot := strings.LastIndexByte(name, '.'); dot > strings.LastIndexByte(name, '/') {
+		name = name[:dot]
+	}
+	setting := name + "\n" + p.trail
+	if p.names != "" {
+		titles := p.titles()
+		for i, title := range titles[:len(titles)-1] {
+			if !slices.Contains(titles[i+1:], title) {
+				setting += "\n" + title
+			}
+		}
+	}
+	for _, line := range p.Header {
+		setting += "\n" + line.Text
+	}
+	return setting
+}
+
+// packTables writes each line of a table's head as NUMBER, a tab and the text,
+// and then the table's last line as a number alone.
+func packTables(tables []passage.Table) string {
+	var packed []byte
+	for _, table := range tables {
+		for _, line := range table.Head {
+			packed = append(strconv.AppendInt(packed, int64(line.Number), 10), '\t')
+			packed = append(append(packed, line.Text...), '\n')
+		}
+		packed = append(strconv.AppendInt(packed, int64(table.EndLine), 10), '\n')
+	}
+	return string(packed)
+}
+
+func unpackTables(packed string) (tables []passage.Table) {
+	var head []passage.Line
+	for line := range strings.Lines(packed) {
+		digits, text, inHead := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		number, _ := strconv.Atoi(digits) // packTables wrote it
+		if inHead {
+			head = append(head, passage.Line{Number: number, Text: text})
+		} else {
+			tables, head = append(tables, passage.Table{Head: head, EndLine: number}), nil
+		}
+	}
+	return tables
+}
+
+// headerAbove returns as much of the head of the table at a line as stands above it.
+func headerAbove(tables []passage.Table, line int) (header []passage.Line) {
+	if i := slices.IndexFunc(tables, func(t passage.Table) bool { return t.EndLine >= line }); i >= 0 {
+		for _, above := range tables[i].Head {
+			if above.Number < line {
+				header = append(header, above)
+			}
+		}
+	}
+	return header
+}
+
+func isInHead(tables []passage.Table, line int) bool {
+	return slices.ContainsFunc(tables, func(t passage.Table) bool {
+		return slices.ContainsFunc(t.Head, func(head passage.Line) bool { return head.Number == line })
+	})
+}
