@@ -13,8 +13,7 @@ import (
 // A Schema is a JSON Schema that an answer must match. The check is ours
 // rather than the server's, because Groq refuses response_format beside tools.
 type Schema struct {
-	text     string
-	resolved *jsonschema.Resolved
+	text string
 }
 
 // ParseSchema reads a JSON Schema of draft 2020-12 or 7. It fetches no reference.
@@ -22,6 +21,19 @@ func ParseSchema(data []byte) (*Schema, error) {
 	if err := lintSchema(data); err != nil {
 		return nil, err
 	}
+	// Whatever is wrong with the schema must show now, not after a model call.
+	if _, err := validatorFor(data, nil); err != nil {
+		return nil, err
+	}
+	var text bytes.Buffer
+	if err := json.Compact(&text, data); err != nil {
+		return nil, err
+	}
+	return &Schema{text.String()}, nil
+}
+
+// validatorFor returns a schema's validator for one decoded value.
+func validatorFor(data []byte, value any) (*jsonschema.Resolved, error) {
 	var schema jsonschema.Schema
 	if err := json.Unmarshal(data, &schema); err != nil {
 		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok { // its own text spells out a Go type
@@ -35,15 +47,10 @@ func ParseSchema(data []byte) (*Schema, error) {
 	} else {
 		schema.Schema = ""
 	}
-	resolved, err := schema.Resolve(nil)
-	if err != nil {
+	if err := restateKeywords(&schema, scalarsOf(value)); err != nil {
 		return nil, err
 	}
-	var text bytes.Buffer
-	if err := json.Compact(&text, data); err != nil {
-		return nil, err
-	}
-	return &Schema{text.String(), resolved}, nil
+	return schema.Resolve(nil) // with no loader, it reads neither the network nor files
 }
 
 // check returns the reply's JSON on one line, with its numbers as they were written.
@@ -53,11 +60,15 @@ func (s *Schema) check(reply string) (string, error) {
 	if !ok || json.Unmarshal(text, &value) != nil {
 		return "", errors.New("it is not one JSON value")
 	}
-	if err := s.resolved.Validate(value); err != nil {
+	validator, err := validatorFor([]byte(s.text), value)
+	if err != nil {
+		return "", err
+	}
+	if err := validator.Validate(value); err != nil {
 		return "", err
 	}
 	var line bytes.Buffer
-	err := json.Compact(&line, text)
+	err = json.Compact(&line, text)
 	return line.String(), err
 }
 
