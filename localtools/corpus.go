@@ -129,12 +129,21 @@ func (c corpus) Rel(name string) (string, error) {
 	if filepath.IsLocal(clean) {
 		return clean, nil
 	}
-	for _, m := range c {
-		if inside, err := filepath.Rel(m.Dir(), name); m.Dir() != "" && err == nil && filepath.IsLocal(inside) {
-			return filepath.ToSlash(filepath.Join(m.Prefix, inside)), nil
-		}
+	if path, ok := c.pathOnDisk(name); ok {
+		return path, nil
 	}
 	return "", source.ErrOutside
+}
+
+// pathOnDisk spells an absolute path by the member that lies nearest above it.
+func (c corpus) pathOnDisk(absolute string) (path string, ok bool) {
+	nearest := 0
+	for _, m := range c {
+		if inside, err := filepath.Rel(m.Dir(), absolute); len(m.Dir()) > nearest && err == nil && filepath.IsLocal(inside) {
+			path, nearest = slashed(filepath.Join(m.Prefix, inside)), len(m.Dir())
+		}
+	}
+	return path, nearest > 0
 }
 
 // Open opens the document at a path that Rel has spelled.

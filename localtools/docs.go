@@ -30,6 +30,8 @@ type Docs struct {
 	extractor *extract.Extractor
 	options   Options
 	close     func() error
+	origins   []origin
+	root      string
 }
 
 // New returns the documents of mounts, which may be none, and takes over
@@ -55,7 +57,9 @@ func Open(dir string, options Options) (*Docs, error) {
 	if err != nil {
 		return nil, err
 	}
-	return New(options, source.Mount{Source: folder}), nil
+	d := New(options, source.Mount{Source: folder})
+	d.root, d.origins = dir, []origin{{name: dir, identity: folder.Dir(), isFolder: true}}
+	return d, nil
 }
 
 func (d *Docs) newMember(mount source.Mount) *member {

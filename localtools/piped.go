@@ -4,12 +4,14 @@ import "docagent/localtools/source"
 
 // Piped presents text as the one document, called name.
 func Piped(name, text string) *Docs {
-	return New(Options{}, source.Mount{Source: source.Piped{Name: name, Text: text}})
+	return New(Options{}, source.Mount{Source: source.PipedText(name, text)})
 }
 
 // WithPiped returns the documents of d and one more, which is held in memory
 // and called "stdin". The others keep their paths. Closing the result leaves d open.
 func (d *Docs) WithPiped(text string) *Docs {
-	piped := d.newMember(source.Mount{Source: source.Piped{Name: source.PipedName, Text: text}})
-	return &Docs{sources: append(corpus{piped}, d.sources...), extractor: d.extractor, options: d.options, close: piped.close}
+	piped := d.newMember(source.Mount{Source: source.PipedText(source.PipedName, text)})
+	with := *d
+	with.sources, with.close = append(corpus{piped}, d.sources...), piped.close
+	return &with
 }

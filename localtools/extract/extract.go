@@ -100,6 +100,8 @@ func (r *reading) read(ctx context.Context, content *source.Content, yield func(
 	isCached := false
 	if content.Key != "" {
 		text, isCached = entry.load()
+	} else if content.Converted != nil && content.Converted.Load() != nil {
+		text, isCached = markedText(*content.Converted.Load()), true
 	}
 	if !isCached {
 		start := time.Now()
@@ -109,6 +111,8 @@ func (r *reading) read(ctx context.Context, content *source.Content, yield func(
 		}
 		if content.Key != "" && (time.Since(start) > worthCaching || format == ".pdf") {
 			entry.store(text)
+		} else if content.Converted != nil {
+			content.Converted.Store(new(string(text)))
 		}
 	}
 	return text.each(ctx, yield)

@@ -3,6 +3,8 @@ package extract
 import (
 	"bytes"
 	"io"
+
+	"docagent/localtools/source"
 )
 
 // formatOf returns the usual extension of the format that a file is in. Content
@@ -66,6 +68,9 @@ func (r *reading) converterFor(extension string) converter {
 
 // Refusal says why a file of this name and size is not even opened, if so.
 func Refusal(name string, size int64) string {
+	if source.IsArchiveName(name) { // one that lies among documents is often an old copy of them
+		return "an archive: name it as a source to read it"
+	}
 	switch extension(name) {
 	case ".gz":
 		return gzipRefusal(name, size)
@@ -75,7 +80,7 @@ func Refusal(name string, size int64) string {
 		return "unsupported format: save it as .xlsx"
 	case ".ppt", ".odp":
 		return "unsupported format: save it as .pptx"
-	case ".zip", ".tgz", ".bz2", ".xz", ".zst", ".7z", ".rar", ".tar":
+	case ".bz2", ".xz", ".zst", ".7z", ".rar":
 		return "an archive: unpack it"
 	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".ico", ".heic", ".avif", ".psd":
 		return "an image"

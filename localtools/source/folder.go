@@ -23,6 +23,9 @@ var (
 // A Folder is a tree of documents. Every open goes through [os.Root], so no path
 // leads out of it.
 type Folder struct {
+	// Keep narrows the folder further. It is set before the folder is used.
+	Keep Filter
+
 	dir         string
 	root        *os.Root
 	repository  *repository
@@ -130,6 +133,9 @@ func (f *Folder) descend(name string, arrive arrival) error {
 		}
 		if f.excludes(rules, dir, base, isDir) {
 			return ErrExcluded
+		}
+		if f.Keep.rejects(dir+base, isDir) {
+			return ErrFiltered
 		}
 		info, err := parent.Lstat(base)
 		switch {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"io"
 	"os"
+	"sync/atomic"
 )
 
 // A Source is a set of documents. It is safe for concurrent use.
@@ -42,6 +43,8 @@ type Content struct {
 	// tells its states apart. Nothing is cached about content without a Key.
 	Key   string
 	Stamp int64
+	// Converted, if set, holds the text of content that has no Key, once it is known.
+	Converted *atomic.Pointer[string]
 
 	file *os.File // nil for content that is held in memory
 }

@@ -83,7 +83,7 @@ func (w *walker) visit(root *os.Root, dir string, rules *ignoreRules, names []st
 		info, err := root.Lstat(name)
 		path, isDir := dir+name, err == nil && info.IsDir()
 		switch {
-		case errors.Is(err, fs.ErrNotExist), w.folder.excludes(rules, dir, name, isDir):
+		case errors.Is(err, fs.ErrNotExist), w.folder.Keep.rejects(path, isDir), w.folder.excludes(rules, dir, name, isDir):
 		case err != nil:
 			files = append(files, File{Path: path, Skipped: cause(err).Error()})
 		case isDir:
@@ -124,7 +124,7 @@ func (w *walker) descend(parent *os.Root, dir string, rules *ignoreRules, name s
 func (w *walker) describe(path string, info fs.FileInfo) (file File, ok bool) {
 	if strings.ContainsFunc(path, unicode.IsControl) {
 		// Such a name could pass for further lines of a listing.
-		return File{Path: path, Skipped: "control characters in its name"}, true
+		return File{Path: path, Skipped: errControlChars.Error()}, true
 	}
 	if info.Mode()&fs.ModeSymlink != 0 {
 		err := w.folder.reach(path, func(_ *os.Root, _ string, target fs.FileInfo) error {
@@ -134,7 +134,7 @@ func (w *walker) describe(path string, info fs.FileInfo) (file File, ok bool) {
 		switch {
 		case errors.Is(err, errIsFolder):
 			return File{}, false
-		case errors.Is(err, ErrOutside), errors.Is(err, ErrExcluded):
+		case errors.Is(err, ErrOutside), errors.Is(err, ErrExcluded), errors.Is(err, ErrFiltered):
 			return File{Path: path, Skipped: "link to something " + err.Error()}, true
 		case err != nil:
 			return File{Path: path, Skipped: "broken link"}, true

@@ -1,0 +1,252 @@
+package localtools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"docagent/localtools/extract"
+	"docagent/localtools/source"
+)
+
+// Stdin is the name by which a user asks for standard input as a source.
+const Stdin = "-"
+
+// Sources is what the user pointed at.
+type Sources struct {
+	// Names are folders, files, globs, archives, paths inside archives and [Stdin].
+	Names []string
+	// Exclude holds patterns for what to leave out of all of them.
+	Exclude []string
+	// ReadPipe returns all that a pipe holds: [Stdin], or one that has a path.
+	ReadPipe func(name string) (string, error)
+}
+
+// OpenSources returns the documents that sources name. Paths are relative to a
+// folder that is the only source, and otherwise what the user would type.
+func OpenSources(ctx context.Context, sources Sources, options Options) (*Docs, error) {
+	exclusions, err := source.ParseExclusions(sources.Exclude)
+	if err != nil {
+		return nil, err
+	}
+	o := opener{ctx: ctx, options: options, exclusions: exclusions, readPipe: sources.ReadPipe, seen: map[string]bool{}, selections: map[source.Source]string{}}
+	for _, name := range sources.Names {
+		if err == nil {
+			err = o.add(name)
+		}
+	}
+	if err == nil {
+		err = o.mountFiles()
+	}
+	var root string
+	if len(o.origins) == 1 && o.origins[0].isFolder && err == nil {
+		root, o.mounts[0].Prefix = o.origins[0].name, ""
+	}
+	d := New(options, o.mounts...)
+	d.root, d.origins = root, o.origins
+	if err == nil && len(o.origins) == 0 && len(sources.Names) > 0 {
+		err = errors.New("every source is excluded")
+	}
+	if err == nil {
+		err = d.checkSelections(ctx, o.selections)
+	}
+	if err != nil {
+		d.Close()
+		return nil, err
+	}
+	return d, nil
+}
+
+// An opener turns what the user typed into mounts.
+type opener struct {
+	ctx        context.Context
+	options    Options
+	exclusions source.Exclusions
+	readPipe   func(string) (string, error)
+
+	mounts     []source.Mount
+	files      []string // those that were named singly, which share mounts
+	origins    []origin
+	seen       map[string]bool          // the identities of origins
+	selections map[source.Source]string // the names of those that must hold something
+}
+
+// add is the one place that tells the kinds of source apart.
+func (o *opener) add(name string) error {
+	if name == Stdin {
+		return o.addPipe(Stdin, source.PipedName)
+	}
+	if isAddress(name) {
+		return fmt.Errorf("%s is an address, which cannot be a source", name)
+	}
+	info, err := os.Stat(name)
+	switch {
+	case err != nil:
+		return o.addMissing(name, err)
+	case info.IsDir():
+		return o.addFolder(name)
+	case info.Mode()&fs.ModeNamedPipe != 0, name == "/dev/stdin":
+		return o.addPipe(name, slashed(name))
+	case source.IsArchiveName(name):
+		return o.addArchive(name, "")
+	}
+	dir, err := source.Resolve(filepath.Dir(name))
+	if err == nil && o.exclusions.Filter("").Admits(slashed(name)) && o.isNew(origin{name: name, identity: filepath.Join(dir, filepath.Base(name))}) {
+		o.files = append(o.files, slashed(name))
+	}
+	return err
+}
+
+// addMissing takes a name that no file has: a path into an archive, or a glob.
+func (o *opener) addMissing(name string, missing error) error {
+	clean := slashed(name)
+	if archive, inside, ok := splitArchive(clean); ok {
+		return o.addArchive(archive, inside)
+	}
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(clean, "~/") { // quotes kept it from the shell
+		return o.add(filepath.Join(home, clean[1:]))
+	}
+	if source.IsGlob(name) {
+		return o.addGlob(name)
+	}
+	if errors.Is(missing, fs.ErrNotExist) {
+		return notFound(name)
+	}
+	return fmt.Errorf("cannot open %s: %w", name, errors.Unwrap(missing))
+}
+
+// splitArchive finds the archive that a path leads into.
+func splitArchive(name string) (archive, inside string, ok bool) {
+	for i := range len(name) {
+		if name[i] == '/' && source.IsArchiveName(name[:i]) {
+			if info, err := os.Stat(name[:i]); err == nil && info.Mode().IsRegular() {
+				return name[:i], name[i+1:], true
+			}
+		}
+	}
+	return "", "", false
+}
+
+// isNew records a source, unless it has been named already.
+func (o *opener) isNew(named origin) bool {
+	if o.seen[named.identity] {
+		return false
+	}
+	o.seen[named.identity], o.origins = true, append(o.origins, named)
+	return true
+}
+
+func (o *opener) addFolder(name string) error {
+	if keep := o.exclusions.Filter(""); keep != nil && prefixOf(name) != "" && !keep(slashed(name), true) {
+		return nil
+	}
+	folder, err := source.OpenFolder(name)
+	if err != nil {
+		return err
+	}
+	if !o.isNew(origin{name: name, identity: folder.Dir(), isFolder: true}) {
+		return folder.Close()
+	}
+	prefix := prefixOf(name)
+	folder.Keep = o.exclusions.Filter(prefix)
+	o.mounts = append(o.mounts, source.Mount{Source: folder, Prefix: prefix, Subset: folder.Keep != nil})
+	return nil
+}
+
+func (o *opener) addGlob(name string) error {
+	if source.IsArchiveName(name) {
+		return o.addArchives(name)
+	}
+	base, glob := doublestar.SplitPattern(slashed(name))
+	matching, err := source.Matching(glob)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	folder, err := source.OpenFolder(base)
+	if err != nil {
+		return err
+	}
+	if !o.isNew(origin{name: name, identity: filepath.Join(folder.Dir(), glob)}) {
+		return folder.Close()
+	}
+	prefix := prefixOf(base)
+	folder.Keep = matching.And(o.exclusions.Filter(prefix))
+	o.mountSelection(name, source.Mount{Source: folder, Prefix: prefix, Subset: true})
+	return nil
+}
+
+func (o *opener) addArchives(glob string) error {
+	names, err := doublestar.FilepathGlob(glob, doublestar.WithFilesOnly(), doublestar.WithNoHidden(), doublestar.WithNoFollow())
+	if err != nil || len(names) == 0 {
+		return fmt.Errorf("no archive matches %s", glob)
+	}
+	for _, name := range names {
+		if err := o.addArchive(name, ""); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// addArchive mounts a whole archive or, if inside is a path or a glob, that much of it.
+func (o *opener) addArchive(name, inside string) error {
+	if !o.exclusions.Filter("").Admits(slashed(name)) {
+		return nil
+	}
+	prefix := prefixOf(name)
+	options := o.archiveOptions(prefix)
+	if inside != "" {
+		options.Keep = options.Keep.And(source.Selecting(inside))
+	}
+	archive, err := source.OpenArchive(o.ctx, name, options)
+	if err != nil {
+		return err
+	}
+	typed := filepath.Join(name, inside)
+	if o.isNew(origin{name: typed, identity: filepath.Join(archive.Dir(), inside)}) {
+		o.mountSelection(typed, source.Mount{Source: archive, Prefix: prefix, Subset: options.Keep != nil})
+	}
+	return nil
+}
+
+func (o *opener) archiveOptions(prefix string) source.ArchiveOptions {
+	return source.ArchiveOptions{Keep: o.exclusions.Filter(prefix), Refusal: extract.Refusal, CacheDir: o.options.CacheDir}
+}
+
+func (o *opener) addPipe(name, shown string) error {
+	if o.seen[name] {
+		return nil
+	}
+	o.seen[name] = true
+	data, err := o.readPipe(name)
+	if err != nil {
+		return err
+	}
+	if data == "" {
+		return fmt.Errorf("%s is empty", shown)
+	}
+	o.isNew(origin{name: shown, identity: shown + " #" + digest(data)})
+	o.mounts = append(o.mounts, source.MountPiped(o.ctx, shown, data, o.archiveOptions(shown+"/")))
+	return nil
+}
+
+// mountSelection mounts a source that is a mistake if it turns out empty.
+func (o *opener) mountSelection(name string, mount source.Mount) {
+	o.selections[mount.Source], o.mounts = name, append(o.mounts, mount)
+}
+
+func slashed(name string) string { return filepath.ToSlash(filepath.Clean(name)) }
+
+// prefixOf returns what the user would type before a path inside dir.
+func prefixOf(dir string) string {
+	if dir = slashed(dir); dir == "." {
+		return ""
+	}
+	return strings.TrimSuffix(dir, "/") + "/"
+}
