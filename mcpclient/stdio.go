@@ -66,12 +66,8 @@ func (r *messageReader) Read(p []byte) (int, error) {
 			return 0, io.EOF
 		}
 		line := bytes.TrimPrefix(bytes.TrimSpace(r.lines.Bytes()), []byte("\ufeff"))
-		var message struct{ JSONRPC string }
-		var err error
-		if bytes.HasPrefix(line, []byte("{")) && bytes.Contains(line, []byte(`"jsonrpc"`)) {
-			err = json.Unmarshal(line, &message) // it may be a log record that quotes a message
-		}
-		if message.JSONRPC != "" {
+		isRPC, err := holdsJSONRPC(line)
+		if isRPC {
 			r.pending = line
 		} else if len(line) > 0 {
 			fmt.Fprintf(r.other, "%s\n", line)
@@ -83,6 +79,23 @@ func (r *messageReader) Read(p []byte) (int, error) {
 	n := copy(p, r.pending)
 	r.pending = r.pending[n:]
 	return n, nil
+}
+
+// holdsJSONRPC tells a message, or a batch of them, from a log record that
+// quotes one. It fails on a line that starts as a message and is not JSON.
+func holdsJSONRPC(line []byte) (bool, error) {
+	type message struct{ JSONRPC string }
+	switch {
+	case !bytes.Contains(line, []byte(`"jsonrpc"`)):
+		return false, nil
+	case line[0] == '{':
+		var single message
+		err := json.Unmarshal(line, &single)
+		return single.JSONRPC != "", err
+	default: // a log line may well start with "[", so it need not be JSON
+		var batch []message
+		return json.Unmarshal(line, &batch) == nil && len(batch) > 0 && batch[0].JSONRPC != "", nil
+	}
 }
 
 // A tail keeps the end of what is written to it.
@@ -122,5 +135,5 @@ func isPipeError(err error) bool {
 	return failedWrite || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || isBadMessage(err)
 }
 
-// isBadMessage reports whether it was we who hung up, over what the child sent.
+// isBadMessage reports whether we closed the connection because of what the child sent.
 func isBadMessage(err error) bool { return errors.Is(err, errTooLarge) || errors.Is(err, errNotJSON) }
