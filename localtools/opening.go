@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"docagent/agent"
 	"docagent/internal/passage"
@@ -16,9 +15,11 @@ import (
 
 const (
 	// maxOpeningBytes bounds what a server's client can ask for.
-	maxOpeningBytes   = 64 << 10
-	maxMapBytes       = 500
-	maxNamedDocuments = 50
+	maxOpeningBytes = 64 << 10
+	maxMapBytes     = 500
+	maxReadmeBytes  = 3000
+	// goodCoverage is how much of a question the best passage has if it is a good match.
+	goodCoverage = 0.4
 	// worthShare is the share of the best score below which a passage is not worth its tokens.
 	worthShare  = 0.45
 	openingHits = 30
@@ -44,16 +45,28 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 		return agent.Result{}, err
 	}
 	hits := found.Hits
-	text := d.folderMap(files, min(room/8, maxMapBytes))
+	result := agent.Result{Text: d.folderMap(files, min(room/8, maxMapBytes))}
 	if len(hits) == 0 {
-		return agent.Result{Text: text + " No passage has the question's words."}, nil
+		result.Text += " No passage has the question's words."
+	}
+	room -= sentSize(result.Text)
+	if found.Coverage < goodCoverage || isAboutTheWhole(question) {
+		result.Passages = d.readmeOpening(ctx, all, min(room/3, maxReadmeBytes))
+	}
+	for _, shown := range result.Passages {
+		room -= passageSize(shown)
+		hits = slices.DeleteFunc(hits, func(hit passage.Passage) bool { return hit.Path == shown.Path && hit.EndLine <= shown.EndLine })
+	}
+	if len(hits) == 0 {
+		return result, nil
 	}
 	floor := hits[0].Score * worthShare
 	hits = slices.DeleteFunc(hits, func(hit passage.Passage) bool { return hit.Score < floor })
 	for i := wholeHits; i < len(hits); i++ {
 		hits[i] = query.Excerpt(hits[i], lesserHitBytes)
 	}
-	return agent.Result{Passages: fit(query, hits, room-sentSize(text)), Text: text}, nil
+	result.Passages = append(result.Passages, fit(query, hits, room)...)
+	return result, nil
 }
 
 // wholeFolder returns every document, if they fit in room. It needs no index.
@@ -113,58 +126,4 @@ func (d *Docs) wholeDocument(ctx context.Context, file source.File, room int) (p
 		page.add(line)
 	}
 	return page.result().Passages, true, nil
-}
-
-// folderMap tells the model in about room bytes what else there is to look at:
-// the documents if they are few, and otherwise the subfolders.
-func (d *Docs) folderMap(files []source.File, room int) string {
-	rows := make([]Entry, 0, len(files))
-	for _, file := range files {
-		if refusal(file) == "" {
-			rows = append(rows, Entry{Path: file.Path})
-		}
-	}
-	if len(rows) <= maxNamedDocuments {
-		isKey, done := d.keyFinder()
-		defer done()
-		rows = slices.DeleteFunc(rows, func(row Entry) bool {
-			i, _ := findFile(files, row.Path)
-			return isKey(files[i])
-		})
-	}
-	total := "The folder has " + words.Count(len(rows), "document")
-	if len(rows) == 0 {
-		return total + "."
-	}
-	room -= len(total)
-	if names := namesWithin(rows, room); len(names) == len(rows) && len(rows) <= maxNamedDocuments {
-		return total + ": " + strings.Join(names, ", ") + "."
-	}
-	// Without this, a model asked what there is takes the passages for all of it.
-	const hint = ", which " + agent.ListTool + " names"
-	total, room = total+hint, room-len(hint)
-	subfolders := slices.DeleteFunc(sumSubfolders(rows, ""), func(row Entry) bool { return row.Bytes == 0 })
-	// The first few names of very many would say nothing.
-	if names := namesWithin(subfolders, room); len(names) > len(subfolders)/2 {
-		if len(names) < len(subfolders) {
-			names = append(names, "…")
-		}
-		return total + ". Subfolders: " + strings.Join(names, ", ") + "."
-	}
-	return total + "."
-}
-
-// namesWithin names as many rows as fit in room, each subfolder with its count.
-func namesWithin(rows []Entry, room int) (names []string) {
-	for _, row := range rows {
-		name := row.Path
-		if row.Bytes > 0 {
-			name += fmt.Sprintf(" (%d)", row.Bytes)
-		}
-		if room -= sentSize(name) + len(", "); room < 0 {
-			break
-		}
-		names = append(names, name)
-	}
-	return names
 }

@@ -166,3 +166,15 @@ func (d *Docs) tryReading(ctx context.Context, file source.File) error {
 	}
 	return nil
 }
+
+// publicName names a source to strangers, who need not know where it is kept.
+func (o origin) publicName() string {
+	if isAddress(o.name) || !filepath.IsAbs(o.identity) {
+		return o.name
+	}
+	dir, name := filepath.Split(o.identity)
+	if slices.Contains([]string{"doc", "docs", "documentation", "src"}, strings.ToLower(name)) || source.IsGlob(name) {
+		return filepath.Base(dir) + "/" + name // by itself it would say nothing
+	}
+	return name
+}

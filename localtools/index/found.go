@@ -2,6 +2,7 @@ package index
 
 import (
 	"fmt"
+	"slices"
 
 	"docagent/internal/passage"
 	"docagent/internal/words"
@@ -18,6 +19,9 @@ type Found struct {
 	// Both include what Hits leaves out.
 	Matches, Documents int
 	Literal            bool
+	// Coverage is the share of the query that the best hit has, from 0 to 1. A
+	// rare word counts for more than a common one.
+	Coverage float64
 	// Skipped counts the files that could not be read.
 	Skipped int
 }
@@ -28,6 +32,25 @@ func (f Found) Totals() string {
 		return fmt.Sprintf("the text occurs %s in %s", words.Count(f.Matches, "time"), words.Count(f.Documents, "document"))
 	}
 	return fmt.Sprintf("words of the query are in %s of %s", words.Count(f.Matches, "passage"), words.Count(f.Documents, "document"))
+}
+
+// coverage takes the candidates best first.
+func coverage(q *question, candidates []*candidate) float64 {
+	if len(candidates) == 0 {
+		return 0
+	}
+	var held, total float64
+	tokens := slices.Concat(candidates[0].around, candidates[0].body)
+	for _, k := range q.keywords {
+		total += k.familyWeight
+		if slices.ContainsFunc(tokens, func(t token) bool { return familyOf(t.term) == familyOf(k.term) }) {
+			held += k.familyWeight
+		}
+	}
+	if total == 0 { // a literal search, whose hits have all of it
+		return 1
+	}
+	return held / total
 }
 
 // A tally counts all that matches in an index.

@@ -79,7 +79,7 @@ func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 	}
 	return Found{
 		Hits: hits, Partial: partial, Matches: all.matches, Documents: all.documents,
-		Literal: q.isLiteral(query), Skipped: total.skipped,
+		Literal: q.isLiteral(query), Coverage: coverage(q, candidates), Skipped: total.skipped,
 	}, nil
 }
 

@@ -1,0 +1,224 @@
+package localtools
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"docagent/agent"
+	"docagent/internal/passage"
+	"docagent/internal/words"
+	"docagent/localtools/extract"
+	"docagent/localtools/source"
+)
+
+const maxNamedDocuments = 50
+
+// folderMap tells the model in about room bytes what else there is to look at:
+// the documents if they are few, and otherwise those at the top and the subfolders.
+func (d *Docs) folderMap(files []source.File, room int) string {
+	isKey, done := d.keyFinder()
+	defer done()
+	withoutKeys := func(rows []Entry) []Entry {
+		return slices.DeleteFunc(rows, func(row Entry) bool {
+			i, _ := findFile(files, row.Path)
+			return isKey(files[i])
+		})
+	}
+	rows := readableRows(files)
+	if len(rows) <= maxNamedDocuments {
+		rows = withoutKeys(rows)
+	}
+	text := "The folder has " + words.Count(len(rows), "document")
+	if len(rows) == 0 {
+		return text + "."
+	}
+	if names := namesWithin(rows, room-len(text)); len(names) == len(rows) && len(rows) <= maxNamedDocuments {
+		return text + ": " + strings.Join(names, ", ") + "."
+	}
+	// Without this, a model asked what there is takes the passages for all of it.
+	text += ", which " + agent.ListTool + " names."
+
+	subfolders, top := topLevel(rows)
+	if len(top) > maxNamedDocuments {
+		top = nil
+	}
+	slices.SortStableFunc(top, func(a, b Entry) int { return readmeRank(b.Path) - readmeRank(a.Path) })
+	inFolders := nameMost(" Subfolders: ", subfolders, (room-len(text))*2/3)
+	atTop := nameMost(" At the top: ", withoutKeys(top), room-len(text)-sentSize(inFolders))
+	return text + atTop + nameMost(" Subfolders: ", subfolders, room-len(text)-sentSize(atTop))
+}
+
+func readableRows(files []source.File) []Entry {
+	rows := make([]Entry, 0, len(files))
+	for _, file := range files {
+		if refusal(file) == "" {
+			rows = append(rows, Entry{Path: file.Path})
+		}
+	}
+	return rows
+}
+
+// topLevel splits what [sumSubfolders] returns for all of rows.
+func topLevel(rows []Entry) (subfolders, documents []Entry) {
+	if len(rows) == 0 {
+		return nil, nil
+	}
+	summed := sumSubfolders(rows, "")
+	if i := slices.IndexFunc(summed, func(row Entry) bool { return row.Bytes == 0 }); i >= 0 {
+		return summed[:i], summed[i:]
+	}
+	return summed, nil
+}
+
+// nameMost names rows after label, if a good part of them fit in room. The
+// first few names of very many would say nothing.
+func nameMost(label string, rows []Entry, room int) string {
+	names := namesWithin(rows, room-len(label+"…"))
+	if len(names) <= len(rows)/4 {
+		return ""
+	}
+	if len(names) < len(rows) {
+		names = append(names, "…")
+	}
+	return label + strings.Join(names, ", ") + "."
+}
+
+// namesWithin names as many rows as fit in room, each subfolder with its count.
+func namesWithin(rows []Entry, room int) (names []string) {
+	for _, row := range rows {
+		name := row.Path
+		if row.Bytes > 0 {
+			name += fmt.Sprintf(" (%d)", row.Bytes)
+		}
+		if room -= sentSize(name) + len(", "); room < 0 {
+			break
+		}
+		names = append(names, name)
+	}
+	return names
+}
+
+// readmeRank is higher for the document that is likelier to introduce its
+// folder, and 0 for most. A translation, such as README.de.md, ranks low.
+func readmeRank(name string) int {
+	name = strings.ToLower(path.Base(name))
+	isProse := slices.Contains([]string{"", ".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".org", ".html"}, path.Ext(name))
+	switch {
+	case !isProse:
+		return 0
+	case stem(name) == "readme":
+		return 3
+	case stem(name) == "index":
+		return 2
+	case strings.HasPrefix(name, "readme"):
+		return 1
+	}
+	return 0
+}
+
+// readmes returns the document that introduces each source that has one.
+func (l listing) readmes() (paths []string) {
+	for _, part := range l.parts {
+		_, top := topLevel(readableRows(part.Files))
+		if len(top) == 0 {
+			continue
+		}
+		if best := slices.MaxFunc(top, func(a, b Entry) int { return readmeRank(a.Path) - readmeRank(b.Path) }); readmeRank(best.Path) > 0 {
+			paths = append(paths, part.Prefix+best.Path)
+		}
+	}
+	return paths
+}
+
+// readmeOpening returns the first lines of the sources' READMEs, within room.
+func (d *Docs) readmeOpening(ctx context.Context, all listing, room int) (openings []passage.Passage) {
+	paths := all.readmes()
+	paths = paths[:min(len(paths), shortList)]
+	for _, path := range paths {
+		page := readerPage{path: path}
+		var fitting []passage.Passage
+		for line, err := range d.lines(ctx, path) {
+			if err != nil || !page.add(line) {
+				break
+			}
+			passages := page.result().Passages
+			if len(passages) > 1 || passageSize(passages[0]) > room/len(paths) {
+				break
+			}
+			fitting = slices.Clone(passages)
+		}
+		openings = append(openings, fitting...)
+	}
+	return openings
+}
+
+// wholeWords are what a question about the documents as a whole is made of.
+// Such words also match passages that happen to use them, and match them well.
+const wholeWords = " a about an and app application are at basically big brief briefly can code codebase could describe description directory do docs" +
+	" document documentation documents does explain few files folder for general get give here high how i in intro introduce introduction is it its" +
+	" level library main me module of one overall overview package paragraph picture please program project provide purpose quick readme repo" +
+	" repository s sentence sentences short simple summarise summarize summary tell terms the these this thing to tool tour understand used want" +
+	" what whole words work works write you "
+
+func isAboutTheWhole(question string) bool {
+	asked := strings.FieldsFunc(strings.ToLower(question), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return len(asked) > 0 && !slices.ContainsFunc(asked, func(word string) bool { return !strings.Contains(wholeWords, " "+word+" ") })
+}
+
+// About says in a line what the documents are: their sources' names, with the
+// title of a README or else the names at the top.
+func (d *Docs) About(ctx context.Context) string {
+	const patience, namesBytes = time.Second, 160 // a client waits for this
+	about := d.listOrigins(origin.publicName)
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	all, err := d.sources.walk(ctx)
+	if err != nil {
+		return about
+	}
+	introductions := all.readmes()
+	if len(all.files) == 1 {
+		introductions = []string{all.files[0].Path}
+	}
+	var titles []string
+	for _, path := range introductions[:min(len(introductions), shortList)] {
+		if title := d.titleOf(ctx, path); title != "" {
+			titles = append(titles, fmt.Sprintf("%q", title))
+		}
+	}
+	if len(titles) > 0 {
+		return about + ": " + strings.Join(titles, ", ")
+	}
+	subfolders, top := topLevel(readableRows(all.files))
+	rows := slices.Concat(subfolders, top)
+	for i, row := range rows {
+		rows[i] = Entry{Path: path.Base(row.Path)}
+	}
+	names := namesWithin(rows, namesBytes)
+	if len(names) == 0 || len(all.files) == len(d.origins) && d.root == "" {
+		return about
+	}
+	if len(names) < len(rows) {
+		names = append(names, "…")
+	}
+	return about + ", with " + strings.Join(names, ", ")
+}
+
+// titleOf returns a document's first heading, if that is near its start.
+func (d *Docs) titleOf(ctx context.Context, path string) string {
+	const lastLine, maxLetters = 40, 80
+	for line, err := range d.lines(ctx, path) {
+		if err != nil || line.Number > lastLine {
+			break
+		}
+		if line.Kind == extract.Heading {
+			return fmt.Sprintf("%.*s", maxLetters, line.Title)
+		}
+	}
+	return ""
+}
