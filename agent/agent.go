@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"docagent/agent/cite"
+	"docagent/internal/remedy"
 	"docagent/prompts"
 )
 
@@ -38,8 +40,8 @@ type Agent struct {
 	Hosted bool
 }
 
-// maxSlips is how many replies in a row may get nowhere before the tools are taken away.
-const maxSlips = 3
+// maxStalls is how many replies in a row may get nowhere before the tools are taken away.
+const maxStalls = 3
 
 // run is the state of one question.
 type run struct {
@@ -50,22 +52,22 @@ type run struct {
 
 	tools   toolbox
 	history history
-	sources sources
-	made    map[string]string // each call made so far, and its result
-
-	slips       int
-	corrections int
-	// fault is set while the next reply only has to mend an answer.
-	fault error
-	// toolsSpent says that a hosted loop has run its calls, which must not run again.
-	toolsSpent bool
+	shown   cite.Shown
+	calls   callMemory
+	// previous is the last prompt that the server read.
+	previous PromptCount
 }
 
 // Ask answers one question. The error is nil only for a complete answer, and
 // the outcome is filled in either way. Events reach emit one at a time.
 func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) (Outcome, error) {
+	r := &run{Agent: a, question: question}
+	return r.track(ctx, emit, r.loop)
+}
+
+// track does the work of a run between its first event and its last.
+func (r *run) track(ctx context.Context, emit func(Event), work func(context.Context) error) (Outcome, error) {
 	start := time.Now()
-	r := &run{Agent: a, question: question, made: map[string]string{}}
 	var emitting sync.Mutex
 	r.emit = func(event Event) {
 		emitting.Lock()
@@ -77,11 +79,11 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) (O
 		emit(event)
 	}
 
-	r.emit(Event{Kind: EventStart, Question: &question})
-	if a.ToolContext != nil {
-		ctx = a.ToolContext(ctx, r.emit)
+	r.emit(Event{Kind: EventStart, Question: &r.question})
+	if r.ToolContext != nil {
+		ctx = r.ToolContext(ctx, r.emit)
 	}
-	err := r.loop(ctx)
+	err := work(ctx)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
@@ -90,54 +92,61 @@ func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) (O
 	return r.outcome, err
 }
 
+// loop asks the model until it gives an answer that passes the checks, or a limit is reached.
 func (r *run) loop(ctx context.Context) error {
 	if err := r.open(ctx); err != nil {
 		return err
 	}
-	for r.fault != nil || r.outcome.Iterations < r.MaxIterations && r.slips < maxSlips {
-		fault := r.fault
-		r.fault = nil
-		reply, err := r.complete(ctx, r.offered())
-		slip, slipped := errors.AsType[*SlipError](err)
-		switch {
-		case slipped:
-			r.slipped(slip)
-		case fault != nil && errors.Is(err, ErrNoRoom): // the answer is too long to send back
+	var (
+		tools       = r.tools.definitions
+		stalls      int   // replies in a row that got nowhere
+		corrections int   // answers that were sent back
+		fault       error // what the next reply has to mend; that may go past the step limit
+	)
+	for fault != nil || r.outcome.Iterations < r.MaxIterations && stalls < maxStalls {
+		reply, err := r.complete(ctx, tools)
+		if fault != nil && errors.Is(err, ErrNoRoom) { // the answer is too long to send back
 			return fault
+		}
+		if fault = nil; len(reply.Ran) > 0 { // a hosted loop's calls must not run again
+			tools = nil
+		}
+		switch slip, slipped := errors.AsType[*SlipError](err); {
+		case slipped:
+			stalls++
+			r.correct("the model's tool call failed: "+slip.Reason, "", slip.feedback())
 		case err != nil:
 			return err
 		case len(reply.Calls) > 0:
-			if err := r.runCalls(ctx, reply); err != nil {
+			gained, err := r.runCalls(ctx, reply)
+			if err == nil {
+				err = r.refreshTools(ctx)
+			}
+			if err != nil {
 				return err
 			}
-			if err := r.refreshTools(ctx); err != nil {
-				return err
+			if tools, stalls = r.tools.definitions, stalls+1; gained {
+				stalls = 0
 			}
 		case reply.Content == "":
-			r.slips++
+			stalls++
 			r.correct("the reply was empty", "", prompts.Empty)
 		default:
-			if err := r.accept(reply.Content); r.fault == nil {
-				return err
+			fault = r.settle(reply.Content)
+			mendable, ok := errors.AsType[*answerFault](fault)
+			if corrections++; !ok || corrections > mendable.tries {
+				return fault
 			}
+			r.correct(fault.Error(), reply.Content, mendable.feedback)
 		}
 	}
-	return r.lastAnswer(ctx)
-}
-
-func (r *run) offered() []Definition {
-	if r.toolsSpent {
-		return nil
-	}
-	return r.tools.definitions
+	return r.lastAnswer(ctx, stalls >= maxStalls)
 }
 
 // lastAnswer takes the tools away and asks for what the model has.
-func (r *run) lastAnswer(ctx context.Context) error {
-	stopped := Fail(MaxIterations, fmt.Errorf("stopped after %d iterations, so the answer may be incomplete; raise --max-iterations", r.MaxIterations))
+func (r *run) lastAnswer(ctx context.Context, stalled bool) error {
 	reason := "the step limit is reached"
-	if r.slips >= maxSlips {
-		stopped = Fail(MaxIterations, errors.New("the model kept making broken or repeated calls, so the answer may be incomplete; try another --model"))
+	if stalled {
 		reason = "the model is getting nowhere"
 	}
 	r.correct(reason+"; asking for an answer without tools", "", prompts.AnswerNow)
@@ -157,13 +166,15 @@ func (r *run) lastAnswer(ctx context.Context) error {
 			return err
 		}
 	}
-	switch {
-	case r.outcome.Answer != "":
-		return stopped
-	case r.slips >= maxSlips:
-		return Fail(Empty, errors.New("the model gave no usable answer; ask again, or try another --model"))
+	switch answered := r.outcome.Answer != ""; {
+	case stalled && answered:
+		return Fail(MaxIterations, remedy.Suggest(errors.New("the model kept making broken or repeated calls, so the answer may be incomplete"), remedy.TryAnotherModel))
+	case stalled:
+		return Fail(Empty, remedy.Suggest(errors.New("the model gave no usable answer"), remedy.AskAgain))
+	case answered:
+		return Fail(MaxIterations, remedy.Suggest(fmt.Errorf("stopped after %d iterations, so the answer may be incomplete", r.MaxIterations), remedy.RaiseIterations))
 	default:
-		return Fail(MaxIterations, fmt.Errorf("no answer after %d iterations; raise --max-iterations", r.MaxIterations))
+		return Fail(MaxIterations, remedy.Suggest(fmt.Errorf("no answer after %d iterations", r.MaxIterations), remedy.RaiseIterations))
 	}
 }
 

@@ -26,8 +26,6 @@ type Budget struct {
 	maxTokens, outputLimit int
 	// scale is how much larger than our estimates the server's counts have been.
 	scale float64
-	// largestRead is the longest prompt that the server has read whole.
-	largestRead int
 }
 
 // NewBudget returns a budget of limit tokens, with maxTokens for a reply.
@@ -44,12 +42,6 @@ func (b *Budget) Limit() int {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return b.limit
-}
-
-func (b *Budget) largestPrompt() int {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.largestRead
 }
 
 // HoldsContext reports whether piped text is small enough to be sent whole.
@@ -89,7 +81,6 @@ func (b *Budget) hasMoreRoom(request Request) bool {
 func (b *Budget) learn(request Request, reply Reply) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.largestRead = max(b.largestRead, reply.Usage.PromptTokens)
 	if reply.TokenLimit > 0 {
 		b.limit = min(reply.TokenLimit, b.ceiling)
 	}

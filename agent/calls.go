@@ -10,15 +10,17 @@ import (
 	"strings"
 	"time"
 
+	"docagent/internal/passage"
+
 	"golang.org/x/sync/errgroup"
 )
 
 const maxConcurrentCalls = 8
 
-// A job is one call on its way to exactly one result.
-type job struct {
-	call ToolCall
-	tool Tool // nil once the job has its result
+// A pendingCall is one call on its way to exactly one result.
+type pendingCall struct {
+	ToolCall
+	tool Tool // nil once the call has its result
 	// key is the same for calls that are the same.
 	key    string
 	result Result
@@ -29,128 +31,130 @@ type job struct {
 }
 
 // runCalls gives each of the reply's calls one result, in order, whatever
-// happens. Its error is the first that ends the run.
-func (r *run) runCalls(ctx context.Context, reply Reply) error {
+// happens. It reports whether any of them brought something new. Its error is
+// the first that ends the run.
+func (r *run) runCalls(ctx context.Context, reply Reply) (gained bool, err error) {
 	r.emit(Event{Kind: EventCalls, Calls: reply.Calls, Text: cmp.Or(reply.Content, reply.Reasoning)})
-	jobs := make([]*job, len(reply.Calls))
+	calls := make([]*pendingCall, len(reply.Calls))
 	replayed := make([]ToolCall, len(reply.Calls))
 	for i, call := range reply.Calls {
 		r.outcome.ToolCalls = append(r.outcome.ToolCalls, call.use())
-		jobs[i] = r.plan(call)
-		replayed[i] = jobs[i].call
+		calls[i] = r.plan(call)
+		replayed[i] = calls[i].ToolCall
 	}
 	r.history.add(entry{Message: Message{Role: RoleAssistant, Content: reply.Content, Calls: replayed}})
 
-	fatal := r.execute(ctx, jobs)
-	r.slips++
-	for _, j := range jobs {
-		if r.record(j); !j.wasted {
-			r.slips = 0
-		}
+	fatal := r.execute(ctx, calls)
+	for _, c := range calls {
+		r.record(c)
+		gained = gained || !c.wasted
 	}
-	return cmp.Or(fatal, ctx.Err())
+	return gained, cmp.Or(fatal, ctx.Err())
 }
 
 // plan answers at once a call that should not run.
-func (r *run) plan(call ToolCall) *job {
+func (r *run) plan(call ToolCall) *pendingCall {
 	arguments, err := canonical(call.Arguments)
 	if err != nil || arguments == "{}" {
 		call.Arguments = "{}" // servers refuse a history with broken arguments
 	}
-	j := &job{call: call, key: call.Name + arguments, wasted: true}
+	c := &pendingCall{ToolCall: call, key: call.Name + arguments, wasted: true}
 	tool := r.tools.byName[call.Name]
-	earlier, repeated := r.made[j.key]
 	switch {
 	case tool == nil:
-		j.call.Name = cmp.Or(call.Name, "unnamed")
-		j.err = fmt.Errorf("there is no tool %q; the tools are: %s", call.Name, r.tools.names())
+		c.Name = cmp.Or(call.Name, "unnamed")
+		c.err = fmt.Errorf("there is no tool %q; the tools are: %s", call.Name, r.tools.names())
 	case err != nil:
-		j.err = fmt.Errorf("the arguments are not a JSON object (%w); call %s again", err, call.Name)
-	case repeated && !tool.Definition().ReadOnly && arguments != "{}":
+		c.err = fmt.Errorf("the arguments are not a JSON object (%w); call %s again", err, call.Name)
+	case c.key == r.calls.lastWrite && arguments != "{}":
 		// With no arguments, as in create-random-user, a repeat is the only way to ask for two.
-		j.err = fmt.Errorf("not run again, as you have made this very call already. It gave: %s", cmp.Or(prefixWithin(earlier, 100), "the result before this one"))
+		c.err = fmt.Errorf("not run again, as you have made this very call already. It gave: %s", cmp.Or(prefixWithin(r.calls.results[c.key], 100), "the result before this one"))
 	default:
-		j.tool, j.wasted = tool, false
-		if !repeated {
-			r.made[j.key] = "" // for a twin in the same reply
+		c.tool, c.wasted = tool, false
+		if !tool.Definition().ReadOnly {
+			r.calls.lastWrite = c.key
+			delete(r.calls.results, c.key)
 		}
 	}
-	return j
+	return c
 }
 
 // execute runs neighbouring read-only calls together, and any other alone.
-func (r *run) execute(ctx context.Context, jobs []*job) (fatal error) {
+func (r *run) execute(ctx context.Context, calls []*pendingCall) (fatal error) {
 	var readers errgroup.Group
 	readers.SetLimit(maxConcurrentCalls)
-	for _, j := range jobs {
-		if j.tool == nil {
+	for _, c := range calls {
+		if c.tool == nil {
 			continue
 		}
-		definition := j.tool.Definition()
+		definition := c.tool.Definition()
 		if !definition.ReadOnly {
 			fatal = cmp.Or(fatal, readers.Wait())
 		}
 		if fatal == nil && ctx.Err() == nil && definition.NeedsApproval {
-			fatal = r.Approve(ctx, j.call)
+			fatal = r.Approve(ctx, c.ToolCall)
 		}
 		switch {
 		case fatal != nil:
-			j.err = fmt.Errorf("not run: %w", fatal)
+			c.err = fmt.Errorf("not run: %w", fatal)
 		case definition.ReadOnly:
-			readers.Go(func() error { return j.run(ctx) })
+			readers.Go(func() error { return c.run(ctx) })
 		default:
-			fatal = j.run(ctx)
+			fatal = c.run(ctx)
 		}
 	}
 	return cmp.Or(readers.Wait(), fatal)
 }
 
 // run calls the tool, and returns an error only if it ends the run.
-func (j *job) run(ctx context.Context) error {
+func (c *pendingCall) run(ctx context.Context) error {
 	if ctx.Err() != nil {
-		j.err = errors.New("not run: the run was stopped first")
+		c.err = errors.New("not run: the run was stopped first")
 		return nil
 	}
 	start := time.Now()
-	j.result, j.err = j.tool.Call(ctx, json.RawMessage(j.call.Arguments))
-	j.took = time.Since(start)
-	if j.err != nil && ctx.Err() != nil {
-		j.err = errors.New("interrupted: the call may or may not have taken effect")
-	} else if _, fatal := errors.AsType[stopError](j.err); fatal {
-		return j.err
+	c.result, c.err = c.tool.Call(ctx, json.RawMessage(c.Arguments))
+	c.took = time.Since(start)
+	if c.err != nil && ctx.Err() != nil {
+		c.err = errors.New("interrupted: the call may or may not have taken effect")
+	} else if _, fatal := errors.AsType[stopError](c.err); fatal {
+		return c.err
 	}
 	return nil
 }
 
-// record puts the job's result in the history.
-func (r *run) record(j *job) {
+// record puts the call's result in the history.
+func (r *run) record(c *pendingCall) {
 	switch {
-	case j.err != nil:
-		j.result = Result{Text: "Error: " + j.err.Error()}
-	case j.result.empty():
-		j.result.Text = "(no output)" // servers refuse an empty message
+	case c.err != nil:
+		c.result = Result{Text: "Error: " + c.err.Error()}
+	case c.result.empty():
+		c.result.Text = "(no output)" // servers refuse an empty message
 	}
-	if j.tool != nil {
-		if len(j.result.Passages) == 0 && !r.tools.isOurs(j.call.Name) {
-			r.sources.unlined = true
+	report := Event{Kind: EventResult, Calls: []ToolCall{c.ToolCall}, Failed: c.err != nil, DurationMS: c.took.Milliseconds()}
+	if c.tool != nil {
+		c.result = r.tools.withServerNames(c.result)
+		definition, text := c.tool.Definition(), c.result.String()
+		if c.err == nil && definition.Job == 0 && len(c.result.Passages) == 0 {
+			c.result, report.Text = Result{Passages: []passage.Passage{verbatim(passage.ToolOutput, c.Name, text)}}, text
 		}
-		text := j.result.String()
-		j.wasted = r.made[j.key] == text && j.tool.Definition().ReadOnly
-		r.made[j.key] = text
-		if j.wasted && j.err == nil && r.history.stillShows(text) {
-			j.result = Result{Text: "You have made this very call already, and its result above still holds. Use it, or try something else."}
+		if c.wasted = r.calls.remember(c.key, text) && definition.ReadOnly; c.wasted && c.err == nil && r.history.stillShows(c.result) {
+			c.result = Result{Text: "You have made this very call already, and its result above still holds. Use it, or try something else."}
 		} else {
-			j.result = r.history.withoutShown(j.result)
+			c.result = r.history.withoutShown(c.result)
 		}
 	}
-	e := r.history.add(entry{Message: Message{Role: RoleTool, CallID: j.call.ID}, found: j.result})
-	r.emit(Event{Kind: EventResult, Calls: []ToolCall{j.call}, Text: e.data(), Sources: j.result.locations(), Failed: j.err != nil, DurationMS: j.took.Milliseconds()})
+	e := r.history.add(entry{Message: Message{Role: RoleTool, CallID: c.ID}, found: c.result})
+	if report.Text == "" {
+		report.Text, report.Sources = e.data(), c.result.locations()
+	}
+	r.emit(report)
 }
 
 // recordHosted reports the calls that the model's server made, as if we had.
 func (r *run) recordHosted(calls []HostedCall) {
 	for _, call := range calls {
-		r.toolsSpent = true
+		r.shown.AddHosted(call.Output)
 		r.outcome.ToolCalls = append(r.outcome.ToolCalls, call.use())
 		r.emit(Event{Kind: EventCalls, Calls: []ToolCall{call.ToolCall}, Text: call.Reasoning})
 		r.emit(Event{Kind: EventResult, Calls: []ToolCall{call.ToolCall}, Text: call.Output, Failed: call.Failed})

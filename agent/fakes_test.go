@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"docagent/internal/passage"
 )
 
 type modelFunc func(context.Context, Request) (Reply, error)
@@ -28,18 +30,18 @@ func (t fakeTool) Call(ctx context.Context, arguments json.RawMessage) (Result, 
 
 func reader(name string, result Result) fakeTool {
 	return fakeTool{
-		Definition{Name: name, Schema: json.RawMessage(`{"type":"object"}`), ReadOnly: true, Opens: name == SearchTool},
+		Definition{Name: name, Schema: json.RawMessage(`{"type":"object"}`), ReadOnly: true, Job: map[string]Job{SearchTool: Searches, ReadTool: Reads, ListTool: Lists}[name]},
 		func(context.Context, json.RawMessage) (Result, error) { return result, nil },
 	}
 }
 
 // document is a passage of so many lines, each of which names itself.
-func document(path string, lines int) Passage {
+func document(path string, lines int) passage.Passage {
 	text := make([]string, lines)
 	for i := range text {
 		text[i] = fmt.Sprintf("this is line %d of the document %s", i+1, path)
 	}
-	return Passage{Path: path, StartLine: 1, EndLine: lines, Text: strings.Join(text, "\n")}
+	return passage.Passage{Path: path, StartLine: 1, EndLine: lines, Text: strings.Join(text, "\n")}
 }
 
 func saying(text string) Reply { return Reply{Content: text, Finish: "stop"} }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"docagent/agent/cite"
 )
 
 // An entry is a message, and the data that comes with it. The words stay as
@@ -12,8 +14,8 @@ type entry struct {
 	Message
 	// found is what a tool returned, and shown the part that is still sent.
 	found, shown Result
-	// firstSource is the number of found's first passage.
-	firstSource int
+	// firstNumber is the number of found's first passage.
+	firstNumber int
 	dataTokens  int
 }
 
@@ -24,7 +26,7 @@ func (e *entry) show(result Result) {
 	}
 }
 
-func (e *entry) data() string { return e.shown.render(e.firstSource) }
+func (e *entry) data() string { return e.shown.render(e.firstNumber) }
 
 func (e *entry) message() Message {
 	message := e.Message
@@ -32,7 +34,7 @@ func (e *entry) message() Message {
 	case e.Role == RoleTool:
 		message.Content = e.data()
 	case e.dataTokens > 0: // the passages stand last, next to the question
-		data := e.shown.Text + "\n\n" + Result{Passages: e.shown.Passages}.render(e.firstSource)
+		data := e.shown.Text + "\n\n" + Result{Passages: e.shown.Passages}.render(e.firstNumber)
 		message.Content = fence("documents", strings.TrimSpace(data)) + message.Content
 	}
 	return message
@@ -50,15 +52,24 @@ type history struct {
 	// question is the index of this run's question.
 	question int
 	numbered int // passages so far
-	lastRead promptRead
 }
 
 func (h *history) add(e entry) *entry {
-	e.firstSource = h.numbered + 1
+	e.firstNumber = h.numbered + 1
 	h.numbered += len(e.found.Passages)
 	e.show(e.found)
 	h.entries = append(h.entries, &e)
 	return &e
+}
+
+// noteShown records what the history shows, once the model has read it.
+func (h *history) noteShown(shown *cite.Shown) {
+	for _, e := range h.entries {
+		for i, p := range e.shown.Passages {
+			shown.Add(e.firstNumber+i, p)
+		}
+		shown.AddNote(e.shown.Text)
+	}
 }
 
 func (h *history) messages() []Message {
@@ -88,11 +99,6 @@ func (h *history) fit(room int) bool {
 	if words+data <= room {
 		return true
 	}
-	before := words + data
-	defer func() {
-		words, data := h.size()
-		h.lastRead.shrunk(before - words - data)
-	}()
 	for words+min(data, room/4) > room && h.dropOldest() {
 		words, data = h.size()
 	}
@@ -169,5 +175,4 @@ func (h *history) flatten() {
 			e.Message = Message{Role: RoleUser}
 		}
 	}
-	h.lastRead = promptRead{}
 }

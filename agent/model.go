@@ -3,11 +3,15 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"fmt"
+
+	"docagent/prompts"
 )
 
 // A Model replies to a conversation. It waits and retries by itself, and
 // reports that, and text as it arrives, to emit. Two errors are the loop's to
-// deal with: [*SlipError] and [*TooLargeError].
+// deal with: [*SlipError] and [*TooLargeError]. Either may come with the reply
+// that showed the fault.
 type Model interface {
 	Complete(ctx context.Context, request Request, emit func(Event)) (Reply, error)
 }
@@ -45,9 +49,23 @@ type Request struct {
 	Tools    []Definition
 	// MaxTokens caps the reply, reasoning included.
 	MaxTokens int
+
+	// Withdrawn are tools that this request no longer offers. The model may still try them.
+	Withdrawn []Definition
+	// WantsJSON says that the answer is to be a JSON value.
+	WantsJSON bool
+	// Previous is the last prompt of the same conversation. Beside it, the count
+	// of this one can show that the server has dropped a part.
+	Previous PromptCount
 }
 
-// A Reply is what the model said, as it said it.
+// A PromptCount is a prompt, and how many tokens the server said that it held.
+type PromptCount struct {
+	Messages      []Message
+	Tools, Tokens int
+}
+
+// A Reply is what the model said.
 type Reply struct {
 	Content   string     `json:"content"`
 	Reasoning string     `json:"reasoning,omitempty"`
@@ -60,12 +78,17 @@ type Reply struct {
 	Ran []HostedCall `json:"hosted_calls,omitempty"`
 	// TokenLimit is the most that the server says one request may hold, or 0.
 	TokenLimit int `json:"token_limit,omitempty"`
-	// WholePrompt says that this server refuses a long prompt rather than drop part of it.
-	WholePrompt bool `json:"-"`
 }
 
-// FinishLength is the Finish of a reply that ran into a token limit.
-const FinishLength = "length"
+// The values of Finish that mean something to the loop. Any other is the server's own word.
+const (
+	FinishStop   = "stop"
+	FinishCalls  = "tool_calls"
+	FinishLength = "length" // the reply ran into a token limit
+)
+
+// Complete reports whether the model ended the reply itself.
+func (r Reply) Complete() bool { return r.Finish == FinishStop || r.Finish == FinishCalls }
 
 // A HostedCall is a tool call that the model's server made for us.
 type HostedCall struct {
@@ -96,9 +119,21 @@ type SlipError struct {
 	Reason string
 	// Generation is what the model wrote. It is never an answer.
 	Generation string
+	// IsCall says that Generation has the shape of a call. Anything else may be leaked reasoning.
+	IsCall bool
 }
 
 func (e *SlipError) Error() string { return e.Reason }
+
+// feedback tells the model that the call it meant to make did not happen.
+func (e *SlipError) feedback() string {
+	const mostTokens = 120
+	fault := prefixWithin(e.Reason, mostTokens)
+	if e.IsCall {
+		fault += "\nYou wrote: " + prefixWithin(e.Generation, mostTokens)
+	}
+	return fmt.Sprintf(prompts.BadCall, fault)
+}
 
 // A TooLargeError means that only a smaller request can succeed.
 type TooLargeError struct {

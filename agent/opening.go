@@ -7,8 +7,12 @@ import (
 	"slices"
 	"strings"
 
+	"docagent/internal/passage"
 	"docagent/prompts"
 )
+
+// PipedName is what the model and the source list call piped text.
+const PipedName = string(passage.Stdin)
 
 // The first request is kept small enough for a follow-up to fit the same minute of the free plan.
 const (
@@ -27,20 +31,33 @@ func (r *run) open(ctx context.Context) error {
 	}
 	searches := r.openingSearches()
 	r.say(entry{Message: Message{Role: RoleSystem, Content: r.systemPrompt(len(searches) > 0)}})
-	r.recall(r.question.Earlier)
-	r.sources.unlined = r.sources.unlined || r.question.Context != "" || !r.tools.citable || r.Hosted
+	r.shown.IsBlank = func(lines passage.Passage) bool { return r.isBlank(ctx, lines) }
+	r.shown.AddNote(r.question.Text)
+	r.shown.AddNote(r.Instructions)
+	r.recall(ctx, r.question.Earlier)
 
-	found, err := r.search(ctx, searches)
+	// Piped text stands among the question's own words, since it must never be cut.
+	piped := ""
+	if r.question.Context != "" {
+		r.history.numbered++
+		r.shown.Add(r.history.numbered, r.pipedPassage())
+		piped = fence(PipedName, strings.TrimSpace(r.pipedPassage().Render(r.history.numbered)))
+	}
+	found, err := r.search(ctx, searches, r.questionMessage(piped, true))
 	r.history.question = len(r.history.entries)
-	r.say(entry{Message: r.questionMessage(len(found.Passages) > 0), found: r.history.withoutShown(found)})
+	r.say(entry{Message: r.questionMessage(piped, len(found.Passages) > 0), found: r.history.withoutShown(found)})
 	return err
+}
+
+func (r *run) pipedPassage() passage.Passage {
+	return verbatim(passage.Stdin, PipedName, r.question.Context)
 }
 
 func (r *run) openingSearches() []Definition {
 	if !r.Prefetch || r.Hosted {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(r.tools.definitions), func(d Definition) bool { return !d.Opens || d.NeedsApproval })
+	return slices.DeleteFunc(slices.Clone(r.tools.definitions), func(d Definition) bool { return d.Job != Searches || d.NeedsApproval })
 }
 
 func (r *run) systemPrompt(searched bool) string {
@@ -58,11 +75,11 @@ func (r *run) systemPrompt(searched bool) string {
 	return strings.TrimSpace(system + r.Instructions)
 }
 
-func (r *run) questionMessage(afterPassages bool) Message {
+func (r *run) questionMessage(piped string, afterPassages bool) Message {
 	text := r.question.Text
 	switch {
-	case r.question.Context != "":
-		text = fence(PipedName, r.question.Context) + text
+	case piped != "":
+		text = piped + text
 	case afterPassages && r.Schema == nil:
 		text = strings.TrimSpace(fmt.Sprintf(prompts.Question, text))
 	}
@@ -72,11 +89,11 @@ func (r *run) questionMessage(afterPassages bool) Message {
 // search runs the opening search on each tool that offers one. Its passages go
 // into the user's message: as the result of a call that the model never made,
 // they only prompt it to search again.
-func (r *run) search(ctx context.Context, searches []Definition) (Result, error) {
+func (r *run) search(ctx context.Context, searches []Definition, question Message) (Result, error) {
 	if len(searches) == 0 {
 		return Result{}, nil
 	}
-	bytes, tokens := r.openingRoom(r.questionMessage(true))
+	bytes, tokens := r.openingRoom(question)
 	bytes, tokens = bytes/len(searches), tokens/len(searches)
 	if tokens < leastUsefulTokens {
 		return Result{}, nil
@@ -85,13 +102,16 @@ func (r *run) search(ctx context.Context, searches []Definition) (Result, error)
 	var all Result
 	for _, search := range searches {
 		arguments, _ := json.Marshal(OpeningSearch{Query: prefixWithin(r.question.Text, maxQueryTokens), OpeningBytes: min(bytes, 4*tokens)})
-		j := &job{call: ToolCall{ID: "opening", Name: search.Name, Arguments: string(arguments)}, tool: r.tools.byName[search.Name]}
-		r.emit(Event{Kind: EventCalls, Calls: []ToolCall{j.call}})
-		fatal := j.run(ctx)
-		found := j.result.within(bytes, tokens)
-		report := Event{Kind: EventResult, Calls: []ToolCall{j.call}, Text: found.String(), Sources: found.locations(), DurationMS: j.took.Milliseconds()}
-		if j.err != nil { // the model still has its tools
-			report.Text, report.Failed = "Error: "+j.err.Error(), true
+		c := &pendingCall{ToolCall: ToolCall{ID: "opening", Name: search.Name, Arguments: string(arguments)}, tool: r.tools.byName[search.Name]}
+		r.emit(Event{Kind: EventCalls, Calls: []ToolCall{c.ToolCall}})
+		fatal := c.run(ctx)
+		found := r.tools.withServerNames(c.result)
+		if Tokens(found.String()) > tokens { // a search counts bytes, and some scripts take more tokens for them
+			found = found.cut(tokens - cutNoticeTokens)
+		}
+		report := Event{Kind: EventResult, Calls: []ToolCall{c.ToolCall}, Text: found.String(), Sources: found.locations(), DurationMS: c.took.Milliseconds()}
+		if c.err != nil { // the model still has its tools
+			report.Text, report.Failed = "Error: "+c.err.Error(), true
 		}
 		if r.emit(report); fatal != nil {
 			return Result{}, fatal
@@ -110,23 +130,6 @@ func (r *run) openingRoom(question Message) (bytes, tokens int) {
 	bytes = openingBytes - wireBytes(request.Messages) - wireBytes(request.Tools) - framingBytes - toolFramingBytes*len(request.Tools)
 	tokens = min(max(openingTokens-used, leastOpeningTokens), r.Budget.promptRoom()-used)
 	return max(bytes, 4*leastOpeningTokens), tokens
-}
-
-// within drops the weakest passages until the result fits. A search counts
-// plain bytes, and knows neither their tokens nor their size as JSON.
-func (r Result) within(bytes, tokens int) Result {
-	for {
-		text := r.String()
-		size, estimate := wireBytes(text), Tokens(text)
-		switch {
-		case size <= bytes && estimate <= tokens:
-			return r
-		case len(r.Passages) > 1 && r.Passages[len(r.Passages)-1].Score > 0: // ranked, so nothing says it is all there
-			r.Passages = r.Passages[:len(r.Passages)-1]
-		default:
-			return r.cut(min(tokens, estimate*bytes/size) - cutNoticeTokens)
-		}
-	}
 }
 
 func wireBytes(value any) int {

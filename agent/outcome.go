@@ -3,18 +3,20 @@ package agent
 import (
 	"encoding/json"
 	"time"
+
+	"docagent/agent/cite"
 )
 
 // An Outcome is how a run ended.
 type Outcome struct {
-	Answer     string     `json:"answer"`
-	Stop       Stop       `json:"stop"`
-	Citations  []Citation `json:"citations"`
-	Iterations int        `json:"iterations"`
-	ToolCalls  []ToolUse  `json:"tool_calls"`
-	Usage      Usage      `json:"usage"`
-	DurationMS int64      `json:"duration_ms"`
-	Error      string     `json:"error,omitempty"`
+	Answer     string          `json:"answer"`
+	Stop       Stop            `json:"stop"`
+	Citations  []cite.Citation `json:"citations"`
+	Iterations int             `json:"iterations"`
+	ToolCalls  []ToolUse       `json:"tool_calls"`
+	Usage      Usage           `json:"usage"`
+	DurationMS int64           `json:"duration_ms"`
+	Error      string          `json:"error,omitempty"`
 	// Exchange is what a follow-up should remember, if there is an answer.
 	Exchange *Exchange `json:"exchange,omitempty"`
 }

@@ -8,33 +8,37 @@ import (
 
 // A Result is what a tool found.
 type Result struct {
-	// Passages are the document lines on show. Only these can be cited by line.
-	Passages []Passage `json:"passages"`
+	// Passages are the document lines on show.
+	Passages []passage.Passage
 	// Text is everything else: a listing, another server's output, or a note
 	// on how to get what was left out.
-	Text string `json:"text,omitempty"`
+	Text string
 }
 
-// Passage is [passage.Passage].
-type Passage = passage.Passage
+// verbatim makes a passage of text that has no file behind it, so that it can be cited.
+func verbatim(source passage.Source, name, text string) passage.Passage {
+	return passage.Passage{Source: source, Path: name, StartLine: 1, EndLine: 1 + strings.Count(text, "\n"), Text: text, Verbatim: true}
+}
+
+func (r Result) empty() bool { return len(r.Passages) == 0 && r.Text == "" }
 
 func (r Result) locations() []string {
 	var locations []string
-	for _, passage := range r.Passages {
-		locations = append(locations, passage.Location())
+	for _, p := range r.Passages {
+		locations = append(locations, p.Location())
 	}
 	return locations
 }
 
-// String renders the result as a model reads it, with sources numbered from 1.
+// String renders the result as a model reads it, with passages numbered from 1.
 func (r Result) String() string {
 	return r.render(1)
 }
 
 func (r Result) render(firstNumber int) string {
 	var out strings.Builder
-	for i, passage := range r.Passages {
-		out.WriteString(passage.Render(firstNumber + i))
+	for i, p := range r.Passages {
+		out.WriteString(p.Render(firstNumber + i))
 	}
 	out.WriteString(r.Text)
 	return strings.TrimRight(out.String(), "\n")

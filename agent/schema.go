@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"strings"
 
+	"docagent/internal/mdcode"
+
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
@@ -75,7 +77,7 @@ func (s *Schema) check(reply string) (string, error) {
 // soleValue finds the JSON in a reply: all of it, or else the one object or
 // array that starts a line. The [1] of a sentence is not an answer.
 func soleValue(reply string) (value json.RawMessage, ok bool) {
-	if whole := []byte(unfenced(reply)); json.Valid(whole) {
+	if whole := []byte(mdcode.Unwrap(reply)); json.Valid(whole) {
 		return whole, true
 	}
 	for rest := reply; rest != ""; _, rest, _ = strings.Cut(rest, "\n") {

@@ -3,6 +3,8 @@ package agent
 import (
 	"context"
 	"encoding/json"
+
+	"docagent/internal/passage"
 )
 
 // The document tools. They keep these names locally and over MCP.
@@ -30,14 +32,35 @@ type Definition struct {
 	ReadOnly bool `json:"-"`
 	// NeedsApproval keeps the tool from running until a person allows it.
 	NeedsApproval bool `json:"-"`
-	// Opens marks a search that understands [OpeningSearch].
-	Opens bool `json:"-"`
+	// Job says which of the document tools this is, whatever it is called.
+	Job Job `json:"-"`
+	// Source is whose documents a document tool reaches.
+	Source passage.Source `json:"-"`
 }
+
+// A Job is what a document tool does. Any other tool has none.
+type Job int
+
+// The jobs. A tool that has one takes the arguments of our own tool for it.
+const (
+	Lists Job = iota + 1
+	Reads
+	// Searches also understands [OpeningSearch].
+	Searches
+)
 
 // OpeningSearch holds the arguments of the search that precedes the first
 // model call. The result has a short map of the folder as its text, and the
 // whole folder or else the best passages; rendered, it fits in OpeningBytes.
 type OpeningSearch struct {
 	Query        string `json:"query"`
-	OpeningBytes int    `json:"opening_bytes"`
+	OpeningBytes int    `json:"opening_bytes,omitempty"`
+}
+
+// ReadRange holds the arguments with which the loop itself reads lines again.
+type ReadRange struct {
+	Path      string `json:"path"`
+	StartLine int    `json:"start_line"`
+	EndLine   int    `json:"end_line"`
+	Offset    int    `json:"offset,omitempty"`
 }

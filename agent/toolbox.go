@@ -6,6 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"docagent/internal/passage"
+	"docagent/internal/remedy"
 )
 
 // ErrNoSuchTool means that [Agent.Only] names a tool that nobody offers.
@@ -15,8 +18,8 @@ var ErrNoSuchTool = errors.New("no such tool")
 type toolbox struct {
 	definitions []Definition
 	byName      map[string]Tool
-	// citable says that the document tools are ours, so that all they show has lines.
-	citable bool
+	// readers has the tool that reads each source, whether or not the model is offered it.
+	readers map[passage.Source]Tool
 }
 
 func (r *run) refreshTools(ctx context.Context) error {
@@ -24,12 +27,14 @@ func (r *run) refreshTools(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.tools = toolbox{byName: make(map[string]Tool, len(tools))}
+	r.tools = toolbox{byName: make(map[string]Tool, len(tools)), readers: map[passage.Source]Tool{}}
 	var names []string
 	for _, tool := range tools {
 		definition := tool.Definition()
 		names = append(names, definition.Name)
-		r.tools.citable = r.tools.citable || definition.Opens
+		if definition.Job == Reads && !definition.NeedsApproval {
+			r.tools.readers[definition.Source] = tool
+		}
 		if len(r.Only) == 0 || slices.Contains(r.Only, definition.Name) {
 			r.tools.definitions = append(r.tools.definitions, definition)
 			r.tools.byName[definition.Name] = tool
@@ -38,7 +43,7 @@ func (r *run) refreshTools(ctx context.Context) error {
 	for _, name := range r.Only {
 		// Later in a run, a tool may be gone because the server withdrew it.
 		if r.outcome.Iterations == 0 && !slices.Contains(names, name) {
-			return fmt.Errorf("--tools: %w as %q; choose from %s", ErrNoSuchTool, name, someOf(names))
+			return remedy.Suggest(fmt.Errorf("there is %w as %q", ErrNoSuchTool, name), remedy.ChooseAmongTools, someOf(names))
 		}
 	}
 	return nil
@@ -64,7 +69,17 @@ func someOf(names []string) string {
 	}
 }
 
-// isOurs reports whether name is one of our document tools, with or without a server's prefix.
-func (t toolbox) isOurs(name string) bool {
-	return t.citable && (strings.HasSuffix(name, ListTool) || strings.HasSuffix(name, ReadTool) || strings.HasSuffix(name, SearchTool))
+// withServerNames says of each passage which server it came from, if the model
+// has several to choose from: two may each have a document at the same path.
+func (t toolbox) withServerNames(result Result) Result {
+	if len(t.readers) < 2 {
+		return result
+	}
+	result.Passages = slices.Clone(result.Passages)
+	for i, p := range result.Passages {
+		if server, ok := p.Source.Server(); ok {
+			result.Passages[i].Heading = strings.TrimSpace(p.Heading + " (on " + server + ")")
+		}
+	}
+	return result
 }

@@ -7,25 +7,9 @@ import (
 	"docagent/localtools/index"
 )
 
-// minExcerptBytes is the least text that is worth showing of any hit but the best.
-const minExcerptBytes = 300
-
-// fit returns the first hits that fit in room, the last perhaps as an excerpt.
+// fit returns the first hits that fit in room bytes, the last perhaps as an excerpt.
 func fit(query index.Query, hits []passage.Passage, room int) []passage.Passage {
-	var fitted []passage.Passage
-	for _, hit := range hits {
-		shown := hit
-		for size := len(hit.Text); passageSize(shown) > room; {
-			size = min(size*9/10, room)
-			if size <= 0 || size < minExcerptBytes && len(fitted) > 0 {
-				return fitted
-			}
-			shown = query.Excerpt(hit, size)
-		}
-		fitted = append(fitted, shown)
-		room -= passageSize(shown)
-	}
-	return fitted
+	return passage.Fit(hits, room, sentSize, query.Excerpt)
 }
 
 func passageSize(passage passage.Passage) int {

@@ -2,7 +2,6 @@ package localtools
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -17,17 +16,12 @@ const (
 )
 
 type listArguments struct {
-	Folder string  `json:"folder"`
-	Page   integer `json:"page"`
+	Folder string  `json:"folder,omitempty"`
+	Page   integer `json:"page,omitempty"`
 }
 
 func (d *Docs) listTool() agent.Tool {
-	return tool[listArguments]{agent.Definition{
-		Name:        agent.ListTool,
-		Description: "List the documents and their sizes.",
-		Schema:      json.RawMessage(`{"type":"object","properties":{"folder":{"type":["string","null"]},"page":{"type":["integer","null"]}}}`),
-		ReadOnly:    true,
-	}, d.listPage}
+	return newTool(agent.ListTool, agent.Lists, "List the documents and their sizes.", d.listPage)
 }
 
 func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Result, error) {

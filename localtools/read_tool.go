@@ -2,7 +2,6 @@ package localtools
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -16,20 +15,13 @@ const readPageBytes = 8000
 
 type readArguments struct {
 	Path      string  `json:"path"`
-	StartLine integer `json:"start_line"`
-	EndLine   integer `json:"end_line"`
-	Offset    integer `json:"offset"`
+	StartLine integer `json:"start_line,omitempty"`
+	EndLine   integer `json:"end_line,omitempty"`
+	Offset    integer `json:"offset,omitempty" jsonschema:"Bytes into start_line"`
 }
 
 func (d *Docs) readTool() agent.Tool {
-	return tool[readArguments]{agent.Definition{
-		Name:        agent.ReadTool,
-		Description: "Read a document, or a range of its lines.",
-		// In the order that MCP leaves them in, so that a request is the same over a server.
-		Schema: json.RawMessage(`{"type":"object","properties":{"path":{"type":"string"},"end_line":{"type":["integer","null"]},` +
-			`"offset":{"type":["integer","null"],"description":"Bytes into start_line"},"start_line":{"type":["integer","null"]}},"required":["path"]}`),
-		ReadOnly: true,
-	}, d.readPage}
+	return newTool(agent.ReadTool, agent.Reads, "Read a document, or a range of its lines.", d.readPage)
 }
 
 func (d *Docs) readPage(ctx context.Context, arguments readArguments) (agent.Result, error) {

@@ -2,7 +2,6 @@ package localtools
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -91,20 +90,12 @@ const (
 
 type searchArguments struct {
 	agent.OpeningSearch
-	Exact bool   `json:"exact"`
-	In    string `json:"in"`
+	Exact bool   `json:"exact,omitempty" jsonschema:"Match query literally"`
+	In    string `json:"in,omitempty" jsonschema:"Subfolder or document"`
 }
 
 func (d *Docs) searchTool() agent.Tool {
-	return tool[searchArguments]{agent.Definition{
-		Name:        agent.SearchTool,
-		Description: "Find the passages that best match keywords.",
-		Schema: json.RawMessage(`{"type":"object","properties":{"query":{"type":"string"},` +
-			`"exact":{"type":["boolean","null"],"description":"Match query literally"},` +
-			`"in":{"type":["string","null"],"description":"Subfolder or document"}},"required":["query"]}`),
-		ReadOnly: true,
-		Opens:    true,
-	}, d.searchPage}
+	return newTool(agent.SearchTool, agent.Searches, "Find the passages that best match keywords.", d.searchPage)
 }
 
 func (d *Docs) searchPage(ctx context.Context, arguments searchArguments) (agent.Result, error) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"docagent/agent"
+	"docagent/internal/toolschema"
 )
 
 // A tool is a function of typed arguments, offered to the model.
@@ -19,6 +20,16 @@ type tool[Arguments any] struct {
 	definition agent.Definition
 	run        func(context.Context, Arguments) (agent.Result, error)
 }
+
+// newTool derives the tool's schema from its arguments. Document tools only read.
+func newTool[Arguments any](name string, job agent.Job, description string, run func(context.Context, Arguments) (agent.Result, error)) agent.Tool {
+	return tool[Arguments]{agent.Definition{
+		Name: name, Description: description, Schema: toolschema.Arguments[Arguments](openingArgument), ReadOnly: true, Job: job,
+	}, run}
+}
+
+// openingArgument is for the loop's own [agent.OpeningSearch]. No model is told of it.
+const openingArgument = "opening_bytes"
 
 func (t tool[Arguments]) Definition() agent.Definition { return t.definition }
 
@@ -49,7 +60,7 @@ func refuseUnknown(definition agent.Definition, raw json.RawMessage) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		_, known := schema.Properties[name]
-		unlisted := definition.Opens && name == "opening_bytes" // see [agent.OpeningSearch]
+		unlisted := definition.Job == agent.Searches && name == openingArgument
 		if known || unlisted || slices.Contains([]string{`null`, `""`, `{}`}, string(given[name])) {
 			continue
 		}

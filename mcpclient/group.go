@@ -3,11 +3,13 @@ package mcpclient
 import (
 	"context"
 	"errors"
+	"strconv"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"docagent/agent"
+	"docagent/internal/passage"
 )
 
 // A Group is several servers whose tools are offered together.
@@ -63,7 +65,13 @@ func (g *Group) Tools(ctx context.Context) ([]Tool, error) {
 		return nil, err
 	}
 	var tools []Tool
-	for _, list := range lists {
+	namesakes := map[string]int{}
+	for i, list := range lists {
+		name := g.Servers[i].Name()
+		if namesakes[name]++; namesakes[name] > 1 {
+			name += " " + strconv.Itoa(namesakes[name])
+		}
+		recognize(list, passage.FromServer(name))
 		tools = append(tools, list...)
 	}
 	assignNames(tools, g.Reserved)

@@ -12,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docagent/agent"
+	"docagent/internal/docswire"
 	"docagent/internal/passage"
 )
 
@@ -22,6 +23,9 @@ type Tool struct {
 	Server *Server
 	// Spec is the tool as its server describes it.
 	Spec *mcp.Tool
+
+	job    agent.Job
+	source passage.Source
 }
 
 // Schema returns the arguments' schema as the server gave it.
@@ -43,7 +47,8 @@ func (t Tool) Definition() agent.Definition {
 		Schema:        modelSchema(t.Spec.InputSchema),
 		ReadOnly:      readOnly(t.Spec),
 		NeedsApproval: t.NeedsApproval(),
-		Opens:         t.Spec.Name == agent.SearchTool && readOnly(t.Spec) && t.returnsPassages(),
+		Job:           t.job,
+		Source:        t.source,
 	}
 }
 
@@ -81,7 +86,20 @@ func (t Tool) forModel(ctx context.Context, err error) error {
 	return errors.New(err.Error())
 }
 
-// returnsPassages recognises the tools of "docagent serve docs" by their shape.
+// recognize finds the tools of "docagent serve docs" among one server's. A name
+// alone proves nothing, since any server may have a read_doc.
+func recognize(tools []Tool, source passage.Source) {
+	jobs := map[string]agent.Job{agent.ListTool: agent.Lists, agent.ReadTool: agent.Reads, agent.SearchTool: agent.Searches}
+	ours := slices.ContainsFunc(tools, func(t Tool) bool { return t.Spec.Name == agent.SearchTool && t.returnsPassages() })
+	for i, t := range tools {
+		tools[i].source = source
+		if job := jobs[t.Spec.Name]; readOnly(t.Spec) && (t.returnsPassages() || ours && job == agent.Lists) {
+			tools[i].job = job
+		}
+	}
+}
+
+// returnsPassages reports whether the tool promises a [docswire.Result].
 func (t Tool) returnsPassages() bool {
 	fields := child(child(child(child(t.Spec.OutputSchema, "properties"), "passages"), "items"), "properties")
 	return !slices.ContainsFunc([]string{"path", "start_line", "end_line", "text"}, func(name string) bool {
@@ -89,11 +107,11 @@ func (t Tool) returnsPassages() bool {
 	})
 }
 
-func (t Tool) passages(result *mcp.CallToolResult) (found agent.Result, ok bool) {
-	if !t.returnsPassages() || !holdsPassages(result) || json.Unmarshal(compactJSON(result.StructuredContent), &found) != nil {
-		return found, false
+func (t Tool) passages(result *mcp.CallToolResult) (agent.Result, bool) {
+	var sent docswire.Result
+	if !t.returnsPassages() || !holdsPassages(result) || json.Unmarshal(compactJSON(result.StructuredContent), &sent) != nil {
+		return agent.Result{}, false
 	}
-	return found, !slices.ContainsFunc(found.Passages, func(p passage.Passage) bool {
-		return p.Path == "" || p.StartLine < 1 || p.EndLine < p.StartLine
-	})
+	passages, ok := sent.From(t.source)
+	return agent.Result{Passages: passages, Text: sent.Text}, ok
 }

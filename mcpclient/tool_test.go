@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docagent/agent"
+	"docagent/internal/docswire"
 	"docagent/internal/passage"
 )
 
@@ -156,16 +157,19 @@ func TestResultText(t *testing.T) {
 func TestOnlyOurShapeOfSearchOpensAndCites(t *testing.T) {
 	found := agent.Result{Passages: []passage.Passage{{Path: "a.md", StartLine: 3, EndLine: 4, Text: "x\ny"}}, Text: "more"}
 	ours, theirs := newFixture(), newFixture()
-	mcp.AddTool(ours, &mcp.Tool{Name: agent.SearchTool}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, agent.Result, error) {
-		return text(found.String()), found, nil
+	mcp.AddTool(ours, &mcp.Tool{Name: agent.SearchTool}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, docswire.Result, error) {
+		return text(found.String()), docswire.NewResult(found.Passages, found.Text), nil
 	})
 	addTool(theirs, agent.SearchTool, func(context.Context, *mcp.CallToolRequest) *mcp.CallToolResult { return text("a hit") })
 
 	for server, want := range map[*mcp.Server]agent.Result{ours: found, theirs: {Text: "a hit"}} {
 		tool := toolNamed(t, connect(t, Target{URL: serve(t, handlerFor("modern", server)).URL}, Options{}), agent.SearchTool)
 		got, err := tool.Call(t.Context(), nil)
-		if err != nil || !cmp.Equal(got, want) || tool.Definition().Opens != (server == ours) {
-			t.Errorf("got %+v, %v; opens: %v", got, err, tool.Definition().Opens)
+		if server == ours {
+			want.Passages[0].Source = passage.FromServer(tool.Server.Name())
+		}
+		if err != nil || !cmp.Equal(got, want) || (tool.Definition().Job == agent.Searches) != (server == ours) {
+			t.Errorf("got %+v, %v; job: %v", got, err, tool.Definition().Job)
 		}
 	}
 }

@@ -41,6 +41,11 @@ var (
 	//go:embed server_prompt.md
 	ServerPrompt string
 
+	// Changed stands in for the evidence of an earlier answer that no longer holds. It takes the paths.
+	//
+	//go:embed changed.md
+	Changed string
+
 	// AnswerNow is sent at the step limit.
 	//
 	//go:embed answer_now.md

@@ -11,6 +11,7 @@ const giveToken = "give it a valid token: DOCS_MCP_TOKEN with DOCS_MCP_URL, or -
 // advice words each remedy in terms of the flags. A remedy's details fill its verbs.
 var advice = [...]string{
 	remedy.RaiseIterations:  "raise --max-iterations",
+	remedy.AskAgain:         "ask again, or try another --model",
 	remedy.RaiseTimeout:     "raise --timeout",
 	remedy.RaiseBudget:      "raise --budget",
 	remedy.LowerBudget:      "set a lower --budget",
@@ -18,10 +19,12 @@ var advice = [...]string{
 	remedy.ThinkLess:        "try --reasoning-effort low, or a larger --budget",
 	remedy.ShortenQuestion:  "shorten it, pipe long text in as context, or raise --budget",
 	remedy.ChooseTools:      "choose some with --tools A,B, or raise --budget",
+	remedy.OfferFewerTools:  "choose some with --tools A,B",
 	remedy.ChooseAmongTools: "give --tools some of %s",
 	remedy.AllowTools:       "pass --allow %s",
 
 	remedy.TryAnotherModel:     "try another --model",
+	remedy.WaitOrChangeModel:   "try again %s, or choose another --model",
 	remedy.NameKnownModel:      "name one that it has with --model",
 	remedy.UseModel:            "try --model %s",
 	remedy.CheckBaseURL:        "check --base-url, which usually ends in /v1",

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"docagent/agent"
+	"docagent/agent/cite"
 	"docagent/internal/ui"
 )
 
@@ -35,19 +36,19 @@ func (r answer) object() any {
 		}
 	}
 	return struct {
-		Question   string           `json:"question"`
-		Answer     any              `json:"answer"`
-		Stop       agent.Stop       `json:"stop"`
-		Citations  []agent.Citation `json:"citations"`
-		Iterations int              `json:"iterations"`
-		ToolCalls  []agent.ToolUse  `json:"tool_calls"`
-		Usage      agent.Usage      `json:"usage"`
-		Model      string           `json:"model"`
-		DurationMS int64            `json:"duration_ms"`
-		Log        string           `json:"log"`
-		Error      string           `json:"error,omitempty"`
+		Question   string          `json:"question"`
+		Answer     any             `json:"answer"`
+		Stop       agent.Stop      `json:"stop"`
+		Citations  []cite.Citation `json:"citations"`
+		Iterations int             `json:"iterations"`
+		ToolCalls  []agent.ToolUse `json:"tool_calls"`
+		Usage      agent.Usage     `json:"usage"`
+		Model      string          `json:"model"`
+		DurationMS int64           `json:"duration_ms"`
+		Log        string          `json:"log"`
+		Error      string          `json:"error,omitempty"`
 	}{
-		r.question, text, r.Stop, append([]agent.Citation{}, r.Citations...), r.Iterations,
+		r.question, text, r.Stop, append([]cite.Citation{}, r.Citations...), r.Iterations,
 		append([]agent.ToolUse{}, r.ToolCalls...), r.Usage, r.model, r.DurationMS, r.log, r.Error,
 	}
 }
@@ -67,7 +68,7 @@ func (r answer) markdown() string {
 }
 
 // source is a citation's line in the source list.
-func (r answer) source(citation agent.Citation) string {
+func (r answer) source(citation cite.Citation) string {
 	if citation.Path != agent.PipedName {
 		citation.Path = filepath.Join(r.folder, filepath.FromSlash(citation.Path))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/agent"
+	"docagent/agent/cite"
 	"docagent/internal/ui"
 )
 
@@ -90,7 +91,7 @@ func (t *conversation) respond(ctx context.Context, line string) error {
 
 func (t *conversation) printSources() {
 	out := t.app.stdout
-	cited := slices.DeleteFunc(slices.Clone(t.last.Citations), func(c agent.Citation) bool { return !c.Verified })
+	cited := slices.DeleteFunc(slices.Clone(t.last.Citations), func(c cite.Citation) bool { return !c.Verified })
 	if len(cited) == 0 {
 		out.Printf("There is no answer with sources yet.\n")
 	}

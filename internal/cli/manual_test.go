@@ -87,7 +87,12 @@ func TestEveryHelpOpensWithExamples(t *testing.T) {
 }
 
 func TestReadmeExamplesRun(t *testing.T) {
-	d := newDesk(t, llmtest.Script(llmtest.Reply{Text: "It is so [1]."}))
+	d := newDesk(t, func(request llmtest.Request) llmtest.Reply {
+		if strings.Contains(string(request.Body), `\n[1] `) {
+			return llmtest.Reply{Text: "It is so [1]."}
+		}
+		return llmtest.Reply{Text: "It is so."}
+	})
 	if err := os.CopyFS(filepath.Join(d.dir, "docs"), os.DirFS(filepath.Join(testbin.Root(), "docs"))); err != nil {
 		t.Fatal(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"docagent/agent"
+	"docagent/agent/cite"
 	"docagent/internal/passage"
 	"docagent/localtools"
 )
@@ -34,7 +35,7 @@ func (k *asker) quote(ctx context.Context, question agent.Question) answer {
 		text.WriteString("No model wrote this: these are the passages that match the question best.")
 		for i, p := range passages {
 			fmt.Fprintf(&text, "\n\n**[%d] %s**\n\n> %s", i+1, strings.TrimSuffix(p.Path+" › "+p.Heading, " › "), strings.ReplaceAll(p.Text, "\n", "\n> "))
-			r.Citations = append(r.Citations, agent.Citation{
+			r.Citations = append(r.Citations, cite.Citation{
 				Number: i + 1, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, Text: p.Text, Verified: true,
 			})
 		}
@@ -61,7 +62,7 @@ func (k *asker) bestPassages(ctx context.Context, question agent.Question) ([]pa
 	var passages []passage.Passage
 	searched := false
 	for _, tool := range tools {
-		if definition := tool.Definition(); !definition.Opens || definition.NeedsApproval {
+		if definition := tool.Definition(); definition.Job != agent.Searches || definition.NeedsApproval {
 			continue
 		}
 		searched = true

@@ -69,7 +69,7 @@ func (a *app) search(c *cli.Context) error {
 	for i, hit := range hits {
 		switch {
 		case c.Bool("json"):
-			_ = ui.WriteJSON(out, hit) // Flush reports it
+			_ = ui.WriteJSON(out, jsonHitOf(hit)) // Flush reports it
 		case query.PerDocument:
 			fmt.Fprintln(out, a.shownPath(dir, hit.Path))
 		default:
@@ -86,6 +86,38 @@ func (a *app) search(c *cli.Context) error {
 		a.note("These are the best %d: %s. A larger -k prints more.", len(hits), found.Totals())
 	}
 	return nil
+}
+
+// A jsonHit is a line of search --json. Scripts rely on its fields.
+type jsonHit struct {
+	Path        string     `json:"path"`
+	StartLine   int        `json:"start_line"`
+	EndLine     int        `json:"end_line"`
+	Offset      int        `json:"offset,omitempty"`
+	Page        int        `json:"page,omitempty"`
+	Heading     string     `json:"heading"`
+	Score       float64    `json:"score"`
+	Text        string     `json:"text"`
+	Parents     []string   `json:"parents,omitempty"`
+	Header      []jsonLine `json:"header,omitempty"`
+	Twins       []string   `json:"twins,omitempty"`
+	DiffersFrom string     `json:"differs_from,omitempty"`
+}
+
+type jsonLine struct {
+	Number int    `json:"line"`
+	Text   string `json:"text"`
+}
+
+func jsonHitOf(p passage.Passage) jsonHit {
+	hit := jsonHit{
+		Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page,
+		Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
+	}
+	for _, line := range p.Header {
+		hit.Header = append(hit.Header, jsonLine(line))
+	}
+	return hit
 }
 
 // shownPath gives a terminal a path that opens from the working folder, and a

@@ -118,7 +118,8 @@ func (e *apiError) findNumber(pattern string) int {
 func (e *apiError) slip() error {
 	if e.code == "tool_use_failed" || e.code == "output_parse_failed" ||
 		e.says("tool call validation failed", "failed to parse tool call", "error parsing tool call", "failed to call a function") {
-		return &agent.SlipError{Reason: e.message, Generation: e.generation}
+		_, _, isCall := writtenCall(e.generation)
+		return &agent.SlipError{Reason: e.message, Generation: e.generation, IsCall: isCall}
 	}
 	return nil
 }

@@ -17,8 +17,9 @@ type chunk struct {
 		Message      *fragment `json:"message"` // from a server that does not stream
 		FinishReason string    `json:"finish_reason"`
 	} `json:"choices"`
-	Usage *agent.Usage `json:"usage"`
-	Groq  *struct {
+	Usage       *agent.Usage `json:"usage"`
+	Fingerprint string       `json:"system_fingerprint"`
+	Groq        *struct {
 		ID    string       `json:"id"`
 		Usage *agent.Usage `json:"usage"`
 	} `json:"x_groq"`
@@ -57,6 +58,8 @@ type assembly struct {
 	content, reasoning strings.Builder
 	// open maps a stream's index to the call that it is adding to.
 	open map[int]int
+	// These say which software wrote the chunks, whatever its address.
+	fromGroq, fromOllama bool
 }
 
 // add takes in one chunk and returns the text that it adds.
@@ -67,8 +70,9 @@ func (a *assembly) add(data []byte) (string, error) {
 	}
 	if c.Groq != nil {
 		c.Usage = cmp.Or(c.Usage, c.Groq.Usage)
-		a.reply.RequestID, a.reply.WholePrompt = cmp.Or(a.reply.RequestID, c.Groq.ID), true
+		a.reply.RequestID, a.fromGroq = cmp.Or(a.reply.RequestID, c.Groq.ID), true
 	}
+	a.fromOllama = a.fromOllama || c.Fingerprint == "fp_ollama"
 	if c.Usage != nil { // it may come twice, and is a total each time
 		a.reply.Usage = *c.Usage
 	}

@@ -17,7 +17,7 @@ var errStalled = errors.New("it went silent")
 
 // Complete streams one reply.
 func (c *Client) Complete(ctx context.Context, request agent.Request, emit func(agent.Event)) (agent.Reply, error) {
-	return c.retry(ctx, request, emit, true, func(ctx context.Context, e *exchange) (agent.Reply, error) {
+	reply, err := c.retry(ctx, request, emit, true, func(ctx context.Context, e *exchange) (agent.Reply, error) {
 		sentOldCap := c.oldCap.Load()
 		reply, err := c.stream(ctx, e, request, emit)
 		if sentOldCap && refusesOldCap(err) {
@@ -26,6 +26,16 @@ func (c *Client) Complete(ctx context.Context, request agent.Request, emit func(
 		}
 		return reply, err
 	})
+	if err != nil {
+		return agent.Reply{}, err
+	}
+	if reply.TokenLimit > 0 { // only a hosted service has rate limits
+		c.prompts.refusesLong.Store(true)
+	}
+	if err := c.prompts.check(request, reply.Usage.PromptTokens); err != nil {
+		return reply, err
+	}
+	return normalize(request, reply)
 }
 
 func refusesOldCap(err error) bool {
@@ -54,6 +64,8 @@ func (c *Client) stream(ctx context.Context, e *exchange, request agent.Request,
 	for {
 		data, err := stream.RecvRaw() // Recv would drop reasoning and x_groq
 		if errors.Is(err, io.EOF) {
+			c.prompts.refusesLong.CompareAndSwap(false, reply.fromGroq)
+			c.prompts.ollama.Store(reply.fromOllama)
 			return reply.finish()
 		} else if err != nil {
 			return failed(err)

@@ -37,11 +37,12 @@ type Config struct {
 
 // A Client is an [agent.Model]. Its callers share one view of the rate limit.
 type Client struct {
-	config Config
-	groq   bool
-	api    *openai.Client
-	pace   *pacer
-	limits patience
+	config  Config
+	groq    bool
+	api     *openai.Client
+	pace    *pacer
+	limits  patience
+	prompts promptWatch
 	// oldCap says to send max_tokens too, the only cap that Ollama reads.
 	oldCap atomic.Bool
 }

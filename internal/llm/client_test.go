@@ -171,11 +171,11 @@ func TestFinalErrorsNameTheFix(t *testing.T) {
 		want    string
 	}{
 		{llmtest.Failure(401, "invalid_api_key", "Invalid API Key"), agent.Unavailable, true, "GROQ_API_KEY"},
-		{llmtest.Failure(404, "model_not_found", "The model does not exist"), agent.Unavailable, true, "--model openai/gpt-oss-120b"},
-		{llmtest.Failure(400, "model_decommissioned", "gone"), agent.Unavailable, true, "--model openai/gpt-oss-120b"},
-		{llmtest.Reply{Status: 404, Body: "404 page not found"}, agent.Unavailable, true, "--base-url"},
-		{llmtest.Reply{Status: 307, Header: map[string]string{"Location": "/elsewhere"}}, agent.Unavailable, true, "--base-url"},
-		{llmtest.Reply{Body: "<html>a site</html>"}, agent.Unavailable, false, "--base-url"},
+		{llmtest.Failure(404, "model_not_found", "The model does not exist"), agent.Unavailable, true, "retired or unknown"},
+		{llmtest.Failure(400, "model_decommissioned", "gone"), agent.Unavailable, true, "retired or unknown"},
+		{llmtest.Reply{Status: 404, Body: "404 page not found"}, agent.Unavailable, true, "no such API"},
+		{llmtest.Reply{Status: 307, Header: map[string]string{"Location": "/elsewhere"}}, agent.Unavailable, true, "no such API"},
+		{llmtest.Reply{Body: "<html>a site</html>"}, agent.Unavailable, false, "not a chat completion"},
 		{llmtest.Reply{Status: 400, Body: `[{"error":{"code":400,"message":"bad\nschema"}}]`}, agent.Unavailable, false, "bad schema"},
 		{llmtest.Reply{Status: 402, Body: `{"error":"no credit"}`}, agent.Unavailable, false, "no credit"},
 		{limited("30", "on tokens per day (TPD): Limit 200000"), agent.RateLimited, true, "daily limit"},

@@ -12,6 +12,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 
 	"docagent/agent"
+	"docagent/internal/remedy"
 )
 
 // hostedTimeout bounds a whole hosted loop, whose steps we can neither see nor cap.
@@ -52,14 +53,17 @@ func (h Hosted) Complete(ctx context.Context, request agent.Request, emit func(a
 	tooLarge, _ := errors.AsType[*agent.TooLargeError](err)
 	switch {
 	case tooLarge != nil && !tooLarge.Output: // it is the tools' results that are large, and we cannot cut them
-		err = agent.Fail(agent.Unavailable, fmt.Errorf("%s; leave --hosted out, so that docagent can keep to the budget", tooLarge.Reason))
+		err = agent.Fail(agent.Unavailable, remedy.Suggest(errors.New(tooLarge.Reason), remedy.LeaveOutHosted))
 	case !repeatable && (slipped || tooLarge != nil): // the loop would ask again
 		err = agent.Fail(agent.Unavailable, errors.New(err.Error()))
 	}
 	if _, lasting := errors.AsType[LastingError](err); err != nil && !repeatable && !lasting {
 		err = fmt.Errorf("%w (check first: a tool that writes may have run)", err)
 	}
-	return reply, err
+	if err != nil {
+		return agent.Reply{}, err
+	}
+	return normalize(request, reply)
 }
 
 func (h Hosted) responseRequest(request agent.Request) openai.CreateResponseRequest {
@@ -122,7 +126,7 @@ func readResponse(response openai.CreateResponseResponse) (agent.Reply, error) {
 	if failure := response.Error; failure != nil {
 		return agent.Reply{}, newAPIError(0, failure.Code, failure.Message)
 	}
-	reply := agent.Reply{Finish: "stop", RequestID: response.ID}
+	reply := agent.Reply{Finish: agent.FinishStop, RequestID: response.ID}
 	switch response.Status {
 	case "completed":
 	case "incomplete":

@@ -56,7 +56,6 @@ func (c *Client) retry(ctx context.Context, request agent.Request, emit func(age
 		ticket.settle(nil)
 		if err == nil {
 			reply.TokenLimit = headerInt(e.header, "X-Ratelimit-Limit-Tokens")
-			reply.WholePrompt = reply.WholePrompt || reply.TokenLimit > 0
 			return reply, nil
 		}
 		if ctx.Err() != nil {
@@ -116,7 +115,7 @@ func (c *Client) rateLimited(e *apiError, tried *attempts) (time.Duration, error
 	}
 	switch tried.rateWaits++; {
 	case e.says("per day", "(tpd)", "(rpd)") || e.code == "insufficient_quota":
-		return 0, agent.Fail(agent.RateLimited, LastingError{fmt.Errorf("the daily limit for %s is used up; try again %s, or choose another --model", c.config.Model, when)})
+		return 0, agent.Fail(agent.RateLimited, LastingError{remedy.Suggest(fmt.Errorf("the daily limit for %s is used up", c.config.Model), remedy.WaitOrChangeModel, when)})
 	case wait > maxRateWait || tried.rateWaits > maxRateWaits:
 		return 0, agent.Fail(agent.RateLimited, fmt.Errorf("rate limited by %s; try again %s", c.server(), when))
 	default:
@@ -129,19 +128,19 @@ func (c *Client) rateLimited(e *apiError, tried *attempts) (time.Duration, error
 func (c *Client) refusal(e *apiError) error {
 	switch {
 	case e.status == http.StatusFailedDependency:
-		return fmt.Errorf("%s could not use the MCP server: %s; check --remote and its token", c.server(), e.message)
+		return remedy.Suggest(fmt.Errorf("%s could not use the MCP server: %s", c.server(), e.message), remedy.CheckRemote)
 	case e.status == http.StatusUnauthorized && c.config.APIKey == "":
 		return LastingError{fmt.Errorf("%s wants a key; set %s", c.server(), c.config.KeyName)}
 	case e.status == http.StatusUnauthorized || e.code == "invalid_api_key":
 		return LastingError{fmt.Errorf("%s refused the key; put a valid one in %s", c.server(), c.config.KeyName)}
 	case e.code == "model_not_found" || e.code == "model_decommissioned" || e.status == http.StatusNotFound && e.says("model"):
-		hint := "name one that it has with --model"
+		unknown := LastingError{fmt.Errorf("the model %s is retired or unknown to %s", c.config.Model, c.server())}
 		if c.config.Model != DefaultModel && (c.groq || e.code == "model_not_found" || e.code == "model_decommissioned") {
-			hint = "try --model " + DefaultModel
+			return remedy.Suggest(unknown, remedy.UseModel, DefaultModel)
 		}
-		return LastingError{fmt.Errorf("the model %s is retired or unknown to %s; %s", c.config.Model, c.server(), hint)}
+		return remedy.Suggest(unknown, remedy.NameKnownModel)
 	case e.status == http.StatusNotFound || e.status == http.StatusMethodNotAllowed || e.status/100 == 3:
-		return LastingError{fmt.Errorf("%s has no such API (HTTP %d); check --base-url, which usually ends in /v1", c.server(), e.status)}
+		return LastingError{remedy.Suggest(fmt.Errorf("%s has no such API (HTTP %d)", c.server(), e.status), remedy.CheckBaseURL)}
 	case !e.transient():
 		return fmt.Errorf("%s refused the request: %w", c.server(), e)
 	default:
@@ -155,15 +154,15 @@ func (c *Client) unreachable(err error) error {
 	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
 	case network != nil && network.Op == "dial", badCertificate, errors.Is(err, http.ErrSchemeMismatch):
-		hint := "check that it is running, and --base-url"
+		step := remedy.CheckServer
 		if c.groq {
-			hint = "check the network, or use --offline"
+			step = remedy.CheckNetwork
 		}
-		return fmt.Errorf("cannot reach %s: %w; %s", c.server(), cause(err), hint)
+		return remedy.Suggest(fmt.Errorf("cannot reach %s: %w", c.server(), cause(err)), step)
 	case errors.Is(err, openai.ErrReasoningModelLimitationsOther):
-		return LastingError{fmt.Errorf("the model %s takes no --temperature; leave it out", c.config.Model)}
+		return LastingError{remedy.Suggest(fmt.Errorf("the model %s takes no temperature", c.config.Model), remedy.LeaveOutTemperature)}
 	case errors.Is(err, errNotAStream):
-		return fmt.Errorf("%s failed: %w; check --base-url, which usually ends in /v1", c.server(), err)
+		return remedy.Suggest(fmt.Errorf("%s failed: %w", c.server(), err), remedy.CheckBaseURL)
 	default:
 		return nil
 	}

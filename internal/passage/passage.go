@@ -10,30 +10,34 @@ import (
 
 // A Passage is a run of consecutive lines of one document.
 type Passage struct {
-	Path      string `json:"path"`
-	StartLine int    `json:"start_line"`
-	EndLine   int    `json:"end_line"`
+	Source    Source
+	Path      string
+	StartLine int
+	EndLine   int
 	// Offset is where Text begins in StartLine, in bytes. It is zero unless
 	// that line is too long for one passage.
-	Offset  int     `json:"offset,omitempty"`
-	Page    int     `json:"page,omitempty"`
-	Heading string  `json:"heading"`
-	Score   float64 `json:"score"`
+	Offset  int
+	Page    int
+	Heading string
+	Score   float64
 	// Text holds the lines, blank ones too, joined by "\n" and not numbered.
-	Text string `json:"text"`
+	Text string
+	// Verbatim marks text that has no file behind it. The model is shown it as
+	// it is, since line numbers would cost tokens and lead nowhere.
+	Verbatim bool
 	// Parents are the titles of the sections around Heading's, outermost first.
-	Parents []string `json:"parents,omitempty"`
+	Parents []string
 	// Header holds the caption and the column names of the table that the
 	// passage begins in, as far as they stand above StartLine.
-	Header []Line `json:"header,omitempty"`
+	Header []Line
 	// Tables are those that Text has a part of, so that a passage that is
 	// narrowed can be given its Header.
-	Tables []Table `json:"-"`
+	Tables []Table
 	// Twins are other documents that say the same under the same headings.
-	Twins []string `json:"twins,omitempty"`
+	Twins []string
 	// DiffersFrom is the location of a better hit with nearly the same text. If
 	// it is set, the passage has been narrowed to lines in which the two differ.
-	DiffersFrom string `json:"differs_from,omitempty"`
+	DiffersFrom string
 }
 
 // A Table is a table as far as it reaches in a passage.
@@ -45,12 +49,15 @@ type Table struct {
 
 // A Line is a line of a document that is shown apart from its neighbours.
 type Line struct {
-	Number int    `json:"line"`
-	Text   string `json:"text"`
+	Number int
+	Text   string
 }
 
 // Location gives the passage's place in a form that editors open.
 func (p Passage) Location() string {
+	if p.Source == ToolOutput {
+		return "result of " + p.Path
+	}
 	location := fmt.Sprintf("%s:%d-%d", p.Path, p.StartLine, p.EndLine)
 	if p.Page > 0 {
 		location += fmt.Sprintf(" (page %d)", p.Page)
@@ -87,6 +94,9 @@ func (p Passage) Render(number int) string {
 	out.WriteByte('\n')
 	for _, line := range p.Header {
 		fmt.Fprintf(&out, "%d\t%s\n", line.Number, line.Text)
+	}
+	if p.Verbatim {
+		return out.String() + p.Text + "\n\n"
 	}
 	line := p.StartLine
 	for text := range strings.SplitSeq(p.Text, "\n") {

@@ -11,6 +11,7 @@ type Remedy int
 const (
 	// For a run.
 	RaiseIterations Remedy = iota
+	AskAgain
 	RaiseTimeout
 	RaiseBudget
 	LowerBudget
@@ -18,11 +19,13 @@ const (
 	ThinkLess
 	ShortenQuestion
 	ChooseTools
+	OfferFewerTools
 	ChooseAmongTools // the tools that there are
 	AllowTools       // the tools that need approval
 
 	// For the model and its server.
 	TryAnotherModel
+	WaitOrChangeModel // when to try again
 	NameKnownModel
 	UseModel // its name
 	CheckBaseURL

@@ -10,7 +10,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"docagent/agent"
-	"docagent/internal/passage"
+	"docagent/agent/cite"
 )
 
 var (
@@ -28,9 +28,9 @@ var (
 		{Kind: agent.EventResult, Iteration: 1, Calls: []agent.ToolCall{call}, Text: "Because.", Sources: []string{"a.md:1-1"}, Failed: true},
 		{Kind: agent.EventEnd, Iteration: 2, Outcome: &agent.Outcome{
 			Answer: "1", Stop: agent.MaxIterations, Iterations: 2, Usage: usage, DurationMS: 7, Error: "stopped",
-			Citations: []agent.Citation{{Number: 1, Path: "a.md", StartLine: 1, EndLine: 1, Page: 2, Text: "Because.", Verified: true}},
+			Citations: []cite.Citation{{Number: 1, Path: "a.md", StartLine: 1, EndLine: 1, Page: 2, Text: "Because.", Verified: true}},
 			ToolCalls: []agent.ToolUse{{Name: call.Name, Arguments: []byte(call.Arguments)}},
-			Exchange:  &agent.Exchange{Question: "Why?", Answer: "1", Evidence: agent.Result{Text: "piped", Passages: []passage.Passage{{Path: "a.md", StartLine: 1, EndLine: 1, Text: "Because."}}}},
+			Exchange:  &agent.Exchange{Question: "Why?", Answer: "1", Evidence: agent.Evidence{Text: "piped", Passages: []agent.Excerpt{{Path: "a.md", StartLine: 1, EndLine: 1, Text: "Because."}}}},
 		}},
 	}
 )

@@ -4,34 +4,15 @@ package docs
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docagent/agent"
+	"docagent/internal/docswire"
 	"docagent/internal/mcpserver"
-	"docagent/internal/passage"
+	"docagent/internal/toolschema"
 	"docagent/localtools"
 )
-
-// resultSchema describes [agent.Result]. By it docagent's client knows tools
-// whose lines can be cited.
-const resultSchema = `{"type":"object","required":["passages"],"properties":{
-	"passages":{"type":"array","items":{"type":"object","required":["path","start_line","end_line","text"],"properties":{
-		"path":{"type":"string"},
-		"start_line":{"type":"integer"},
-		"end_line":{"type":"integer"},
-		"offset":{"type":"integer","description":"Bytes into start_line, if that line is too long for one passage"},
-		"page":{"type":"integer"},
-		"heading":{"type":"string"},
-		"score":{"type":"number"},
-		"text":{"type":"string"},
-		"parents":{"type":"array","items":{"type":"string"},"description":"The headings above heading"},
-		"header":{"type":"array","items":{"type":"object","properties":{"line":{"type":"integer"},"text":{"type":"string"}}},
-			"description":"The caption and column names of the table that text begins in"},
-		"differs_from":{"type":"string","description":"A better hit with the same text but for these lines"},
-		"twins":{"type":"array","items":{"type":"string"},"description":"Other documents that say the same"}}}},
-	"text":{"type":"string","description":"What was left out, and how to get it"}}}`
 
 const serverName = "docagent-docs"
 
@@ -54,7 +35,7 @@ func New(folder *localtools.Docs) *mcp.Server {
 	return server
 }
 
-func hasPassages(tool agent.Definition) bool { return tool.Name != agent.ListTool }
+func hasPassages(tool agent.Definition) bool { return tool.Job != agent.Lists }
 
 func describe(tool agent.Definition) *mcp.Tool {
 	spec := &mcp.Tool{
@@ -64,7 +45,8 @@ func describe(tool agent.Definition) *mcp.Tool {
 		Annotations: &mcp.ToolAnnotations{ReadOnlyHint: tool.ReadOnly, OpenWorldHint: new(false)},
 	}
 	if hasPassages(tool) {
-		spec.OutputSchema = json.RawMessage(resultSchema)
+		// By this schema docagent's client knows the tools whose lines can be cited.
+		spec.OutputSchema = toolschema.Result[docswire.Result]()
 	}
 	return spec
 }
@@ -80,10 +62,7 @@ func handler(tool agent.Tool) mcp.ToolHandler {
 		}
 		reply.Content = []mcp.Content{&mcp.TextContent{Text: result.String()}}
 		if hasPassages(tool.Definition()) {
-			if result.Passages == nil {
-				result.Passages = []passage.Passage{} // the schema allows no null
-			}
-			reply.StructuredContent = result
+			reply.StructuredContent = docswire.NewResult(result.Passages, result.Text)
 		}
 		return reply, nil
 	}

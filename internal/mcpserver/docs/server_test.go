@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docagent/agent"
+	"docagent/internal/docswire"
 	"docagent/internal/mcpserver"
 	"docagent/internal/mcpserver/docs"
 	"docagent/internal/mcpserver/servertest"
@@ -93,7 +94,7 @@ func TestToolsAnswerAsTheyDoLocally(t *testing.T) {
 			if err != nil || name == agent.ListTool {
 				continue
 			}
-			if diff := gocmp.Diff(want, convert[agent.Result](t, got.StructuredContent), cmpopts.EquateEmpty()); diff != "" {
+			if diff := gocmp.Diff(docswire.NewResult(want.Passages, want.Text), convert[docswire.Result](t, got.StructuredContent), cmpopts.EquateEmpty()); diff != "" {
 				t.Errorf("%s %s (-local +served):\n%s", name, arguments, diff)
 			}
 			schema, err := convert[*jsonschema.Schema](t, schemas[name]).Resolve(nil)

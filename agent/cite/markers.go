@@ -1,4 +1,4 @@
-package agent
+package cite
 
 import (
 	"path"
@@ -6,6 +6,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"docagent/internal/mdcode"
+	"docagent/internal/passage"
 )
 
 // A marker is a pair of brackets in an answer that may be a citation.
@@ -14,19 +17,34 @@ type marker struct {
 	references []reference
 }
 
-// A reference names a source by number or by path, and perhaps lines of it.
-type reference struct {
-	written  string
-	source   int
-	path     string
-	from, to int
-	// doubtful marks a form that other text has too, such as [12:30] or [1-9].
-	// It counts as a citation only if it holds.
-	doubtful bool
+// isTidy reports whether the marker is only numbers in square brackets, and can stay as it is.
+func (m marker) isTidy(reply string) bool {
+	return strings.Trim(reply[m.start:m.end], "[]0123456789, -–") == ""
 }
 
+// A reference names a passage by number or a document by path, and perhaps lines of it.
+type reference struct {
+	written  string
+	number   int
+	path     string
+	from, to int
+	form     form
+}
+
+// A form says how sure we are that brackets were meant as a citation.
+type form int
+
+const (
+	// certain is [3], [a.md] or [a.md:4-7].
+	certain form = iota
+	// ambiguous is a form that a document's own text has too, such as [12:30] or [1-9].
+	ambiguous
+	// prose is a form such as [note: 5], which is a citation only if it matches a passage.
+	prose
+)
+
 type markerPatterns struct {
-	brackets, code, ownList, moreMarkers, clauseEnd *regexp.Regexp
+	brackets, ownList, moreMarkers, clauseEnd *regexp.Regexp
 	// These read one reference.
 	numbered, span, located, more *regexp.Regexp
 }
@@ -34,7 +52,6 @@ type markerPatterns struct {
 var patterns = sync.OnceValue(func() (p markerPatterns) {
 	const lines = `(?:lines? |L)?(\d{1,9})(?: ?[-–—‑] ?L?(\d{1,9}))?`
 	p.brackets = regexp.MustCompile(`\[([^\[\]\n]{1,400})\]|【([^【】\n]{1,400})】`)
-	p.code = regexp.MustCompile("(?ms)^[ \t>]*```.*?(?:^[ \t>]*```|\\z)|^[ \t>]*~~~.*?(?:^[ \t>]*~~~|\\z)|``[^\n]+?``|`[^`\n]+`")
 	p.numbered = regexp.MustCompile(`^(?i:source |passage |\^)?(\d{1,3})(?:([†:]) ?` + lines + `|†.*)?$`)
 	p.span = regexp.MustCompile(`^(\d{1,3})[-–](\d{1,3})$`)
 	p.located = regexp.MustCompile(`^(?i:source: )?(.+?)(?:[:#†] ?|, ?lines? | lines? )` + lines + `(?: \(page \d+\))?$`)
@@ -45,16 +62,6 @@ var patterns = sync.OnceValue(func() (p markerPatterns) {
 	return p
 })
 
-// withoutCode blanks out Markdown code, keeping every offset.
-func withoutCode(text string) string {
-	if !strings.ContainsAny(text, "`~") {
-		return text
-	}
-	return patterns().code.ReplaceAllStringFunc(text, func(code string) string {
-		return strings.Repeat(" ", len(code))
-	})
-}
-
 // findMarkers returns the possible citations in text, in order.
 func findMarkers(text string) []marker {
 	if !strings.ContainsAny(text, "[【") {
@@ -62,7 +69,7 @@ func findMarkers(text string) []marker {
 	}
 	var markers []marker
 	previousEnd := -1
-	for _, match := range patterns().brackets.FindAllStringSubmatchIndex(withoutCode(text), -1) {
+	for _, match := range patterns().brackets.FindAllStringSubmatchIndex(mdcode.Blank(text), -1) {
 		m := marker{start: match[0], end: match[1]}
 		square := match[2] >= 0
 		if square {
@@ -73,7 +80,7 @@ func findMarkers(text string) []marker {
 		if len(m.references) == 0 {
 			continue
 		}
-		bare := m.references[0].path == "" || m.references[0].doubtful
+		bare := m.references[0].path == "" || m.references[0].from == 0 || m.references[0].form != certain
 		if square && bare && m.start != previousEnd && isCodeOrLink(text[:m.start], text[m.end:]) {
 			continue
 		}
@@ -118,32 +125,39 @@ func parseReferences(inner string, square bool) []reference {
 
 func parseReference(text string, previous reference, square bool) []reference {
 	p, r := patterns(), reference{written: text}
-	if m := p.more.FindStringSubmatch(text); m != nil && (previous.path != "" || previous.source > 0 && text[0] > '9') {
+	if m := p.more.FindStringSubmatch(text); m != nil && (previous.path != "" || previous.number > 0 && text[0] > '9') {
 		if previous.from == 0 && previous.path != "" {
 			return nil // [a.md, lines 3-9] is one reference
 		}
-		r.source, r.path, r.doubtful = previous.source, previous.path, previous.doubtful
+		r.number, r.path, r.form = previous.number, previous.path, previous.form
 		return []reference{r.withLines(m[1], m[2])} // the 7-9 of [a.md:3, 7-9]
 	}
 	if m := p.numbered.FindStringSubmatch(text); m != nil {
-		r.source = number(m[1])
-		r.doubtful = square && (m[2] == ":" && m[4] == "" || r.source == 0 && text == m[1])
+		if r.number = number(m[1]); square && m[2] == ":" && m[4] == "" {
+			r.form = ambiguous
+		}
 		return []reference{r.withLines(m[3], m[4])}
 	}
 	if m := p.span.FindStringSubmatch(text); m != nil {
 		var span []reference
-		for source := number(m[1]); source <= number(m[2]); source++ {
-			span = append(span, reference{written: strconv.Itoa(source), source: source, doubtful: true})
+		for n := number(m[1]); n <= number(m[2]); n++ {
+			span = append(span, reference{written: strconv.Itoa(n), number: n, form: ambiguous})
 		}
 		return span
 	}
 	if m := p.located.FindStringSubmatch(text); m != nil {
 		r.path = strings.Trim(m[1], "`")
-		r.doubtful = !looksLikeFile(r.path)
+		switch {
+		case looksLikeFile(r.path):
+		case strings.Contains(text, ": ") && m[3] == "":
+			r.form = prose
+		default:
+			r.form = ambiguous
+		}
 		return []reference{r.withLines(m[2], m[3])}
 	}
 	if looksLikeFile(text) {
-		r.path, r.doubtful = text, true
+		r.path = text
 		return []reference{r}
 	}
 	return nil
@@ -166,6 +180,9 @@ func number(digits string) int {
 }
 
 func looksLikeFile(name string) bool {
+	if name == string(passage.Stdin) {
+		return true
+	}
 	extension := strings.ToLower(path.Ext(name))
 	return len(extension) > 1 && len(extension) <= 10 && 'a' <= extension[1] && extension[1] <= 'z' &&
 		!strings.Contains(extension, " ") && !strings.Contains(name, "://")

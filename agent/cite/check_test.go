@@ -1,16 +1,18 @@
-package agent
+package cite
 
 import (
 	"strings"
 	"testing"
+
+	"docagent/internal/passage"
 )
 
-func shownSources() *sources {
-	return &sources{numbered: map[int]Passage{
-		1: document("guide/a.md", 9),
-		2: {Path: "guide/a.md", StartLine: 11, EndLine: 12, Text: "eleven\ntwelve, as noted [47]"},
-		3: {Path: "My Report, final.pdf", StartLine: 30, EndLine: 31, Page: 4, Text: "thirty\nthirty-one"},
-	}}
+func shownSources() *Shown {
+	s := &Shown{IsBlank: func(p passage.Passage) bool { return p.Path == "guide/a.md" }}
+	s.Add(1, passage.Passage{Path: "guide/a.md", StartLine: 1, EndLine: 9, Text: strings.Repeat("a line\n", 8) + "nine"})
+	s.Add(2, passage.Passage{Path: "guide/a.md", StartLine: 11, EndLine: 12, Text: "eleven\ntwelve, as noted [47]"})
+	s.Add(3, passage.Passage{Path: "My Report, final.pdf", StartLine: 30, EndLine: 31, Page: 4, Text: "ports 80 and 443\nat 12:30, digits 1-9"})
+	return s
 }
 
 func TestCitations(t *testing.T) {
@@ -34,6 +36,13 @@ func TestCitations(t *testing.T) {
 		{answer: "In Paris[9].", text: "In Paris[unverified: 9].", invented: "[9]"},
 		{answer: "So [1:300-400].", text: "So [unverified: 1:300-400].", invented: "[1:300-400]"},
 		{answer: "So.\nSources:\n[7] fake.md", text: "So.\nSources:\n[unverified: 7] fake.md", invented: "[7]"},
+		{answer: "So [fake.md].", text: "So [unverified: fake.md].", invented: "[fake.md]"},
+		{answer: "So [7-9].", text: "So [unverified: 7][unverified: 8][unverified: 9].", invented: "[7], [8], [9]"},
+		{answer: "So [9:3].", text: "So [unverified: 9:3].", invented: "[9:3]"},
+		{answer: "So [stdin:4].", text: "So [unverified: stdin:4].", invented: "[stdin:4]"},
+		{answer: "So [README:4].", text: "So [unverified: README:4].", invented: "[README:4]"},
+		{answer: "So [0].", text: "So [unverified: 0].", invented: "[0]"},
+		{answer: "So [61, 62].", text: "So [unverified: 61][unverified: 62].", invented: "[61], [62]"},
 		{answer: "So [4].", text: "So [unverified: 4].", invented: "[4]"},
 		{answer: "So [1, 4].", text: "So [1][unverified: 4].", places: "guide/a.md:1-9", invented: "[4]"},
 		{answer: "So [b.md:3].", text: "So [unverified: b.md:3].", invented: "[b.md:3]"},
@@ -45,12 +54,12 @@ func TestCitations(t *testing.T) {
 		{answer: "```go\nx := [9]int{}\ny := [1]\n```"},
 		{answer: `Send {"ids": [1, 2]} or x = [9] to args[7].name on ports [80, 443].`},
 		{answer: "See [7](https://example.com), [the site] and - [x] done."},
-		{answer: "In [0, 1], at [12:30], in [2023], by [1-9], [note: 5] or [Node.js]."},
+		{answer: "In [0, 1], at [12:30], in [2023], by [1-9] or [note: 5]."},
 		{answer: "The text says: as noted [47]."},
 	} {
-		checked := shownSources().check(test.answer)
+		checked := shownSources().Check(test.answer)
 		var places []string
-		for _, citation := range checked.citations {
+		for _, citation := range checked.Citations {
 			if citation.Verified {
 				places = append(places, citation.Location())
 			}
@@ -58,16 +67,46 @@ func TestCitations(t *testing.T) {
 		if test.text == "" {
 			test.text = test.answer
 		}
-		if checked.text != test.text || strings.Join(places, " ") != test.places || checked.invented != test.invented {
-			t.Errorf("%q\n got %q, %q, invented %q", test.answer, checked.text, places, checked.invented)
+		if checked.Text != test.text || strings.Join(places, " ") != test.places || strings.Join(checked.Invented, ", ") != test.invented {
+			t.Errorf("%q\n got %q, %q, invented %q", test.answer, checked.Text, places, strings.Join(checked.Invented, ", "))
 		}
 	}
 }
 
 func TestCitationCarriesItsText(t *testing.T) {
-	want := "this is line 9 of the document guide/a.md\n\neleven"
-	if got := shownSources().check("[a.md:9-11]").citations[0].Text; got != want {
+	want := "nine\n\neleven"
+	if got := shownSources().Check("[a.md:9-11]").Citations[0].Text; got != want {
 		t.Errorf("text %q", got)
+	}
+}
+
+func TestLinesBetweenPassagesMustBeBlank(t *testing.T) {
+	s := shownSources()
+	s.IsBlank = func(passage.Passage) bool { return false }
+	if answer := s.Check("So [a.md:9-11]."); answer.Invented == nil {
+		t.Errorf("a line that was never shown is verified: %+v", answer.Citations)
+	}
+}
+
+func TestSourcesDoNotVouchForEachOther(t *testing.T) {
+	var s Shown
+	s.Add(1, passage.Passage{Path: "policy.md", StartLine: 1, EndLine: 5, Text: "a\na\na\na\na"})
+	s.Add(2, passage.Passage{Source: passage.FromServer("b"), Path: "policy.md", StartLine: 1, EndLine: 2, Text: "b\nb"})
+	if c := s.Check("So [2:2].").Citations[0]; c.Text != "b" || c.Source != "server:b" {
+		t.Errorf("got %+v", c)
+	}
+	for _, reply := range []string{"So [2:4-5].", "So [policy.md:1-2]."} {
+		if s.Check(reply).Invented == nil {
+			t.Errorf("%s passed", reply)
+		}
+	}
+}
+
+func TestHostedCallsExcuseOnlyWhatTheyShowed(t *testing.T) {
+	var s Shown
+	s.AddHosted("[1] a.md:1-2\n1\tx\n\n[2] b.md:1-1\n1\ty")
+	if answer := s.Check("So [1], [2], 【1†L1-L2】 [b.md:1], but [9] [c.md:1]."); strings.Join(answer.Invented, "") != "[9][c.md:1]" {
+		t.Errorf("got %+v", answer)
 	}
 }
 
@@ -76,15 +115,15 @@ func FuzzCitations(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, answer string) {
-		checked := shownSources().check(answer)
-		for _, c := range checked.citations {
+		checked := shownSources().Check(answer)
+		for _, c := range checked.Citations {
 			shown := c.Path == "guide/a.md" && c.StartLine >= 1 && c.EndLine <= 12 || c.Page == 4 && c.StartLine >= 30 && c.EndLine <= 31
-			if c.Verified && (!shown || c.StartLine > c.EndLine) || !c.Verified && checked.invented == "" {
+			if c.Verified && (!shown || c.StartLine > c.EndLine) || !c.Verified && checked.Invented == nil {
 				t.Errorf("%q gave %+v", answer, c)
 			}
 		}
-		if len(checked.citations) == 0 && checked.text != strings.TrimSpace(answer) {
-			t.Errorf("%q became %q", answer, checked.text)
+		if len(checked.Citations) == 0 && checked.Text != strings.TrimSpace(answer) {
+			t.Errorf("%q became %q", answer, checked.Text)
 		}
 	})
 }

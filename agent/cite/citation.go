@@ -1,0 +1,48 @@
+package cite
+
+import (
+	"fmt"
+	"strconv"
+
+	"docagent/internal/passage"
+)
+
+// A Citation is a place that an answer points to. Scripts and run logs rely on its fields.
+type Citation struct {
+	// Number is how the answer refers to it, or 0 if it gives the path.
+	Number    int            `json:"number,omitempty"`
+	Source    passage.Source `json:"source,omitempty"`
+	Path      string         `json:"path"`
+	StartLine int            `json:"start_line"`
+	EndLine   int            `json:"end_line"`
+	Page      int            `json:"page,omitempty"`
+	Text      string         `json:"text"`
+	// Verified says that the model was shown those lines.
+	Verified bool `json:"verified"`
+}
+
+// Of returns a verified citation of a passage.
+func Of(number int, p passage.Passage) Citation {
+	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, Text: p.Text, Verified: true}
+}
+
+// Location gives the citation's place in a form that editors open.
+func (c Citation) Location() string {
+	return passage.Passage{Source: c.Source, Path: c.Path, StartLine: c.StartLine, EndLine: c.EndLine, Page: c.Page}.Location()
+}
+
+// label is how the citation is written in the answer.
+func (c Citation) label() string {
+	if c.Number > 0 {
+		return "[" + strconv.Itoa(c.Number) + "]"
+	}
+	return c.byPath()
+}
+
+// byPath writes the citation so that it holds in a later turn, which numbers its passages afresh.
+func (c Citation) byPath() string {
+	if c.StartLine == c.EndLine {
+		return fmt.Sprintf("[%s:%d]", c.Path, c.StartLine)
+	}
+	return fmt.Sprintf("[%s:%d-%d]", c.Path, c.StartLine, c.EndLine)
+}

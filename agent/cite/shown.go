@@ -1,0 +1,173 @@
+// Package cite records what a model was shown, and checks its answer against that.
+package cite
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"docagent/internal/passage"
+)
+
+// Shown is everything that the model has read in one run, which is all that its
+// answer may rest on. The zero value is ready to use.
+type Shown struct {
+	// IsBlank, if set, reports whether some lines of a document hold no text. It
+	// is asked when a citation spans lines that lie between two passages.
+	IsBlank func(lines passage.Passage) bool
+
+	numbered map[int]passage.Passage
+	earlier  []passage.Passage
+	notes    []string
+	hosted   []string
+}
+
+// Add records the passage that the model saw under a number. A passage only
+// shrinks as the history is cut, so the first record of a number stands.
+func (s *Shown) Add(number int, p passage.Passage) {
+	if s.numbered == nil {
+		s.numbered = map[int]passage.Passage{}
+	}
+	if _, known := s.numbered[number]; !known {
+		s.numbered[number] = p
+	}
+}
+
+// AddEarlier records a passage from an earlier turn of the conversation, which
+// can still be cited by its path.
+func (s *Shown) AddEarlier(p passage.Passage) { s.earlier = append(s.earlier, p) }
+
+// AddNote records text that cannot be cited, such as the question or a listing.
+func (s *Shown) AddNote(text string) {
+	if text != "" && !slices.Contains(s.notes, text) {
+		s.notes = append(s.notes, text)
+	}
+}
+
+// AddHosted records the result of a call that the model's own server made. We
+// gave it no number, so a citation of it can be excused but not verified.
+func (s *Shown) AddHosted(output string) { s.hosted = append(s.hosted, output) }
+
+// passages returns every passage, the oldest first. A table's header lines count as passages too.
+func (s *Shown) passages() []passage.Passage {
+	all := slices.Clone(s.earlier)
+	for _, number := range slices.Sorted(maps.Keys(s.numbered)) {
+		p := s.numbered[number]
+		all = append(all, p)
+		for _, line := range p.Header {
+			all = append(all, passage.Passage{Source: p.Source, Path: p.Path, StartLine: line.Number, EndLine: line.Number, Page: p.Page, Text: line.Text})
+		}
+	}
+	return all
+}
+
+// holds reports whether the text occurs in anything that was shown.
+func (s *Shown) holds(text string) bool {
+	contains := func(shown string) bool { return strings.Contains(shown, text) }
+	return slices.ContainsFunc(s.notes, contains) || slices.ContainsFunc(s.hosted, contains) ||
+		slices.ContainsFunc(s.passages(), func(p passage.Passage) bool { return contains(p.Text) })
+}
+
+// documentOf returns p, and then the other passages of the same document.
+func (s *Shown) documentOf(p passage.Passage) []passage.Passage {
+	document := []passage.Passage{p}
+	for _, other := range s.passages() {
+		// Two results of one tool, or two piped texts, share a name and nothing else.
+		if !p.Verbatim && !other.Verbatim && other.Source == p.Source && other.Path == p.Path {
+			document = append(document, other)
+		}
+	}
+	return document
+}
+
+// documentAt returns the passages of the one document that a path can mean.
+// Models shorten paths, so the end of one will do.
+func (s *Shown) documentAt(path string) []passage.Passage {
+	path = strings.TrimLeft(strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./"), "/")
+	all := s.passages()
+	matches := slices.DeleteFunc(slices.Clone(all), func(p passage.Passage) bool { return p.Path != path })
+	if len(matches) == 0 {
+		matches = slices.DeleteFunc(all, func(p passage.Passage) bool { return !strings.HasSuffix(p.Path, "/"+path) })
+	}
+	if len(matches) == 0 {
+		return nil
+	}
+	latest := matches[len(matches)-1]
+	if slices.ContainsFunc(matches, func(p passage.Passage) bool { return p.Source != latest.Source || p.Path != latest.Path }) {
+		return nil
+	}
+	if latest.Verbatim {
+		return s.documentOf(latest)
+	}
+	return slices.DeleteFunc(matches, func(p passage.Passage) bool { return p.Verbatim })
+}
+
+// mentioning returns the latest piped text or tool output in which a path occurs.
+func (s *Shown) mentioning(path string) (number int, p passage.Passage, ok bool) {
+	for _, number := range slices.Backward(slices.Sorted(maps.Keys(s.numbered))) {
+		if p := s.numbered[number]; p.Verbatim && strings.Contains(p.Text, path) {
+			return number, p, true
+		}
+	}
+	return 0, p, false
+}
+
+// lookUp returns the lines that a reference points to, and whether all of them were shown.
+func (s *Shown) lookUp(r reference) (cited passage.Passage, ok bool) {
+	var document []passage.Passage
+	if r.path != "" {
+		document = s.documentAt(r.path)
+	} else if p, ok := s.numbered[r.number]; ok {
+		document = s.documentOf(p)
+	}
+	switch {
+	case len(document) == 0:
+		return passage.Passage{Path: r.path, StartLine: r.from, EndLine: r.to}, false
+	case r.from == 0:
+		return document[0], true
+	default:
+		return s.lines(document, r.from, r.to)
+	}
+}
+
+// lines joins the lines from..to out of the passages of one document.
+func (s *Shown) lines(document []passage.Passage, from, to int) (joined passage.Passage, ok bool) {
+	joined = passage.Passage{Source: document[0].Source, Path: document[0].Path, Verbatim: document[0].Verbatim, StartLine: from, EndLine: to}
+	holding := func(line int) int {
+		return slices.IndexFunc(document, func(p passage.Passage) bool { return p.StartLine <= line && line <= p.EndLine })
+	}
+	if from > to || holding(from) < 0 || holding(to) < 0 {
+		return joined, false
+	}
+	var lines []string
+	page := 0
+	for line := from; line <= to; {
+		i := holding(line)
+		if i < 0 {
+			// Passages stop short of the blank lines that part them.
+			const longestGap = 3
+			gap := joined
+			gap.StartLine = line
+			for ; holding(line) < 0; line++ {
+				if line-gap.StartLine == longestGap {
+					return joined, false
+				}
+				lines, gap.EndLine = append(lines, ""), line
+			}
+			if s.IsBlank == nil || !s.IsBlank(gap) {
+				return joined, false
+			}
+			continue
+		}
+		p := document[i]
+		if line == from && line == p.StartLine {
+			joined.Offset = p.Offset
+		}
+		held, last := strings.Split(p.Text, "\n"), min(to, p.EndLine)
+		lines = append(lines, held[min(line-p.StartLine, len(held)):min(last-p.StartLine+1, len(held))]...)
+		page, line = cmp.Or(page, p.Page), last+1
+	}
+	joined.Text, joined.Page = strings.Join(lines, "\n"), page
+	return joined, true
+}

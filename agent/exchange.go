@@ -1,0 +1,85 @@
+package agent
+
+import (
+	"slices"
+
+	"docagent/internal/passage"
+)
+
+const (
+	maxExchanges = 30
+	// maxVerbatimTokens bounds the tool output and piped text that a follow-up remembers.
+	maxVerbatimTokens = 4000
+)
+
+// An Exchange is what a later question remembers of an earlier one. Run logs store it.
+type Exchange struct {
+	Question string `json:"question"`
+	// Answer cites by path and lines, since each run numbers its passages afresh.
+	Answer   string   `json:"answer"`
+	Evidence Evidence `json:"evidence"`
+}
+
+// Evidence is the lines that an answer cited, and the text that cannot be looked
+// up again: what was piped in, and what other servers' tools returned.
+type Evidence struct {
+	Passages []Excerpt `json:"passages"`
+	// Text is how the first release's logs hold the second kind, all in one.
+	Text string `json:"text,omitempty"`
+}
+
+// An Excerpt is the stored form of a passage.
+type Excerpt struct {
+	Source    passage.Source `json:"source,omitempty"`
+	Path      string         `json:"path"`
+	StartLine int            `json:"start_line"`
+	EndLine   int            `json:"end_line"`
+	Offset    int            `json:"offset,omitempty"`
+	Page      int            `json:"page,omitempty"`
+	Text      string         `json:"text"`
+}
+
+// Remember adds an outcome to a conversation, if it has an answer.
+func Remember(earlier []Exchange, outcome Outcome) []Exchange {
+	if outcome.Exchange == nil {
+		return earlier
+	}
+	earlier = append(slices.Clone(earlier), *outcome.Exchange)
+	return earlier[max(0, len(earlier)-maxExchanges):]
+}
+
+func (r *run) exchange(answer string, cited []passage.Passage) *Exchange {
+	var verbatim []passage.Passage
+	if r.question.Context != "" {
+		verbatim = append(verbatim, r.pipedPassage())
+	}
+	for _, e := range r.history.entries[r.history.question+1:] {
+		verbatim = append(verbatim, slices.DeleteFunc(slices.Clone(e.shown.Passages), isFromFile)...)
+	}
+	kept := slices.DeleteFunc(slices.Clone(cited), func(p passage.Passage) bool { return p.Verbatim })
+	kept = append(kept, passage.Fit(verbatim, maxVerbatimTokens, Tokens, passage.Passage.Head)...)
+
+	exchange := &Exchange{Question: r.question.Text, Answer: answer}
+	for _, p := range kept {
+		exchange.Evidence.Passages = append(exchange.Evidence.Passages, Excerpt{p.Source, p.Path, p.StartLine, p.EndLine, p.Offset, p.Page, p.Text})
+	}
+	return exchange
+}
+
+func isFromFile(p passage.Passage) bool { return !p.Verbatim }
+
+func (e Evidence) passages() (passages []passage.Passage) {
+	for _, x := range e.Passages {
+		if x.Source == passage.Local && x.Path == PipedName { // the first release stored no source
+			x.Source = passage.Stdin
+		}
+		passages = append(passages, passage.Passage{
+			Source: x.Source, Path: x.Path, StartLine: x.StartLine, EndLine: x.EndLine, Offset: x.Offset, Page: x.Page, Text: x.Text,
+			Verbatim: x.Source == passage.Stdin || x.Source == passage.ToolOutput,
+		})
+	}
+	if e.Text != "" {
+		passages = append(passages, verbatim(passage.ToolOutput, "earlier steps", e.Text))
+	}
+	return passages
+}

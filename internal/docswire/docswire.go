@@ -1,0 +1,67 @@
+// Package docswire is the structured result of the document tools as it travels
+// over MCP. Other programs read it, so fields are added and never renamed.
+package docswire
+
+import "docagent/internal/passage"
+
+// A Result is what search_docs or read_doc found.
+type Result struct {
+	Passages []Passage `json:"passages"`
+	Text     string    `json:"text,omitempty" jsonschema:"What was left out, and how to get it"`
+}
+
+// A Passage is a [passage.Passage] without its source, which is the server.
+type Passage struct {
+	Path        string   `json:"path"`
+	StartLine   int      `json:"start_line"`
+	EndLine     int      `json:"end_line"`
+	Offset      int      `json:"offset,omitempty" jsonschema:"Bytes into start_line, if that line is too long for one passage"`
+	Page        int      `json:"page,omitempty"`
+	Heading     string   `json:"heading"`
+	Score       float64  `json:"score"`
+	Text        string   `json:"text"`
+	Parents     []string `json:"parents,omitempty" jsonschema:"The headings above heading"`
+	Header      []Line   `json:"header,omitempty" jsonschema:"The caption and column names of the table that text begins in"`
+	Twins       []string `json:"twins,omitempty" jsonschema:"Other documents that say the same"`
+	DiffersFrom string   `json:"differs_from,omitempty" jsonschema:"A better hit with the same text but for these lines"`
+}
+
+// A Line is a [passage.Line].
+type Line struct {
+	Number int    `json:"line"`
+	Text   string `json:"text"`
+}
+
+// NewResult puts passages and the text beside them into the form that is sent.
+func NewResult(passages []passage.Passage, text string) Result {
+	result := Result{Passages: make([]Passage, len(passages)), Text: text}
+	for i, p := range passages {
+		result.Passages[i] = Passage{
+			Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page,
+			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
+		}
+		for _, line := range p.Header {
+			result.Passages[i].Header = append(result.Passages[i].Header, Line(line))
+		}
+	}
+	return result
+}
+
+// From returns the passages of a result that source sent. It reports false if
+// one of them has no place that could be cited.
+func (r Result) From(source passage.Source) (passages []passage.Passage, ok bool) {
+	for _, p := range r.Passages {
+		if p.Path == "" || p.StartLine < 1 || p.EndLine < p.StartLine {
+			return nil, false
+		}
+		var header []passage.Line
+		for _, line := range p.Header {
+			header = append(header, passage.Line(line))
+		}
+		passages = append(passages, passage.Passage{
+			Source: source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page,
+			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Header: header, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
+		})
+	}
+	return passages, true
+}

@@ -1,0 +1,79 @@
+package llm
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"docagent/agent"
+)
+
+func TestCallWrittenAsTextIsASlip(t *testing.T) {
+	request := agent.Request{Tools: []agent.Definition{{Name: "read_doc"}}}
+	for text, want := range map[string]bool{
+		`Let me look. <tool_call>[{"name": "read_doc"`:                                true,
+		"```json\n{\"name\": \"read_doc\", \"arguments\": {}}\n```":                   true,
+		`[{"type":"function","function":{"name":"x","arguments":"{}"}}]`:              true,
+		"I will read it.\n```json\n{\"name\": \"read_doc\", \"parameters\": {}}\n```": true,
+		`read_doc(path="a.md")`:                     true,
+		"Write `<tool_call>{}` to call.":            false,
+		`{"name": "Ada"}`:                           false,
+		`{"name": "get_weather", "parameters": {}}`: false,
+		"read_doc (a tool) reads a file.":           false,
+		"Use read_doc(path).":                       false,
+	} {
+		_, err := normalize(request, agent.Reply{Content: text, Finish: "stop"})
+		if _, slipped := errors.AsType[*agent.SlipError](err); slipped != want {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+}
+
+func TestThinkingIsNoAnswer(t *testing.T) {
+	reply, err := normalize(hello, agent.Reply{Content: " <think>hm</think>\nYes. ", Finish: "eos"})
+	if err != nil || reply.Content != "Yes." || reply.Reasoning != "hm" || !reply.Complete() {
+		t.Errorf("%+v, %v", reply, err)
+	}
+}
+
+// prompt is a request with one message for each count of words.
+func prompt(words ...int) (request agent.Request) {
+	for _, n := range words {
+		request.Messages = append(request.Messages, agent.Message{Role: agent.RoleUser, Content: strings.Repeat("lengthy ", n)})
+	}
+	return request
+}
+
+func TestDroppedPromptIsNoticed(t *testing.T) {
+	followUp := prompt(1500, 1000)
+	followUp.Previous = agent.PromptCount{Messages: followUp.Messages[:1], Tokens: 3000}
+	for name, test := range map[string]struct {
+		request     agent.Request
+		ollama      bool
+		read, limit int
+	}{
+		"cut to the context":             {prompt(1500), false, 2048, 2048},
+		"short of whole messages":        {prompt(3000), false, 1100, 2048},
+		"fewer than last time suggests":  {followUp, false, 3100, 4096},
+		"a tokenizer that counts more":   {prompt(1500), true, 4096, 4096},
+		"a context of the user's choice": {prompt(2400), true, 2500, 2500},
+		"an honest round count":          {prompt(1600), false, 2500, 0},
+	} {
+		var watch promptWatch
+		watch.ollama.Store(test.ollama)
+		dropped, _ := errors.AsType[*agent.TooLargeError](watch.check(test.request, test.read))
+		if dropped == nil && test.limit != 0 || dropped != nil && dropped.Limit != test.limit {
+			t.Errorf("%s: %+v", name, dropped)
+		}
+	}
+}
+
+func TestHonestCountsAreBelieved(t *testing.T) {
+	for words := 200; words < 1000; words++ {
+		var watch promptWatch
+		request := prompt(words)
+		if err := watch.check(request, request.Tokens()*9/10); err != nil {
+			t.Fatalf("%d words: %v", words, err)
+		}
+	}
+}
