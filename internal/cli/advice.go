@@ -34,6 +34,8 @@ var advice = [...]string{
 	remedy.SetKey:              "set GROQ_API_KEY (free at https://console.groq.com/keys), name another server with --base-url, or use --offline, which needs no model",
 	remedy.NameBaseURL:         "pass --base-url %s to allow it",
 
+	remedy.RaiseMaxPages: "raise --max-pages, or name a smaller part of the site",
+
 	remedy.CheckRemote:    "check --remote and its token",
 	remedy.LeaveOutHosted: "leave --hosted out, so that docagent can keep to the budget",
 	remedy.GiveToken:      giveToken,

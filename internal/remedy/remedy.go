@@ -35,6 +35,9 @@ const (
 	SetKey
 	NameBaseURL // the address to allow
 
+	// For sites.
+	RaiseMaxPages
+
 	// For MCP servers.
 	CheckRemote
 	LeaveOutHosted

@@ -1,0 +1,120 @@
+package site
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+)
+
+const maxAddressBytes = 2000
+
+// IsAddress reports whether what the user typed is a web address and not a path.
+func IsAddress(typed string) bool {
+	scheme, _, found := strings.Cut(strings.TrimSpace(typed), "://")
+	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
+}
+
+// parseAddress reads an address that the user typed. Its errors do not quote
+// the address, which may hold a password.
+func parseAddress(typed string) (*url.URL, error) {
+	address, err := url.Parse(strings.TrimSpace(typed))
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("not a web address: %w", errors.Unwrap(err))
+	case !IsAddress(typed) || address.Hostname() == "":
+		return nil, errors.New("not a web address: write it as https://example.org/docs/")
+	case address.User != nil:
+		return nil, errors.New("the address holds a user name or password, and no credential is ever sent: save the pages, and name their folder")
+	}
+	return normalize(address), nil
+}
+
+// normalize spells an address in one way, without what does not choose the page.
+func normalize(address *url.URL) *url.URL {
+	clean := url.URL{Scheme: address.Scheme, Host: strings.ToLower(address.Host), Path: path.Clean("/" + address.Path)}
+	if port := address.Port(); clean.Scheme == "http" && port == "80" || clean.Scheme == "https" && port == "443" {
+		clean.Host = strings.TrimSuffix(clean.Host, ":"+port)
+	}
+	if strings.HasSuffix(address.Path, "/") && clean.Path != "/" {
+		clean.Path += "/"
+	}
+	if strings.Contains(strings.ToLower(address.RawPath), "%2f") || strings.Contains(address.RawPath, "(") {
+		clean.RawPath = address.RawPath // servers tell these from their other spellings
+	}
+	var kept []string
+	for parameter := range strings.SplitSeq(address.RawQuery, "&") {
+		if parameter != "" && !strings.HasPrefix(parameter, "utm_") && !strings.HasPrefix(parameter, "highlight=") {
+			kept = append(kept, escapeUnprintable(parameter))
+		}
+	}
+	clean.RawQuery = strings.Join(kept, "&")
+	return &clean
+}
+
+// escapeUnprintable does for a query what net/url does only for a path.
+func escapeUnprintable(text string) string {
+	var escaped strings.Builder
+	for _, b := range []byte(text) {
+		if b > ' ' && b < 0x7f {
+			escaped.WriteByte(b)
+		} else {
+			fmt.Fprintf(&escaped, "%%%02X", b)
+		}
+	}
+	return escaped.String()
+}
+
+// resolve returns where a link on the page at base leads, or nil if that is not on the web.
+func resolve(base *url.URL, link string) *url.URL {
+	link, _, _ = strings.Cut(strings.TrimSpace(link), "#")
+	target, err := base.Parse(link)
+	if err != nil || len(link) > maxAddressBytes || target.Scheme != "http" && target.Scheme != "https" {
+		return nil
+	}
+	return normalize(target)
+}
+
+// hostOf names a site whatever its scheme, and with or without "www".
+func hostOf(address *url.URL) string { return strings.TrimPrefix(address.Host, "www.") }
+
+// withoutIndex gives the address of a folder for that of its index page.
+func withoutIndex(address string) string {
+	if dir, name := path.Split(address); name == "index.html" || name == "index.htm" {
+		return dir
+	}
+	return address
+}
+
+// identity is the same for the addresses of one site that name one page.
+func identity(address *url.URL) string { return withoutIndex(address.RequestURI()) }
+
+// A scope is the part of a site that lies below an address.
+type scope struct {
+	origin *url.URL
+	dir    string // ends in a slash
+}
+
+// scopeBelow takes an index page or a list of pages to stand for its folder.
+func scopeBelow(address *url.URL) scope {
+	dir := withoutIndex(address.Path)
+	if isListing(address) {
+		dir, _ = path.Split(dir)
+	}
+	return scope{&url.URL{Scheme: address.Scheme, Host: address.Host}, strings.TrimSuffix(dir, "/") + "/"}
+}
+
+func (s scope) holds(address *url.URL) bool {
+	return hostOf(address) == hostOf(s.origin) && strings.HasPrefix(address.Path+"/", s.dir)
+}
+
+// adopt gives an address of this site the scope's own scheme and host.
+func (s scope) adopt(address *url.URL) *url.URL {
+	adopted := *address
+	adopted.Scheme, adopted.Host = s.origin.Scheme, s.origin.Host
+	return &adopted
+}
+
+// at returns the address of a path on the scope's origin.
+func (s scope) at(path string) *url.URL { return s.adopt(&url.URL{Path: path}) }
