@@ -6,8 +6,10 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"path/filepath"
 
 	"docagent/agent"
+	"docagent/internal/mask"
 	"docagent/localtools/extract"
 	"docagent/localtools/index"
 	"docagent/localtools/source"
@@ -21,6 +23,11 @@ type Options struct {
 	Progress func(done, total int)
 	// Skipped is told how many files could not be read.
 	Skipped func(count int)
+	// Mask says which secrets are kept out of the text.
+	Mask mask.Masker
+	// Masked is called whenever the documents that are read or searched had a
+	// secret, from any goroutine.
+	Masked func()
 }
 
 // Docs is the documents of some sources, searched as one. It is safe for
@@ -38,6 +45,7 @@ type Docs struct {
 // closing them. It is cheap: nothing is walked, read or indexed until it is asked for.
 func New(options Options, mounts ...source.Mount) *Docs {
 	d := &Docs{extractor: extract.New(options.CacheDir), options: options}
+	d.extractor.Mask, d.extractor.Masked = options.Mask, options.Masked
 	for _, mount := range mounts {
 		d.sources = append(d.sources, d.newMember(mount))
 	}
@@ -63,12 +71,14 @@ func Open(dir string, options Options) (*Docs, error) {
 }
 
 func (d *Docs) newMember(mount source.Mount) *member {
-	config := index.Config{Folder: mount.Dir(), Progress: d.options.Progress}
+	config := index.Config{Folder: mount.Dir(), Progress: d.options.Progress, Secrets: d.options.Mask.Literals(), Masked: d.options.Masked}
 	config.Lines = func(ctx context.Context, path string) iter.Seq2[extract.Line, error] {
 		return d.linesOf(ctx, mount.Open, path)
 	}
 	m := &member{Mount: mount, fleeting: index.New(config)}
-	config.CacheDir = d.options.CacheDir
+	if config.CacheDir = d.options.CacheDir; config.CacheDir != "" && d.options.Mask.KeysOnly {
+		config.CacheDir = filepath.Join(config.CacheDir, "unmasked")
+	}
 	m.kept = index.New(config)
 	return m
 }

@@ -32,12 +32,12 @@ func (d *Docs) List(ctx context.Context, subfolder string) ([]Entry, error) {
 	var group sync.WaitGroup
 	for start := 0; start < len(files); start += share {
 		group.Go(func() {
-			isKey, done := d.keyFinder()
+			withholds, done := d.credentialFinder()
 			defer done()
 			for i := start; i < min(start+share, len(files)) && ctx.Err() == nil; i++ {
 				entries[i] = Entry{Path: files[i].Path, Bytes: files[i].Size, Skipped: refusal(files[i])}
-				if entries[i].Skipped == "" && isKey(files[i]) {
-					entries[i].Skipped = extract.ErrPrivateKey.Reason
+				if entries[i].Skipped == "" {
+					entries[i].Skipped = withholds(files[i])
 				}
 			}
 		})
@@ -46,8 +46,8 @@ func (d *Docs) List(ctx context.Context, subfolder string) ([]Entry, error) {
 	return entries, ctx.Err()
 }
 
-// keyFinder returns a test for renamed private keys, for one goroutine.
-func (d *Docs) keyFinder() (isKey func(source.File) bool, done func()) {
+// credentialFinder returns a test for files of keys or credentials, for one goroutine.
+func (d *Docs) credentialFinder() (withholds func(source.File) (reason string), done func()) {
 	open := func(file source.File) (*source.Content, error) { return d.sources.Open(file.Path) }
 	done = func() {}
 	if len(d.sources) == 1 && d.sources[0].Prefix == "" {
@@ -56,7 +56,7 @@ func (d *Docs) keyFinder() (isKey func(source.File) bool, done func()) {
 			open, done = batch.Open, batch.Close
 		}
 	}
-	return func(file source.File) bool { return extract.IsPrivateKey(file, open) }, done
+	return func(file source.File) string { return d.extractor.Withholds(file, open) }, done
 }
 
 // Documents is [Docs.List] without the skipped files, which it reports.

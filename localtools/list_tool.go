@@ -44,7 +44,7 @@ func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Res
 		return agent.Result{}, fmt.Errorf("there is no page %d: the last is %d", number, len(pages))
 	}
 
-	isKey, done := d.keyFinder()
+	withholds, done := d.credentialFinder()
 	defer done()
 	var listing strings.Builder
 	documents, hasSubfolders := len(rows), false
@@ -53,7 +53,7 @@ func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Res
 		case !isDocument:
 			hasSubfolders = true
 			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, words.Count(int(row.Bytes), "document"))
-		case isKey(files[i]):
+		case withholds(files[i]) != "":
 			documents--
 		default:
 			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, words.Size(row.Bytes))

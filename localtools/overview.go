@@ -21,12 +21,12 @@ const maxNamedDocuments = 50
 // folderMap tells the model in about room bytes what else there is to look at:
 // the documents if they are few, and otherwise those at the top and the subfolders.
 func (d *Docs) folderMap(files []source.File, room int) string {
-	isKey, done := d.keyFinder()
+	withholds, done := d.credentialFinder()
 	defer done()
 	withoutKeys := func(rows []Entry) []Entry {
 		return slices.DeleteFunc(rows, func(row Entry) bool {
 			i, _ := findFile(files, row.Path)
-			return isKey(files[i])
+			return withholds(files[i]) != ""
 		})
 	}
 	rows := readableRows(files)

@@ -8,9 +8,11 @@ import (
 	"io"
 	"iter"
 	"path"
+	"slices"
 	"strings"
 	"time"
 
+	"docagent/internal/mask"
 	"docagent/localtools/source"
 )
 
@@ -40,6 +42,11 @@ func tooLarge(what string, limit int) Unreadable {
 
 // An Extractor reads documents. It is safe for concurrent use.
 type Extractor struct {
+	// Mask says which secrets are kept out of the text. Masked, if set, is called
+	// for each line that had one. Set both before the first use.
+	Mask   mask.Masker
+	Masked func()
+
 	cache *textCache
 	pdf   *pdfPool
 }
@@ -59,9 +66,10 @@ func (e *Extractor) Close() error {
 // Lines yields the text of a document. An error is the last thing yielded.
 func (e *Extractor) Lines(ctx context.Context, content *source.Content) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
-		var keys keyMask
 		err := e.read(ctx, content, func(line Line) bool {
-			line.Text = keys.apply(line)
+			if line.Masked && e.Masked != nil {
+				e.Masked()
+			}
 			return yield(line, nil)
 		})
 		if err != nil {
@@ -92,10 +100,10 @@ func (r *reading) read(ctx context.Context, content *source.Content, yield func(
 	}
 	convert := r.converterFor(format)
 	if convert == nil {
-		return readText(ctx, data, format, yield)
+		return r.readText(ctx, content, format, yield)
 	}
 
-	entry := r.cache.entry(content.Key+format, content.Stamp)
+	entry := r.cache.entry(fmt.Sprint(content.Key, format, r.Mask.KeysOnly), content.Stamp)
 	var text markedText
 	isCached := false
 	if content.Key != "" {
@@ -103,19 +111,24 @@ func (r *reading) read(ctx context.Context, content *source.Content, yield func(
 	} else if content.Converted != nil && content.Converted.Load() != nil {
 		text, isCached = markedText(*content.Converted.Load()), true
 	}
-	if !isCached {
+	// A run that held other keys may have left ours in the text.
+	if !isCached || slices.ContainsFunc(r.Mask.Literals(), func(key string) bool { return strings.Contains(string(text), key) }) {
 		start := time.Now()
 		var err error
 		if text, err = convert.run(ctx, data); err != nil {
 			return err
 		}
-		if content.Key != "" && (time.Since(start) > worthCaching || format == ".pdf") {
+		text = text.masked(r.Mask.Document(content.Name))
+		if content.Key != "" && (isCached || time.Since(start) > worthCaching || format == ".pdf") {
 			entry.store(text)
 		} else if content.Converted != nil {
 			content.Converted.Store(new(string(text)))
 		}
 	}
-	return text.each(ctx, yield)
+	return text.each(ctx, func(line Line) bool {
+		line.Masked = strings.Contains(line.Text, mask.Mark)
+		return yield(line)
+	})
 }
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }

@@ -2,131 +2,135 @@ package extract
 
 import (
 	"bytes"
-	"regexp"
+	"path/filepath"
 	"strings"
-	"sync"
 
+	"docagent/internal/mask"
 	"docagent/internal/plaintext"
 	"docagent/localtools/source"
 )
 
-// ErrPrivateKey is the error for a file that is a private key under any name.
-var ErrPrivateKey = Unreadable{"a private key"}
-
-// keyFile matches the start of PEM, OpenSSH, PGP, PuTTY and age keys, and of
-// service accounts in JSON.
-var keyFile = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\A\s*(?:` +
-		`(?:(?:Bag Attributes|-----BEGIN )(?s:.*?))?-+ ?BEGIN [A-Z0-9 ]*PRIVATE KEY` +
-		`|PuTTY-User-Key-File-` +
-		`|(?:#.*\s+)*AGE-SECRET-KEY-1` +
-		`|\{[^{}]*"private_key"\s*:\s*"-----BEGIN )`)
-})
-
-func isPrivateKey(start string) bool {
-	// The pattern is slow to build, and few files come this far.
-	suspect := strings.Contains(start, " KEY") || strings.Contains(start, "-KEY-1") || strings.HasPrefix(start, "PuTTY")
-	return suspect && keyFile().MatchString(start)
-}
-
 // maxKeyFileBytes has room for the longest keys and a chain of certificates.
 const maxKeyFileBytes = 16 << 10
 
-// IsPrivateKey tells a listing, at far less cost than [Extractor.Lines], whether
-// a file is a key under another name.
-func IsPrivateKey(listed source.File, open func(source.File) (*source.Content, error)) bool {
-	if listed.Size > maxKeyFileBytes {
-		return false
+// Withholds tells a listing, at far less cost than [Extractor.Lines], why a file
+// is left out as a private key or as credentials, if it is.
+func (e *Extractor) Withholds(listed source.File, open func(source.File) (*source.Content, error)) (reason string) {
+	if reason := e.Mask.Withholds(withoutGzip(listed.Path), ""); reason != "" || listed.Size > maxKeyFileBytes {
+		return reason
 	}
 	file, err := open(listed)
 	if err != nil {
-		return false
+		return ""
 	}
 	defer file.Close()
 	buffer := blocks.Get().(*block)
 	defer blocks.Put(buffer)
 	n, _ := file.ReadAt(buffer[:listed.Size], 0) // reading it in earnest will report a fault
-	// Guessing an encoding is slow, and every kind of key has these letters.
-	if bytes.IndexByte(buffer[:n], 'K') < 0 || bytes.IndexByte(buffer[:n], 'Y') < 0 {
-		return false
+	// Guessing an encoding is slow, and the signs are ASCII in all but UTF-16.
+	text := strings.TrimPrefix(string(buffer[:n]), "\ufeff")
+	if bytes.HasPrefix(buffer[:n], []byte("\xff\xfe")) || bytes.HasPrefix(buffer[:n], []byte("\xfe\xff")) {
+		text, _ = plaintext.Decode(buffer[:n])
 	}
-	text, _ := plaintext.Decode(buffer[:n])
-	return isPrivateKey(text)
+	return e.withholds(file, text)
 }
 
-// keyMaterial matches Base64 that is too long for a word, or ends in padding.
-var keyMaterial = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`[A-Za-z0-9+/]{16,}=*|[A-Za-z0-9+/]+=+`)
-})
-
-// A keyMask blanks out the private keys inside other documents, such as a
-// manual with an example or a configuration file. The rest stays readable.
-type keyMask struct {
-	inKey bool
-	// inBody says that a full line of Base64 has come. Source code may name a
-	// key's first line and go on with long identifiers.
-	inBody bool
-	// quietLines counts the lines since the last key material, as the key's last
-	// line may never come.
-	quietLines int
+// withholds also goes by the file's real name, which a link may hide.
+func (e *Extractor) withholds(content *source.Content, start string) string {
+	if reason := e.Mask.Withholds(content.Name, start[:min(len(start), maxKeyFileBytes)]); reason != "" {
+		return reason
+	}
+	return e.Mask.Withholds(filepath.ToSlash(content.Key), "")
 }
 
-func (k *keyMask) apply(line Line) string {
-	const maxQuietLines = 4
-	text := line.Text
-	if !k.inKey && !strings.Contains(text, "-----") {
-		return text
-	}
+// masked is done once, before the text is cached.
+func (text markedText) masked(secrets *mask.Document) markedText {
 	var out strings.Builder
-	for text != "" {
-		if !k.inKey {
-			body := keyBodyStart(text, line.Offset > 0 && out.Len() == 0)
-			if body < 0 {
-				break
-			}
-			out.WriteString(text[:body])
-			text, *k = text[body:], keyMask{inKey: true}
+	out.Grow(len(text))
+	for line := range strings.Lines(string(text)) {
+		if !strings.HasPrefix(line, kindMark) && !strings.HasPrefix(line, pageMark) {
+			line = secrets.Text(line)
 		}
-		end := strings.Index(text, "-----END")
-		if k.inKey = end < 0; k.inKey {
-			end = len(text)
-		}
-		out.WriteString(keyMaterial().ReplaceAllStringFunc(text[:end], k.mask))
-		text = text[end:]
+		out.WriteString(line)
 	}
-	if k.quietLines++; k.quietLines > maxQuietLines {
-		k.inKey = false
-	}
-	if out.Len() == 0 {
-		return text
-	}
-	return out.String() + text
+	return markedText(out.String())
 }
 
-func (k *keyMask) mask(material string) string {
-	const fullLine = 40
-	if !k.inBody && len(material) < fullLine {
-		return material
-	}
-	k.inBody, k.quietLines = true, 0
-	return strings.Repeat("*", len(material))
+// A lineMask masks the lines of a text file. It holds the pieces of a long line
+// back, as a secret or its name may lie across a cut.
+type lineMask struct {
+	masker  mask.Masker
+	secrets *mask.Document
+	yield   func(Line) bool
+
+	held    []Line
+	spans   []mask.Span // from the start of held
+	offset  int         // of the next piece, once masking has changed the lengths
+	stopped bool
 }
 
-// keyBodyStart finds the end of a private key's opening line in text, or
-// returns -1. A piece that continues a line may hold only its last words.
-func keyBodyStart(text string, continued bool) int {
-	for from := 0; ; {
-		i := strings.Index(text[from:], "-----")
-		if i < 0 {
-			return -1
-		}
-		label := text[from : from+i]
-		rest, isKey := strings.CutSuffix(strings.TrimSuffix(label, " BLOCK"), "KEY")
-		switch {
-		case isKey && strings.HasSuffix(rest, "PRIVATE ") && !strings.HasPrefix(rest, "END"),
-			continued && from == 0 && (isKey && rest == "" || label == "BLOCK"):
-			return from + i
-		}
-		from += i + len("-----")
+func (m *lineMask) add(piece Line) bool {
+	// A line of any length goes through in windows that overlap by more than a secret.
+	const window, overlap = 64, 12
+	if piece.Offset == 0 {
+		m.flush()
 	}
+	m.held = append(m.held, piece)
+	switch {
+	case len(piece.Text) < maxPieceBytes/2: // only a line's last piece is so short
+		m.flush()
+	case len(m.held) == window:
+		m.release(window - overlap)
+	}
+	return !m.stopped
+}
+
+// flush ends the line.
+func (m *lineMask) flush() {
+	if len(m.held) > 0 {
+		m.release(len(m.held))
+	}
+	m.spans = m.spans[:0]
+}
+
+// release yields the first count pieces that are held.
+func (m *lineMask) release(count int) {
+	text := m.held[0].Text
+	if len(m.held) > 1 {
+		var joined strings.Builder
+		for _, piece := range m.held {
+			joined.WriteString(piece.Text)
+		}
+		text = joined.String()
+	}
+	m.spans = append(m.spans, m.secrets.Find(text)...)
+	for _, piece := range m.held[:count] {
+		length := len(piece.Text)
+		if piece.Offset == 0 {
+			m.offset = 0
+		}
+		if len(m.spans) > 0 {
+			masked := mask.Apply(piece.Text, m.spans)
+			piece.Text, piece.Masked = masked, masked != piece.Text
+			piece.Title = m.masker.Text(piece.Title)
+			m.advance(length)
+		}
+		if piece.Offset > 0 && piece.Text == "" {
+			continue
+		}
+		piece.Offset, m.offset = m.offset, m.offset+len(piece.Text)
+		m.stopped = m.stopped || !m.yield(piece)
+	}
+	m.held = m.held[:copy(m.held, m.held[count:])]
+}
+
+// advance moves the spans past a piece of so many bytes.
+func (m *lineMask) advance(length int) {
+	ahead := m.spans[:0]
+	for _, span := range m.spans {
+		if span.End > length {
+			ahead = append(ahead, mask.Span{Start: span.Start - length, End: span.End - length})
+		}
+	}
+	m.spans = ahead
 }

@@ -3,6 +3,8 @@ package extract
 import (
 	"strings"
 	"testing"
+
+	"docagent/internal/mask"
 )
 
 // The parts are joined here so that no secret scanner takes this file for a key.
@@ -24,15 +26,15 @@ func TestKeyFilesUnderAnyName(t *testing.T) {
 		"age.txt":      "# created: today\nAGE-SECRET-" + "KEY-1QQQQ\n",
 		"account.json": "{\n \"type\": \"service_account\",\n \"private_key\": \"" + keyStart + `\n` + keyBody + "\"\n}",
 	} {
-		wantUnreadable(t, New(""), save(t, name, content), ErrPrivateKey.Reason)
+		wantUnreadable(t, New(""), save(t, name, content), mask.PrivateKey)
 	}
 	wantText(t, "site.crt", certificate, certificate)
 }
 
 func TestKeysInsideDocumentsAreMasked(t *testing.T) {
-	stars := strings.Repeat("*", len(keyBody))
-	wantText(t, "guide.txt", "Example:\n"+wholeKey+keyBody, "Example:\n"+keyStart+"\n"+stars+"\n****\n"+keyEnd+"\n"+keyBody)
-	wantText(t, "page.html", "<p>"+keyStart+"\n"+keyBody+"\n"+keyEnd, keyStart+" "+stars+" "+keyEnd)
+	const mark = mask.Mark
+	wantText(t, "guide.txt", "Example:\n"+wholeKey+keyBody, "Example:\n"+keyStart+"\n"+mark+"\n"+mark+"\n"+keyEnd+"\n"+keyBody)
+	wantText(t, "page.html", "<p>"+keyStart+"\n"+keyBody+"\n"+keyEnd, keyStart+" "+mark+" "+keyEnd)
 
 	mention := "A key starts with " + keyStart + ".\naVeryLongIdentifier=1\ntwo\nthree\nfour\n" + keyBody
 	wantText(t, "mention.txt", mention, mention)
@@ -43,6 +45,42 @@ func TestKeysInsideDocumentsAreMasked(t *testing.T) {
 		lines, err := linesOf(t, New(""), save(t, "state.json", before+strings.Repeat(keyBody+`\n`, 3)+keyEnd))
 		if text := show(lines); err != nil || strings.Contains(text, keyBody[44:]) {
 			t.Fatalf("after %d bytes: %v, %s", padding, err, text[padding:])
+		}
+	}
+}
+
+func TestSecretsAcrossThePiecesOfALine(t *testing.T) {
+	token := "gsk" + "_" + strings.Repeat("a1B2", 900) // longer than two pieces
+	const setting = `"password": "two words" `
+	for _, pieces := range []int{1, 52, 64} {
+		for shift := -30; shift < 3; shift++ {
+			before := strings.Repeat(".", pieces*maxPieceBytes+shift)
+			lines, err := linesOf(t, New(""), save(t, "a.json", before+setting+token+" "+strings.Repeat("-", 30_000)+"\nnext"))
+			joined := ""
+			for _, piece := range lines[:len(lines)-1] {
+				if piece.Number != 1 || piece.Offset != len(joined) {
+					t.Fatalf("line %d at %d follows %d bytes", piece.Number, piece.Offset, len(joined))
+				}
+				joined += piece.Text
+			}
+			if got := strings.Trim(joined, ".-"); err != nil || got != `"password": "[masked]" [masked] ` {
+				t.Fatalf("after %d bytes: %.80q, %v", len(before), got, err)
+			}
+		}
+	}
+}
+
+func TestSecretsInHeadingsAndOtherFormats(t *testing.T) {
+	const address = "redis://app:swordfish@cache"
+	for name, content := range map[string]string{
+		"a.md":   "# " + address,
+		"a.html": "<h1>" + address + "</h1>",
+		"a.eml":  "From: a@example.org\nSubject: Cache\n\n" + address,
+	} {
+		lines, err := linesOf(t, New(""), save(t, name, content))
+		last := lines[len(lines)-1]
+		if err != nil || !last.Masked || !strings.HasSuffix(last.Text, "redis://app:[masked]@cache") || strings.Contains(last.Title, "swordfish") {
+			t.Errorf("%s: %+v, %v", name, last, err)
 		}
 	}
 }

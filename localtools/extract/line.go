@@ -13,6 +13,8 @@ type Line struct {
 	// Title is what a Heading or a DocumentTitle says, without its markup.
 	Title string
 	Text  string
+	// Masked says that a secret in Text has been replaced.
+	Masked bool
 }
 
 // A Kind is the part that a line plays in its document.

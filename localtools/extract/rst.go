@@ -73,7 +73,7 @@ func (r *restructuredText) markHeading(adornment string, title, above *Line) {
 	title.setHeading(slices.Index(r.adornments, adornment)+1, withoutRoles(title.Text))
 }
 
-// withoutRoles turns ":mod:`os` and ``sys``" into "os and sys".
+// withoutRoles turns ":mod:`os` and “sys“" into "os and sys".
 func withoutRoles(title string) string {
 	parts := strings.Split(title, "`")
 	for i, part := range parts[:len(parts)-1] {

@@ -6,11 +6,13 @@ import (
 	"io"
 
 	"docagent/internal/plaintext"
+	"docagent/localtools/source"
 )
 
-// readText streams a file that is text already, line for line as it is stored.
-func readText(ctx context.Context, source *io.SectionReader, extension string, yield func(Line) bool) error {
-	decoded, err := decode(source)
+// readText streams a file that is text already, line for line as it is stored
+// but for its secrets.
+func (e *Extractor) readText(ctx context.Context, content *source.Content, extension string, yield func(Line) bool) error {
+	decoded, err := decode(io.NewSectionReader(content, 0, content.Size()))
 	if err != nil {
 		return err
 	}
@@ -18,10 +20,15 @@ func readText(ctx context.Context, source *io.SectionReader, extension string, y
 	if err != nil {
 		return err
 	}
-	if isPrivateKey(lines.pending) {
-		return ErrPrivateKey
+	if reason := e.withholds(content, lines.pending); reason != "" {
+		return Unreadable{reason}
 	}
-	return markLines(ctx, lines, extension, yield)
+	masking := lineMask{masker: e.Mask, secrets: e.Mask.Document(content.Name), yield: yield}
+	if err := markLines(ctx, lines, extension, masking.add); err != nil {
+		return err
+	}
+	masking.flush()
+	return nil
 }
 
 func decode(source io.ReadSeeker) (io.Reader, error) {

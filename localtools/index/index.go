@@ -27,6 +27,11 @@ type Config struct {
 	Lines func(ctx context.Context, path string) iter.Seq2[extract.Line, error]
 	// Progress, if set, hears how many of the changed files have been indexed.
 	Progress func(done, total int)
+	// Secrets are texts that Lines masks and that an earlier run may not have
+	// known. An index that holds one is built again.
+	Secrets []string
+	// Masked, if set, is called when documents that had a secret are searched.
+	Masked func()
 }
 
 // A Query says what to look for.

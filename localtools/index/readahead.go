@@ -23,8 +23,9 @@ type incoming struct {
 	// passages carries those that the index does not have as they are.
 	passages chan *analyzed
 	// These are set before passages is closed.
-	count int // of all its passages
-	err   error
+	count     int // of all its passages
+	err       error
+	hadSecret bool
 }
 
 type analyzed struct {
@@ -75,7 +76,7 @@ func (d *incoming) read(ctx context.Context, config Config, analyzer *analyzer) 
 		return extract.Unreadable{Reason: d.file.Skipped}
 	}
 	var digester digester
-	for p, err := range split(d.file.Path, config.Lines(ctx, d.file.Path)) {
+	for p, err := range split(d.file.Path, d.notingMasked(config.Lines(ctx, d.file.Path))) {
 		if err != nil {
 			return err
 		}

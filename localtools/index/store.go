@@ -22,13 +22,14 @@ const (
 	schema = `
 PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
-CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, passages INTEGER, skipped TEXT, digests BLOB);
+CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, passages INTEGER, skipped TEXT, digests BLOB, masked INTEGER);
+CREATE INDEX masked_documents ON documents(id) WHERE masked;
 CREATE TABLE passages (id INTEGER PRIMARY KEY, start_line INTEGER, end_line INTEGER, start_offset INTEGER,
 	page INTEGER, front_bytes INTEGER, heading TEXT, names TEXT, trail TEXT, tables TEXT, text TEXT);
 CREATE VIRTUAL TABLE terms USING fts5(setting, body, content='', tokenize="ascii tokenchars '.&-'");
 INSERT INTO terms(terms, rank) VALUES ('hashsize', 8000000), ('automerge', 32), ('crisismerge', 64);
-CREATE TABLE state (version TEXT, fingerprint INTEGER, passages INTEGER, skipped INTEGER);
-INSERT INTO state VALUES (?, 0, 0, 0);`
+CREATE TABLE state (version TEXT, fingerprint INTEGER, passages INTEGER, skipped INTEGER, free_of TEXT);
+INSERT INTO state VALUES (?, 0, 0, 0, '');`
 
 	passageBits = 26
 	lastPlace   = 1<<passageBits - 1
@@ -45,7 +46,7 @@ func passageID(document int64, place int) int64 { return document<<passageBits +
 // version tells indexes apart that may hold other lines or terms for the same
 // files. Every release has its own.
 func version() string {
-	const format = "2" // raise it with any change to the schema, to passages or to terms
+	const format = "3" // raise it with any change to the schema, to passages or to terms
 	version := format + " " + runtime.Version()
 	if build, ok := debug.ReadBuildInfo(); ok {
 		version += " " + build.Main.Version
@@ -120,6 +121,8 @@ type view struct {
 	// fingerprint sums up the files that were indexed; it is 0 during an update.
 	fingerprint       int64
 	passages, skipped int
+	// freeOf lists the hashes of secrets that the index is known not to hold.
+	freeOf string
 	// only is a JSON array of the ids of the documents that count, or empty for all.
 	only string
 }
@@ -128,7 +131,7 @@ type view struct {
 func (s *store) view(ctx context.Context, config Config, lock locker, part Part, read func(view) error) error {
 	want := fingerprint(part.Files)
 	// Only the files that the search keeps to need to be up to date.
-	part = part.narrowed()
+	part, read = part.narrowed(), reportingMasked(config, read)
 	err := s.withConn(ctx, func(conn *sql.Conn) error {
 		return s.transact(conn, func(v view) (err error) {
 			fresh := v.fingerprint == want
@@ -137,7 +140,7 @@ func (s *store) view(ctx context.Context, config Config, lock locker, part Part,
 					return err
 				}
 			}
-			if !fresh {
+			if !fresh || len(v.unchecked(config.Secrets)) > 0 {
 				return errStale
 			}
 			return read(v)
@@ -193,7 +196,7 @@ func (s *store) transact(conn *sql.Conn, do func(view) error) error {
 	}
 	defer func() { _ = tx.Rollback() }()
 	v, version := view{tx: tx}, ""
-	err = tx.QueryRow(`SELECT version, fingerprint, passages, skipped FROM state`).Scan(&version, &v.fingerprint, &v.passages, &v.skipped)
+	err = tx.QueryRow(`SELECT version, fingerprint, passages, skipped, free_of FROM state`).Scan(&version, &v.fingerprint, &v.passages, &v.skipped, &v.freeOf)
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ type document struct {
 	// stored says that the document has a row, and digests stand for its passages.
 	stored  bool
 	digests digests
+	masked  bool // a secret was kept out of its text
 }
 
 // A plan is the work that brings the index up to date. Both lists are in the
@@ -40,6 +41,9 @@ type plan struct {
 
 // update makes the store match the part's files. The caller holds its lock.
 func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, part Part) error {
+	if err := s.checkSecrets(conn, config.Secrets); err != nil {
+		return err
+	}
 	want := fingerprint(part.Files)
 	var work *plan
 	err := s.transact(conn, func(v view) (err error) {
@@ -59,6 +63,10 @@ func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, part 
 		return err
 	}
 	defer w.abandon()
+	// Other runs' secrets may be in the text that is about to be written.
+	if _, err := w.tx.Exec(`UPDATE state SET free_of = ?`, hashes(config.Secrets)); err != nil {
+		return err
+	}
 	if err := w.apply(ctx, config, work); err != nil {
 		return err
 	}

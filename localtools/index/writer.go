@@ -43,7 +43,7 @@ func (w *writer) begin() error {
 		return statement
 	}
 	// No OR REPLACE: it needs a savepoint, at which FTS5 writes its buffer out.
-	w.insertDocument = prepare(`INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?)`)
+	w.insertDocument = prepare(`INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)`)
 	w.deleteDocument = prepare(`DELETE FROM documents WHERE id = ?`)
 	w.insertPassage = prepare(`INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
 	w.selectSpan = prepare(selectPassages + `WHERE p.id BETWEEN ? AND ?`)
@@ -136,6 +136,7 @@ func (w *writer) write(ctx context.Context, in *incoming) error {
 		return w.save(&d, unfinished, "")
 	}
 
+	d.masked = in.hadSecret
 	stamp, reason, count := sql.NullInt64{Int64: d.file.Stamp, Valid: true}, "", in.count
 	if unreadable, ok := errors.AsType[extract.Unreadable](in.err); ok {
 		reason, count = unreadable.Reason, 0
@@ -177,7 +178,7 @@ func (w *writer) save(d *document, stamp sql.NullInt64, skipped string) error {
 		}
 	}
 	d.stored = true
-	_, err := w.insertDocument.Exec(d.id, d.file.Path, stamp, d.digests.count(), skipped, []byte(d.digests))
+	_, err := w.insertDocument.Exec(d.id, d.file.Path, stamp, d.digests.count(), skipped, []byte(d.digests), d.masked)
 	return err
 }
 

@@ -1,0 +1,111 @@
+package mask
+
+import (
+	"path"
+	"strings"
+)
+
+// A style is how a file writes its values, which decides how much a name such
+// as "password" proves about the word after it.
+type style int
+
+const (
+	prose         style = iota // or anything unknown
+	configuration              // whatever follows the name is its value
+	sourceCode                 // only a quoted string is a value
+)
+
+func styleOf(name string) style {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".yaml", ".yml", ".json", ".jsonc", ".toml", ".ini", ".cfg", ".cnf", ".conf", ".config", ".properties",
+		".env", ".xml", ".plist", ".tfvars", ".service", ".nmconnection":
+		return configuration
+	case ".go", ".py", ".js", ".mjs", ".jsx", ".ts", ".tsx", ".java", ".kt", ".scala", ".cs", ".c", ".h", ".cc", ".cpp",
+		".rs", ".rb", ".php", ".swift", ".dart", ".lua", ".pl", ".ex", ".exs", ".tf", ".s", ".proto", ".vue":
+		return sourceCode
+	}
+	return prose
+}
+
+// A Document finds the secrets of one text. It takes the lines in order, as a
+// key, a table or a setting may go on over several.
+type Document struct {
+	known    []string
+	keysOnly bool
+	style    style
+
+	key   privateKey
+	block block
+	table table
+
+	previous, line string
+	spans          []Span
+}
+
+// Document starts on the file called name, which may be empty.
+func (m Masker) Document(name string) *Document {
+	return &Document{known: m.spellings(), keysOnly: m.KeysOnly, style: styleOf(name)}
+}
+
+// Text masks the next lines.
+func (d *Document) Text(text string) string {
+	var out strings.Builder
+	copied, start := 0, 0
+	for whole := range strings.Lines(text) {
+		line := strings.TrimRight(whole, "\r\n")
+		if spans := d.Find(line); len(spans) > 0 {
+			out.WriteString(text[copied:start])
+			out.WriteString(Apply(line, spans))
+			copied = start + len(line)
+		}
+		start += len(whole)
+	}
+	if copied == 0 {
+		return text
+	}
+	out.WriteString(text[copied:])
+	return out.String()
+}
+
+// Find returns the secrets in the next line. The result lasts until the next call.
+func (d *Document) Find(line string) []Span {
+	d.previous, d.line, d.spans = d.line, line, d.spans[:0]
+	for _, secret := range d.known {
+		for at := range occurrences(line, secret) {
+			d.add(at, at+len(secret))
+		}
+	}
+	d.findPrivateKey()
+	if !d.keysOnly {
+		d.findInBlock()
+		d.findInTable()
+		d.findInURLs()
+		d.findInCurl()
+	}
+	for end := 0; end < len(line); end++ {
+		start := end
+		for end < len(line) && wordBytes[line[end]] {
+			end++
+		}
+		if end-start >= len("key") {
+			d.findInWord(start, end)
+		}
+	}
+	return d.spans
+}
+
+func (d *Document) findInWord(start, end int) {
+	word := d.line[start:end]
+	if len(word) >= shortestToken {
+		d.findToken(start, end)
+	}
+	if kind := kindOfName(word); kind != notSecret {
+		d.findValue(kind, start, end)
+	}
+}
+
+func (d *Document) add(start, end int) {
+	if start < end {
+		d.spans = append(d.spans, Span{start, end})
+	}
+}

@@ -1,0 +1,164 @@
+package mask
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+// Tokens are joined from parts, so that no scanner takes this file for a leak.
+const (
+	random   = "q7Lm2Xw9Rt4Vb8Nc1Zk5Hd3Js6Fg0PyAeUoT"
+	groqKey  = "gsk" + "_" + random
+	jwt      = "ey" + "JhbGciOiJIUzI1NiJ9.ey" + "JzdWIiOiIxMjM0In0." + random
+	keyStart = "-----BEGIN RSA " + "PRIVATE KEY-----"
+	keyBody  = "bm90IGEgcmVhbCBrZXksIG9ubHkgYSB0ZXN0IGZpeHR1cmUgZm9yIHRoZSBtYXNr"
+	keyEnd   = "-----END RSA " + "PRIVATE KEY-----"
+)
+
+// check masks a text in which «» surround each secret.
+func check(t *testing.T, m Masker, name, marked string) {
+	t.Helper()
+	want := marked
+	for strings.Contains(want, "«") {
+		want = want[:strings.Index(want, "«")] + Mark + want[strings.Index(want, "»")+len("»"):]
+	}
+	got := m.Document(name).Text(strings.NewReplacer("«", "", "»", "").Replace(marked))
+	if got != want {
+		t.Errorf("%s:\n got %q\nwant %q", name, got, want)
+	}
+	if again := m.Document(name).Text(got); again != got {
+		t.Errorf("%s: masked again: %q", name, again)
+	}
+}
+
+func TestSecrets(t *testing.T) {
+	for name, texts := range map[string][]string{
+		"notes.md": {
+			"Use «" + groqKey + "».",
+			`"first\n«gh` + "p_" + random + `»"`,
+			"?k%3D«s" + "k-" + random + "» and «AK" + "IAQ7LM2XW9RT4VB8NC»",
+			"Cookie is «" + jwt + "».",
+			"curl -H 'Authorization: Bearer «" + random + "»' host",
+			"Authorization: Basic «YWxhZGRpbjpvcGVuc2VzYW1l»",
+			"curl -u ana:«swordfish» https://host",
+			"postgres://app:«swordfish»@db:5432/shop and redis://:«p@ss#1»@cache",
+			"https://hooks.slack" + ".com/services/«T01/B02/" + random + "»",
+			"https://host/a?access_token=«" + random + "»&page=2",
+			"Server=db;Password=«two words»;Encrypt=true",
+			"export DB_PASSWORD=«swordfish»\r\nAPI_KEY=«abcdefghijklmnop»\r\nSTRIPE_KEY=«" + random + "»",
+			"docker run -e MYSQL_ROOT_PASSWORD=«swordfish» mysql --password «hunter22»",
+			"**Password:** «Sunflower24»",
+			"db:\n  password: «correct horse battery»\n  port: 5432",
+			"+  api_key: «" + random + "»\n-password = \"«two words»\"",
+			"CREATE USER a IDENTIFIED BY '«swordfish»'; ALTER ROLE a PASSWORD '«swordfish»'",
+			"machine host login ana password «swordfish»",
+			"| Host | Password |\n|---|---|\n| db | «Tr0ub4dor» |\n\n| Host | Room |\n| db | Floor12 |",
+			"| Password | «Tr0ub4dor» |",
+			"Example:\n" + keyStart + "\n«" + keyBody + "»\n«YQ==»\n" + keyEnd + "\n" + keyBody,
+			`"` + keyStart + `\n«` + keyBody + `»\n` + keyEnd + `"`,
+		},
+		"config.yaml": {
+			"password: «postgres» # rotate\nclientSecret: '«mysecret»'\ntoken: «abcdefghij»",
+			"password: |\n  «one»\n  «two»\nport: 1",
+			"env:\n- name: DB_PASSWORD\n  value: «swordfish»\n- name: HOST\n  value: database",
+			"kind: Secret\ndata:\n  db: «c3dvcmQ=»\n---\nkind: ConfigMap\ndata:\n  db: shop",
+		},
+		"app.json":       {`{"user":"ana","password":"«a \" b»","inner":"{\"token\":\"«` + random + `»\"}"}`, `{"name": "DB_PASSWORD", "value": "«swordfish»"}`},
+		"web.config":     {`<password>«swordfish»</password><add key="ApiKey" value="«` + random + `»"/>`},
+		"app.properties": {"spring.datasource.password=«swordfish»"},
+		"redis.conf":     {"requirepass «swordfish»"},
+		"main.py":        {`connect(password="«swordfish»", user=user)`},
+		"wp.php":         {`define('DB_PASSWORD', '«swordfish»');`},
+		"users.csv":      {"id,name,password,city\n1,\"Okafor, Ines\",«swordfish»,Leeds\n2,Marek,,Oslo"},
+	} {
+		for _, text := range texts {
+			check(t, Masker{}, name, text)
+		}
+	}
+}
+
+func TestWhatIsNoSecretStays(t *testing.T) {
+	for name, texts := range map[string][]string{
+		"guide.md": {
+			"Password: must be at least 12 characters. Reset your password: open Settings.",
+			"Password: 12-character minimum\nThe secret: patience. Season pass: 120 euros.",
+			"export GROQ_API_KEY=YOUR_KEY\nGROQ_API_KEY=gsk_...\nTOKEN=$TOKEN\nAPI_KEY=gsk_xxxxxxxxxxxxxxxxxxxxxxxx",
+			"password: <your password>\npassword: string\npassword: my-password\nsecret: ${{ secrets.A }}",
+			"postgres://user:password@host and https://host:8080/a@b and https://ana@host",
+			"AKIAIOSFODNN7EXAMPLE, task-definition-with-a-long-name-2024, sk-learn-is-a-library-for-python",
+			"commit 3f786850e387550fdab836ed7e6dc881de23001b, id 550e8400-e29b-41d4-a716-446655440000",
+			`"NextToken": "` + random + `", arn:aws:secretsmanager:eu-west-1:1:secret:shop-a1B2c3`,
+			"--- PASS: TestAddress/ipv4-in-ipv6 (0.00s)",
+			"Basic authentication and Bearer tokens; PWD=/home/ana",
+			"| Plan | Password |\n|---|---|\n| Free | Required |",
+			"A key starts with " + keyStart + ".\naVeryLongIdentifier=1\ntwo\nthree\nfour\n" + keyBody,
+			"-----BEGIN CERTIFICATE-----\n" + keyBody + "\n-----END CERTIFICATE-----",
+		},
+		"config.yaml": {"password_min_length: 12\nmax_tokens: 4096\npassword: ${DB_PASSWORD}\nid-token: write\nkey: reports/2024/q1\npublic_key: " + random},
+		"en.json":     {`{"password": "Password", "forgotPassword": "Forgot your password?"}`},
+		"main.go":     {"password := os.Getenv(\"DB_PASSWORD\")\nUser{Password: hash256, Token: utf8Token}\nif password == \"abc123\" {"},
+		"fares.csv":   {"line,season pass,trade secret\nNorth,120.00,recipe"},
+	} {
+		for _, text := range texts {
+			check(t, Masker{}, name, text)
+		}
+	}
+}
+
+func TestKeysOnly(t *testing.T) {
+	m := Masker{KeysOnly: true, Known: []string{"our own key"}}
+	check(t, m, "a.yaml", "password: swordfish\nkey: "+groqKey+"\nnote: «our own key»\n"+
+		"client-key-data: «"+keyBody+"»\nPrivateKey = «"+keyBody[:43]+"=»\n"+keyStart+"\n«"+keyBody+"»\n"+keyEnd+
+		"\ntls.key: «LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBLRVktLS0tLQpNSUlF+/a=»\nPrivate-Lines: 1\n«"+keyBody+"»")
+}
+
+func TestKnownSecrets(t *testing.T) {
+	m := Masker{Known: []string{`a"b c/d 1`, groqKey, "password", "x", ""}}
+	check(t, m, "", `x«a"b c/d 1»y «a\"b c/d 1» «a%22b+c%2Fd+1» password`)
+	if literals := m.Literals(); slices.Contains(literals, groqKey) || !slices.Contains(literals, m.Known[0]) {
+		t.Errorf("literals: %q", literals)
+	}
+}
+
+func TestWithheldFiles(t *testing.T) {
+	withheld := map[string]string{
+		"credentials": "", "a/prod.env": "", "terraform.tfstate.backup": "", "Secrets.YAML": "", "_netrc": "", "ana_accessKeys.csv": "",
+		"state.json":  `{"version": 4, "terraform_version": "1.9.0", "lineage": "a"}`,
+		"chrome.csv":  "name,url,username,password,note\r\n",
+		"firefox.txt": `"url","username","password","httpRealm"`,
+		"config":      "apiVersion: v1\nclusters: []\nusers:\n- user:\n    client-key-data: YQ==",
+		"db.yaml":     "apiVersion: v1\nkind: Secret\n",
+		"wg0.conf":    "# home\n[Interface]\nPrivateKey = a",
+		"aws.txt":     "[default]\naws_access_key_id = a\naws_secret_access_key = b",
+		"hosts":       "machine a\n  login b\n  password c",
+	}
+	for name, start := range withheld {
+		if (Masker{}).Withholds(name, start) == "" || (Masker{KeysOnly: true}).Withholds(name, start) != "" {
+			t.Errorf("%s should be withheld, unless only keys are", name)
+		}
+	}
+	for name, start := range map[string]string{
+		"credentials.md": "", "credentials.go": "", "example.env": "", "secrets.pdf": "", "config.yaml": "password: a",
+		"users.csv": "id,name,password", "ml.txt": "machine learning needs no login or password",
+		"vpn.md": "# VPN\nSave this:\n[Interface]\nPrivateKey = a",
+	} {
+		if reason := (Masker{}).Withholds(name, start); reason != "" {
+			t.Errorf("%s: %s", name, reason)
+		}
+	}
+}
+
+func FuzzLinesStay(f *testing.F) {
+	for _, seed := range []string{"password: \"a\\\"", "<token>a</token>", "a,password\n\"b\",c", "name: SECRET\nvalue:", "x://a:bcd@e", "pwd: |\n a", keyStart + keyBody, jwt, "'pwd' value=", "curl -u a:"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, name := range []string{"", "a.yaml", "a.go"} {
+			_ = Masker{}.Withholds(name, text)
+			if got := (Masker{}).Document(name).Text(text); strings.Count(got, "\n") != strings.Count(text, "\n") {
+				t.Errorf("%q became %q", text, got)
+			}
+		}
+	})
+}

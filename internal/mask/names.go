@@ -1,0 +1,86 @@
+package mask
+
+import "strings"
+
+// A nameKind says what a setting's name promises about its value.
+type nameKind int
+
+const (
+	notSecret nameKind = iota
+	// maybeSecret names, such as "key", hold a secret only if it looks random.
+	maybeSecret
+	// shortName has other meanings, so it counts only where it is written as a setting.
+	shortName
+	// tokenName holds something that a machine issued.
+	tokenName
+	// passwordName holds something that a person may have chosen.
+	passwordName
+	privateKeyName
+	// schemeName is an HTTP authorization scheme, with its token after a space.
+	schemeName
+)
+
+// kindOfName goes by the end of a name: db_password holds one, and
+// password_length does not.
+func kindOfName(word string) nameKind {
+	// Every word comes here, so its last three letters rule most out at once.
+	const lowerCaseBit = 0x20
+	n := len(word)
+	if n < 3 {
+		return notSecret
+	}
+	switch string([]byte{word[n-3] | lowerCaseBit, word[n-2] | lowerCaseBit, word[n-1] | lowerCaseBit}) {
+	case "ord", "ort", "swd", "pwd", "ass", "ase", "ret", "ken", "key", "ata", "psk", "uth", "ial", "als", "sig", "ure", "rer", "sic", "kie", "ied", "ash":
+		return kindOfParts(nameParts(word))
+	}
+	return notSecret
+}
+
+func kindOfParts(before, last string) nameKind {
+	name := before + last
+	switch {
+	case hasSuffix(name, "clientkeydata", "privatekey", "presharedkey"):
+		return privateKeyName
+	case oneOf(name, "existingsecret", "tradesecret", "topsecret", "xamzcredential"):
+		return notSecret
+	case oneOf(name, "bearer", "basic"):
+		return schemeName
+	case hasSuffix(name, "password", "passwort", "passwd", "passphrase", "secret", "requirepass", "sshpass", "storepass", "keypass", "masterauth"),
+		last == "pwd" && before != "old", last == "psk" && before != "",
+		last == "pass" && hasSuffix(before, "db", "database", "sql", "pg", "postgres", "redis", "mongo", "user", "admin", "root", "mail", "smtp", "ftp", "ldap", "auth", "proxy", "default"),
+		name == "identified":
+		return passwordName
+	case last == "pass", last == "psk": // or a season pass, a test's result or a cipher suite
+		return shortName
+	case strings.HasSuffix(name, "token"):
+		if contains(name, "next", "page", "pagination", "continuation", "start", "forward", "backward", "sequence", "idempoten", "request", "change", "lock", "task", "sync") ||
+			name == "clienttoken" {
+			return notSecret // these mark a place in a listing or name a request
+		}
+		return tokenName
+	case hasSuffix(name, "apikey", "accesskey", "secretkey", "accountkey", "authkey", "appkey", "signingkey", "encryptionkey",
+		"masterkey", "licensekey", "subscriptionkey", "secretkeybase", "passwordhash"):
+		return tokenName
+	case last == "key" && before != "" && !contains(before, "pub", "host", "cache", "idempoten", "partition", "sort", "primary", "foreign", "object", "s3", "kms", "ssh", "gpg", "site"),
+		oneOf(last, "auth", "credential", "credentials", "cookie"), oneOf(name, "sig", "xamzsignature"):
+		return maybeSecret
+	}
+	return notSecret
+}
+
+// nameParts lowers a name, drops its separators and splits off its last word.
+func nameParts(word string) (before, last string) {
+	start := len(strings.TrimRight(word, upperCase))
+	if start == len(word) {
+		if start = len(strings.TrimRight(word, lowerCase)); start > 0 && only(word[start-1:start], upperCase) {
+			start--
+		}
+	}
+	before = strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, word[:start])
+	return strings.ToLower(before), strings.ToLower(word[start:])
+}

@@ -1,0 +1,81 @@
+package mask
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// isSample reports whether a token was written for a manual.
+func isSample(token string) bool {
+	return contains(token, "XAMPLE", "example", "Example", "XXXXX", "xxxxx", "YOUR", "your-", "your_", "REDACTED", "PLACEHOLDER", "placeholder")
+}
+
+// isPlaceholder reports whether a value only stands for a secret, or says where
+// to find it: YOUR_KEY, <password>, ${TOKEN}, a type, a path.
+func isPlaceholder(value string) bool {
+	lower := strings.ToLower(strings.TrimRight(value, ".,:"))
+	switch {
+	case len(lower) < 3, only(lower, "*x.-_#•…?\\ "), isSample(value), contains(value, "...", "…", "${", "{{", "$(", "***", `\*\*`, Mark):
+		return true
+	case hasPrefix(value, "<", "{", "[", "(", "%") && contains(value[1:], ">", "}", "]", ")", "%"), oneOf(lower, "%s", "%v", "%q"):
+		return true
+	case value[0] == '$' && (only(value[1:], upperCase+digits+"_") || only(value[1:], letters+"_.:")):
+		return true
+	case hasPrefix(lower, "arn:", "http://", "https://", "file:", "op://", "vault:", "env:", "env.", "var.", "os.", "process.env", "!ref", "!sub", "!getatt", "!vault", "!secret", "~/", "./", "../"),
+		hasPrefix(lower, "/") && only(lower, lowerCase+"/._-"), hasSuffix(lower, ".pem", ".key", ".txt", ".json", ".crt"):
+		return true
+	case oneOf(lower, "true", "false", "yes", "off", "null", "nil", "none", "n/a", "empty", "undefined", "required", "optional", "enabled", "disabled",
+		"string", "str", "text", "blob", "bool", "boolean", "int", "integer", "number", "object", "value", "read", "write", "todo", "tbd", "unset", "hidden", "redacted",
+		"password", "passwd", "secret", "token", "pass", "pwd", "foo", "bar", "xyz", "abc", "test", "default", "auto", "always", "never", "prompt", "include"):
+		return true
+	}
+	return only(lower, lowerCase+"_-.:?/ ") && (only(value, upperCase+"_") && strings.Contains(value, "_") ||
+		hasPrefix(lower, "your", "changeme", "change-", "change_", "replace", "insert", "enter ") || hasSuffix(lower, "-here", "_here", " here") ||
+		strings.Contains(lower, " ") && contains(lower, "password", "passwort", "token")) // a label or a message
+}
+
+// namesASecret reports whether a value is words that end as a secret's name
+// does, such as my-password. In a manual that is a placeholder.
+func namesASecret(value string) bool {
+	lower := strings.ToLower(value)
+	return only(lower, lowerCase+"_-.") && hasSuffix(lower, "password", "passwd", "passphrase", "secret", "token", "key") &&
+		!hasPrefix(lower, "super", "top", "very") // people do choose these
+}
+
+// isRandom reports whether text is long, and changes between digits, capitals
+// and small letters more often than names do.
+func isRandom(text string) bool {
+	const shortest = 16
+	if len(text) < shortest || strings.ContainsAny(text, " (") {
+		return false
+	}
+	changes, run, longestRun := 0, 0, 0
+	for i := 1; i < len(text); i++ {
+		a, b := text[i-1], text[i]
+		if run++; !base64Bytes[b] {
+			run = 0
+		}
+		longestRun = max(longestRun, run)
+		if base64Bytes[a] && base64Bytes[b] && (isDigit(a) != isDigit(b) || a >= 'a' && b < 'a') {
+			changes++
+		}
+	}
+	hasDigit := strings.ContainsAny(text, digits)
+	return hasDigit && (changes >= len(text)/6 || longestRun >= 24 && changes > 0) || changes >= len(text)/5 && len(text) >= 24
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+// isUnlikeAWord reports whether one word mixes letters with digits or symbols,
+// as passwords do and sentences do not.
+func isUnlikeAWord(value string) bool {
+	const shortest = 6
+	value = strings.TrimRight(value, ".,:!?)")
+	if len(value) < shortest || !strings.ContainsAny(value, letters) || strings.ContainsAny(value, " ([") || utf8.RuneCountInString(value) < len(value)*2/3 {
+		return false
+	}
+	if rest := strings.TrimLeft(value, digits); rest != value && rest[0] == '-' && only(rest[1:], letters+"-") { // 12-character
+		return false
+	}
+	return strings.ContainsAny(value, digits+"!@#$%^&+")
+}
