@@ -16,19 +16,22 @@ type Citation struct {
 	StartLine int            `json:"start_line"`
 	EndLine   int            `json:"end_line"`
 	Page      int            `json:"page,omitempty"`
-	Text      string         `json:"text"`
+	// URL is where a browser shows a passage of a web page.
+	URL  string `json:"url,omitempty"`
+	Text string `json:"text"`
 	// Verified says that the model was shown those lines.
 	Verified bool `json:"verified"`
 }
 
 // Of returns a verified citation of a passage.
 func Of(number int, p passage.Passage) Citation {
-	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, Text: p.Text, Verified: true}
+	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, URL: p.URL(), Text: p.Text, Verified: true}
 }
 
-// Location gives the citation's place in a form that editors open.
+// Location gives the citation's place in a form that editors or browsers open.
 func (c Citation) Location() string {
-	return passage.Passage{Source: c.Source, Path: c.Path, StartLine: c.StartLine, EndLine: c.EndLine, Page: c.Page}.Location()
+	p := passage.Passage{Source: c.Source, Path: c.Path, StartLine: c.StartLine, EndLine: c.EndLine, Page: c.Page, Anchor: passage.AnchorOf(c.URL)}
+	return p.Reference()
 }
 
 // label is how the citation is written in the answer.

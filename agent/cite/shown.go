@@ -56,7 +56,7 @@ func (s *Shown) passages() []passage.Passage {
 		p := s.numbered[number]
 		all = append(all, p)
 		for _, line := range p.Header {
-			all = append(all, passage.Passage{Source: p.Source, Path: p.Path, StartLine: line.Number, EndLine: line.Number, Page: p.Page, Text: line.Text})
+			all = append(all, passage.Passage{Source: p.Source, Path: p.Path, StartLine: line.Number, EndLine: line.Number, Page: p.Page, Anchor: p.Anchor, Text: line.Text})
 		}
 	}
 	return all
@@ -140,6 +140,7 @@ func (s *Shown) lines(document []passage.Passage, from, to int) (joined passage.
 	if from > to || holding(from) < 0 || holding(to) < 0 {
 		return joined, false
 	}
+	joined.Anchor = document[holding(from)].Anchor
 	var lines []string
 	page := 0
 	for line := from; line <= to; {

@@ -36,7 +36,7 @@ func (k *asker) quote(ctx context.Context, question agent.Question) answer {
 		for i, p := range passages {
 			fmt.Fprintf(&text, "\n\n**[%d] %s**\n\n> %s", i+1, strings.TrimSuffix(p.Path+" › "+p.Heading, " › "), strings.ReplaceAll(p.Text, "\n", "\n> "))
 			r.Citations = append(r.Citations, cite.Citation{
-				Number: i + 1, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, Text: p.Text, Verified: true,
+				Number: i + 1, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, URL: p.URL(), Text: p.Text, Verified: true,
 			})
 		}
 		r.Answer = text.String()

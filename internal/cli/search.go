@@ -95,6 +95,7 @@ type jsonHit struct {
 	EndLine     int        `json:"end_line"`
 	Offset      int        `json:"offset,omitempty"`
 	Page        int        `json:"page,omitempty"`
+	URL         string     `json:"url,omitempty"`
 	Heading     string     `json:"heading"`
 	Score       float64    `json:"score"`
 	Text        string     `json:"text"`
@@ -111,7 +112,7 @@ type jsonLine struct {
 
 func jsonHitOf(p passage.Passage) jsonHit {
 	hit := jsonHit{
-		Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page,
+		Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, URL: p.URL(),
 		Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
 	}
 	for _, line := range p.Header {
@@ -133,7 +134,7 @@ func (a *app) shownPath(dir, path string) string {
 func (a *app) printHit(out io.Writer, dir string, query index.Query, hit passage.Passage) {
 	const excerptBytes, namedTwins = 400, 4
 	hit.Path = a.shownPath(dir, hit.Path)
-	header := a.stdout.Paint(hit.Location(), color.FgCyan)
+	header := a.stdout.Paint(hit.Reference(), color.FgCyan)
 	if hit.Heading != "" {
 		header += "  " + a.stdout.Paint(ui.Clean(hit.Heading), color.Bold)
 	}

@@ -17,6 +17,7 @@ type Passage struct {
 	EndLine     int      `json:"end_line"`
 	Offset      int      `json:"offset,omitempty" jsonschema:"Bytes into start_line, if that line is too long for one passage"`
 	Page        int      `json:"page,omitempty"`
+	URL         string   `json:"url,omitempty" jsonschema:"For a web page, its address with the heading's anchor"`
 	Heading     string   `json:"heading"`
 	Score       float64  `json:"score"`
 	Text        string   `json:"text"`
@@ -37,7 +38,7 @@ func NewResult(passages []passage.Passage, text string) Result {
 	result := Result{Passages: make([]Passage, len(passages)), Text: text}
 	for i, p := range passages {
 		result.Passages[i] = Passage{
-			Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page,
+			Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, URL: p.URL(),
 			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
 		}
 		for _, line := range p.Header {
@@ -59,7 +60,7 @@ func (r Result) From(source passage.Source) (passages []passage.Passage, ok bool
 			header = append(header, passage.Line(line))
 		}
 		passages = append(passages, passage.Passage{
-			Source: source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page,
+			Source: source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, Anchor: passage.AnchorOf(p.URL),
 			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Header: header, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
 		})
 	}

@@ -19,7 +19,9 @@ type Passage struct {
 	Offset  int
 	Page    int
 	Heading string
-	Score   float64
+	// Anchor leads to Heading, or to the nearest section around it that has one. Only web pages have anchors.
+	Anchor string
+	Score  float64
 	// Text holds the lines, blank ones too, joined by "\n" and not numbered.
 	Text string
 	// Verbatim marks text that has no file behind it. The model is shown it as

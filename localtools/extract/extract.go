@@ -66,12 +66,12 @@ func (e *Extractor) Close() error {
 // Lines yields the text of a document. An error is the last thing yielded.
 func (e *Extractor) Lines(ctx context.Context, content *source.Content) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
-		err := e.read(ctx, content, func(line Line) bool {
+		err := e.read(ctx, content, withAnchors(content.Name, func(line Line) bool {
 			if line.Masked && e.Masked != nil {
 				e.Masked()
 			}
 			return yield(line, nil)
-		})
+		}))
 		if err != nil {
 			yield(Line{}, err)
 		}

@@ -12,6 +12,8 @@ type Line struct {
 	Level int
 	// Title is what a Heading or a DocumentTitle says, without its markup.
 	Title string
+	// Anchor is the name by which a link leads to a Heading of a web page.
+	Anchor string
 	Text  string
 	// Masked says that a secret in Text has been replaced.
 	Masked bool

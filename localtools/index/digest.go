@@ -23,7 +23,7 @@ func (d *digester) sum(p *record) digest {
 	for _, number := range [...]int{p.StartLine, p.EndLine, p.Offset, p.Page, p.frontBytes} {
 		b = binary.AppendUvarint(b, uint64(number))
 	}
-	for _, text := range [...]string{p.names, p.trail, p.tables, p.Heading, p.Text} {
+	for _, text := range [...]string{p.names, p.trail, p.tables, p.Heading, p.Anchor, p.Text} {
 		b = append(binary.AppendUvarint(b, uint64(len(text))), text...)
 	}
 	d.buffer = b

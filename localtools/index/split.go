@@ -131,6 +131,7 @@ func (s *splitter) take(count int) record {
 	}
 	p := record{names: strings.Join(s.trail.names, "\n"), trail: strings.Join(s.trail.headings, "\n"), Passage: passage.Passage{
 		Path: s.path, StartLine: taken[0].number, EndLine: taken[len(taken)-1].number, Offset: taken[0].offset, Page: s.page,
+		Anchor: s.trail.Anchor(),
 	}}
 	if titles := titlesAbove(s.trail.names, s.trail.headings); len(titles) > 0 {
 		p.Heading = titles[len(titles)-1]

@@ -25,7 +25,7 @@ PRAGMA journal_mode = WAL;
 CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, passages INTEGER, skipped TEXT, digests BLOB, masked INTEGER);
 CREATE INDEX masked_documents ON documents(id) WHERE masked;
 CREATE TABLE passages (id INTEGER PRIMARY KEY, start_line INTEGER, end_line INTEGER, start_offset INTEGER,
-	page INTEGER, front_bytes INTEGER, heading TEXT, names TEXT, trail TEXT, tables TEXT, text TEXT);
+	page INTEGER, front_bytes INTEGER, heading TEXT, anchor TEXT, names TEXT, trail TEXT, tables TEXT, text TEXT);
 CREATE VIRTUAL TABLE terms USING fts5(setting, body, content='', tokenize="ascii tokenchars '.&-'");
 INSERT INTO terms(terms, rank) VALUES ('hashsize', 8000000), ('automerge', 32), ('crisismerge', 64);
 CREATE TABLE state (version TEXT, fingerprint INTEGER, passages INTEGER, skipped INTEGER, free_of TEXT);
@@ -37,7 +37,7 @@ INSERT INTO state VALUES (?, 0, 0, 0, '');`
 
 	ofDocument = `p.id BETWEEN d.id << 26 AND ((d.id + 1) << 26) - 1`
 
-	selectColumns  = `SELECT p.id, path, start_line, end_line, start_offset, page, front_bytes, heading, names, trail, tables, text `
+	selectColumns  = `SELECT p.id, path, start_line, end_line, start_offset, page, front_bytes, heading, anchor, names, trail, tables, text `
 	selectPassages = selectColumns + `FROM passages p JOIN documents d ON d.id = p.id` + toDocument + ` `
 )
 
@@ -235,7 +235,7 @@ var errEnough = errors.New("enough rows")
 
 // scanPassage reads a row of selectPassages. The record is not unpacked yet.
 func scanPassage(scan func(...any) error) (id int64, p record, err error) {
-	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.frontBytes, &p.Heading, &p.names, &p.trail, &p.tables, &p.Text)
+	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.frontBytes, &p.Heading, &p.Anchor, &p.names, &p.trail, &p.tables, &p.Text)
 	return id, p, err
 }
 

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,6 +25,7 @@ type Trail struct {
 	names    []string
 	headings []string // outermost first
 	levels   []int    // of headings
+	anchors  []string // of headings, or else of the sections around them
 
 	// head is the captions and then the columns. It is replaced and never changed,
 	// as passages share it.
@@ -50,9 +52,10 @@ func (t *Trail) Add(line *extract.Line) {
 		for open > 0 && t.levels[open-1] >= line.Level {
 			open--
 		}
-		t.headings, t.levels = t.headings[:open], t.levels[:open]
+		t.headings, t.levels, t.anchors = t.headings[:open], t.levels[:open], t.anchors[:open]
 		if title := Title(line); title != "" {
 			t.headings, t.levels = append(t.headings, title), append(t.levels, line.Level)
+			t.anchors = append(t.anchors, cmp.Or(line.Anchor, t.Anchor()))
 		}
 	case line.Kind == extract.DocumentTitle:
 		for name := range strings.Lines(line.Title) {
@@ -68,7 +71,15 @@ func (t *Trail) Describe(p *passage.Passage) {
 	if titles := titlesAbove(t.names, t.headings); len(titles) > 0 {
 		p.Heading, p.Parents = titles[len(titles)-1], parentsOf(titles)
 	}
-	p.Header = t.Header(p.StartLine)
+	p.Header, p.Anchor = t.Header(p.StartLine), t.Anchor()
+}
+
+// Anchor returns the anchor of the innermost open section that has one.
+func (t *Trail) Anchor() string {
+	if len(t.anchors) == 0 {
+		return ""
+	}
+	return t.anchors[len(t.anchors)-1]
 }
 
 // Header returns the open table's caption and column names that stand above a line.

@@ -1,0 +1,48 @@
+package extract
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+
+	"docagent/internal/passage"
+)
+
+// withAnchors completes the anchors of a web page's headings, and takes them
+// from any other document, in which no link could use them.
+func withAnchors(name string, yield func(Line) bool) func(Line) bool {
+	isWeb := passage.IsURL(name)
+	isMarkdown := isWeb && extension(name) == ".md"
+	uses := map[string]int{}
+	return func(line Line) bool {
+		switch {
+		case !isWeb:
+			line.Anchor = ""
+		case isMarkdown && line.Kind == Heading && line.Offset == 0:
+			anchor := markdownAnchor(line)
+			if line.Anchor = anchor; anchor != "" && uses[anchor] > 0 {
+				line.Anchor = fmt.Sprintf("%s-%d", anchor, uses[anchor])
+			}
+			uses[anchor]++
+		}
+		return yield(line)
+	}
+}
+
+// markdownAnchor returns a heading's {#anchor}, or else the one that GitHub and most generators make of its title.
+func markdownAnchor(heading Line) string {
+	if _, given, ok := strings.Cut(heading.Text, "{#"); ok {
+		if end := strings.IndexAny(given, " }"); end > 0 {
+			return given[:end]
+		}
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == ' ':
+			return '-'
+		case r == '-', r == '_', unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark):
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, heading.Title)
+}
