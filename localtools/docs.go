@@ -36,6 +36,7 @@ type Docs struct {
 	sources   corpus
 	extractor *extract.Extractor
 	options   Options
+	bookmarks bookmarks
 	close     func() error
 	origins   []origin
 	root      string
@@ -50,6 +51,7 @@ func New(options Options, mounts ...source.Mount) *Docs {
 		d.sources = append(d.sources, d.newMember(mount))
 	}
 	d.close = func() error {
+		d.bookmarks.close()
 		err := d.extractor.Close()
 		for _, m := range d.sources {
 			err = errors.Join(err, m.close())

@@ -74,24 +74,40 @@ func asSeen(name string) string {
 }
 
 func (d *Docs) readRange(ctx context.Context, file *source.Content, name string, from, to int, yield func(extract.Line) bool) error {
-	if to > 0 && to < from {
-		return &PathError{Path: name, Err: fmt.Errorf("the range %d-%d ends before it starts", from, to)}
+	if err := checkOrder(name, from, to); err != nil {
+		return err
 	}
 	last := 0
 	for line, err := range d.extractor.Lines(ctx, file) {
-		if _, ok := errors.AsType[extract.Unreadable](err); ok {
-			return &PathError{Path: name, Err: err}
-		}
 		if err != nil {
-			return err
+			return readError(name, err)
 		}
 		last = line.Number
 		if to > 0 && last > to || last >= from && !yield(line) {
 			return nil
 		}
 	}
-	if from > max(last, 1) {
-		return &PathError{Path: name, Err: fmt.Errorf("there is no line %d: it has %s", from, words.Count(last, "line"))}
+	return checkStart(name, from, last)
+}
+
+func checkOrder(name string, from, to int) error {
+	if to > 0 && to < from {
+		return &PathError{Path: name, Err: fmt.Errorf("the range %d-%d ends before it starts", from, to)}
 	}
 	return nil
+}
+
+func checkStart(name string, from, lines int) error {
+	if from > max(lines, 1) {
+		return &PathError{Path: name, Err: fmt.Errorf("there is no line %d: it has %s", from, words.Count(lines, "line"))}
+	}
+	return nil
+}
+
+// readError blames the path for a document that has no text to give.
+func readError(name string, err error) error {
+	if _, ok := errors.AsType[extract.Unreadable](err); ok {
+		return &PathError{Path: name, Err: err}
+	}
+	return err
 }

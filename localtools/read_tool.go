@@ -1,6 +1,7 @@
 package localtools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,38 +19,63 @@ type readArguments struct {
 	StartLine integer `json:"start_line,omitempty"`
 	EndLine   integer `json:"end_line,omitempty"`
 	Offset    integer `json:"offset,omitempty" jsonschema:"Bytes into start_line"`
+	Page      integer `json:"page,omitempty"`
+	Section   string  `json:"section,omitempty" jsonschema:"A heading"`
 }
 
 func (d *Docs) readTool() agent.Tool {
-	return newTool(agent.ReadTool, agent.Reads, "Read a document, or a range of its lines.", d.readPage)
+	return newTool(agent.ReadTool, agent.Reads, "Read a document, or some lines, a page or a section of it.", d.readPage)
 }
 
 func (d *Docs) readPage(ctx context.Context, arguments readArguments) (agent.Result, error) {
 	if arguments.Path == "" {
 		return agent.Result{}, errors.New("path is missing: name the document to read")
 	}
-	file, name, err := d.open(ctx, arguments.Path)
+	part := Selection{From: int(arguments.StartLine), To: int(arguments.EndLine), Page: int(arguments.Page), Section: arguments.Section}
+	if err := checkOrder(arguments.Path, part.From, part.To); err != nil {
+		return agent.Result{}, err
+	}
+	from, to, err := d.Locate(ctx, arguments.Path, part)
 	if err != nil {
 		return agent.Result{}, err
 	}
-	defer file.Close()
-
-	from, offset := max(int(arguments.StartLine), 1), int(arguments.Offset)
-	page := readerPage{path: name}
-	err = d.readRange(ctx, file, name, from, int(arguments.EndLine), func(line extract.Line) bool {
-		// The piece that holds offset is shown whole.
-		if line.Number == from && offset > 0 && line.Offset+len(line.Text) <= offset {
-			return true
-		}
-		return page.add(line)
+	offset := int(arguments.Offset)
+	var page readerPage
+	var whole extent
+	err = d.withCursor(ctx, arguments.Path, from, offset, func(c *cursor) {
+		page = readPageAt(c, to)
+		whole = d.bookmarks.measure(c)
 	})
-	if err != nil {
+	if err := cmp.Or(err, checkStart(page.path, from, whole.lines)); err != nil {
 		return agent.Result{}, err
 	}
 	if offset > 0 && (len(page.passages) == 0 || page.passages[0].StartLine > from) {
 		return agent.Result{}, fmt.Errorf("line %d ends before offset %d: leave offset out", from, offset)
 	}
-	return page.result(), nil
+	result := page.result()
+	result.Text = page.share(whole) + page.wayOn(to)
+	return result, nil
+}
+
+// readPageAt reads a page from the cursor on, and no further than the line to, if that is set.
+func readPageAt(c *cursor, to int) readerPage {
+	// A page from the middle of a document says what stands above it.
+	above := passage.Passage{StartLine: c.line.Number}
+	if c.line.Number > 1 {
+		c.trail.Describe(&above)
+	}
+	page := readerPage{path: c.edition.name, used: len(above.Titles())}
+	for _, line := range above.Header {
+		page.used += len(line.Text)
+	}
+	for !c.ended && (to <= 0 || c.line.Number <= to) && page.add(c.line) {
+		c.advance()
+	}
+	if len(page.passages) > 0 {
+		first := &page.passages[0]
+		first.Heading, first.Parents, first.Header = above.Heading, above.Parents, above.Header
+	}
+	return page
 }
 
 // A readerPage gathers as many lines as one result of read_doc may hold.
@@ -90,13 +116,36 @@ func (p *readerPage) result() agent.Result {
 	for i, text := range p.texts {
 		result.Passages[i].Text = string(text)
 	}
-	switch {
-	case len(p.passages) == 0:
-		result.Text = "The document is empty."
-	case p.next.Offset > 0:
-		result.Text = fmt.Sprintf("There is more: pass start_line=%d, offset=%d.", p.next.Number, p.next.Offset)
-	case p.next.Number > 0:
-		result.Text = fmt.Sprintf("There is more: pass start_line=%d.", p.next.Number)
-	}
 	return result
+}
+
+// share says how much of a document the page is.
+func (p *readerPage) share(whole extent) string {
+	if len(p.passages) == 0 {
+		return "The document is empty."
+	}
+	first, last := p.passages[0], p.passages[len(p.passages)-1]
+	if first.StartLine == 1 && first.Offset == 0 && last.EndLine == whole.lines && p.next.Number == 0 {
+		return "This is the whole document."
+	}
+	share := fmt.Sprintf("This is part of the document: lines %d-%d of %d", first.StartLine, last.EndLine, whole.lines)
+	if first.Page > 0 {
+		share += fmt.Sprintf(", on pages %d-%d of %d", first.Page, last.Page, whole.pages)
+	}
+	return share + "."
+}
+
+// wayOn tells how to read what did not fit, up to the line to if that is set.
+func (p *readerPage) wayOn(to int) string {
+	if p.next.Number == 0 {
+		return ""
+	}
+	way := fmt.Sprintf(" There is more: pass start_line=%d", p.next.Number)
+	if p.next.Offset > 0 {
+		way += fmt.Sprintf(", offset=%d", p.next.Offset)
+	}
+	if to > 0 {
+		way += fmt.Sprintf(", end_line=%d", to)
+	}
+	return way + "."
 }

@@ -104,7 +104,7 @@ func TestPipedTextIsSearchedAndReadAndLeavesNoFile(t *testing.T) {
 	if got := opening(t, piped, "which disk is full?", 2000).String(); !strings.Contains(got, "5001\tdisk full on db7") {
 		t.Errorf("the search gave %q", got)
 	}
-	if got := reply(t, piped.readTool(), `{"path":"stdin","start_line":5001}`); got != "[1] stdin:5001-5001\n5001\tdisk full on db7" {
+	if got := reply(t, piped.readTool(), `{"path":"stdin","start_line":5001}`); got != "[1] stdin:5001-5001\n5001\tdisk full on db7\n\nThis is part of the document: lines 5001-5001 of 5001." {
 		t.Errorf("reading gave %q", got)
 	}
 	if left, _ := os.ReadDir(temp); len(left) > 0 {

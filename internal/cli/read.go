@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/ui"
+	"docagent/localtools"
 	"docagent/localtools/extract"
 )
 
@@ -21,8 +22,14 @@ func (a *app) readCommand() *cli.Command {
 		ArgsUsage: "PATH[:FROM-TO]",
 		UsageText: `docagent read -d docs formats.md
 docagent read -d ~/papers report.pdf:120-160
-docagent read -d ~/papers report.pdf:120- --json`,
-		Flags:  []cli.Flag{docsFlag(), jsonFlag()},
+docagent read -d ~/papers report.pdf:120- --json
+docagent read -d ~/papers report.pdf --section "Risk factors"`,
+		Flags: []cli.Flag{
+			docsFlag(),
+			&cli.IntFlag{Name: "page", Usage: "print only page or slide `N`", DefaultText: "all"},
+			&cli.StringFlag{Name: "section", Usage: "print only the section with this `TITLE`, as outline gives it"},
+			jsonFlag(),
+		},
 		Action: a.read,
 	}
 }
@@ -30,6 +37,12 @@ docagent read -d ~/papers report.pdf:120- --json`,
 func (a *app) read(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return usageError("read takes one PATH[:FROM-TO]; `docagent list` shows the paths")
+	}
+	if c.IsSet("page") && c.Int("page") < 1 {
+		return usageError("--page counts from 1")
+	}
+	if c.IsSet("section") && strings.TrimSpace(c.String("section")) == "" {
+		return usageError("--section needs a title; `docagent outline` shows them")
 	}
 	docs, dir, err := a.openDocs(c)
 	if err != nil {
@@ -44,6 +57,10 @@ func (a *app) read(c *cli.Context) error {
 			return err
 		}
 		path, _ = inFolder(dir, path)
+	}
+	from, to, err = docs.Locate(c.Context, path, localtools.Selection{From: from, To: to, Page: c.Int("page"), Section: c.String("section")})
+	if err != nil {
+		return asUsageIfWrongPath(err)
 	}
 
 	printer := linePrinter{out: bufio.NewWriterSize(a.stdout, 64<<10), json: c.Bool("json")}

@@ -16,7 +16,7 @@ func (e *Extractor) readText(ctx context.Context, content *source.Content, exten
 	if err != nil {
 		return err
 	}
-	lines, err := newSplitter(decoded)
+	lines, err := newSplitter(readableJSON(decoded, extension))
 	if err != nil {
 		return err
 	}

@@ -142,7 +142,7 @@ func TestAnUpdatedIndexEqualsAFreshOne(t *testing.T) {
 }
 
 func FuzzSearch(f *testing.F) {
-	for _, seed := range []string{`"`, `a" OR "b`, "NEAR(", "*", "-", "body:x", "\x00", "\xff\xfe", "\u0301", "ﷺ", "㍿", "½", "](", "<a name=", "ﾞﾞ"} {
+	for _, seed := range []string{`"`, `a" OR "b`, "NEAR(", "*", "-", "body:x", "\x00", "\xff\xfe", "\u0301", "ﷺ", "㍿", "½", "](", "<a name=", "ﾞﾞ", `v1\.2-A_B&c\n`, "והה"} {
 		f.Add(seed, "some "+seed+" text", uint8(9))
 	}
 	f.Add(strings.Repeat("many words ", 5000), "words", uint8(0))

@@ -56,11 +56,16 @@ func parseQuestion(text string) *question {
 	q := &question{analyzer: newAnalyzer(), families: make(map[string][]int), pairs: make(map[[2]int]int)}
 	shouted := !strings.ContainsFunc(text, unicode.IsLower)
 	var all, telling []token
+	initialsUntil := 0
 	for token := range q.analyzer.tokens(text) {
 		word := text[token.start:token.end]
 		acronym := !shouted && len(word) > 1 && word != strings.ToLower(word) && word == strings.ToUpper(word) // IT, WHO
-		if acronym || !strings.Contains(stopWords, " "+fold(word)+" ") {
+		// The letters of P&L mean nothing apart.
+		if token.start >= initialsUntil && (acronym || token.joined || !strings.Contains(stopWords, " "+fold(word)+" ")) {
 			telling = append(telling, token)
+		}
+		if token.joined && strings.Contains(token.term, "&") {
+			initialsUntil = token.end
 		}
 		if all = append(all, token); len(all) == maxQuestionTerms {
 			break
@@ -73,6 +78,9 @@ func parseQuestion(text string) *question {
 	previous := -1
 	for _, token := range telling {
 		k := q.keyword(token.term)
+		if token.joined {
+			q.keywords[k].share = 1
+		}
 		if token.part {
 			continue
 		}

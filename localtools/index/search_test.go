@@ -34,6 +34,12 @@ func TestWordsMatchAsPeopleTypeThem(t *testing.T) {
 		{"ภาษาไทยง่ายมาก", "ไทย"},
 		{"to be or not to be", "to be"},
 		{"ask IT", "where is IT"},
+		{"سعر التذكرة عشرون", "تذكرة"},
+		{"وللمسافرين حق", "المسافرين"},
+		{"מחיר הכרטיס", "כרטיס"},
+		{"ומהרכבת ירדנו", "הרכבת"},
+		{`"by the gate:\nlockers"`, "lockers"},
+		{`C:\trolleys`, "trolleys"},
 		{"x => y", "=>"},
 		{"zebra", `"zebra" AND (NEAR(a b) OR -c* ^d) body:?`},
 	}
@@ -50,6 +56,36 @@ func TestWordsMatchAsPeopleTypeThem(t *testing.T) {
 		}
 		if len(query.Matches(tc.text)) == 0 {
 			t.Errorf("%q highlights nothing in %q", tc.query, tc.text)
+		}
+	}
+}
+
+func TestVersionsAndCodesMatchAsWholes(t *testing.T) {
+	var changelog strings.Builder
+	var versions []string
+	for i := range 48 {
+		versions = append(versions, fmt.Sprintf("%d.%d.%d", 1+i/16, i/4%4, i%4))
+		fmt.Fprintf(&changelog, "## %s%s\nFixed a fault.\n", strings.Repeat("v", i%2), versions[i])
+	}
+	f := private(t, corpus{"changelog": changelog.String()})
+	for _, version := range versions {
+		for _, v := range []string{"", "v"} {
+			if got := f.hits(Query{Text: "What changed in " + v + version + "?"})[0].Heading; strings.TrimPrefix(got, "v") != version {
+				t.Errorf("%s%s found %s", v, version, got)
+			}
+		}
+	}
+	for _, tc := range []struct{ query, text, decoy string }{
+		{"p&l", "The P&L is attached, with some notes.", "See p. 3, l. 4, and p l"},
+		{"ORA-00942", "It fails with ora-00942 at night.", "ORA of 00942"},
+		{"E1042", "It fails with E-1042 at night.", "E, 1042"},
+		{"CVE-2021-44228", "A fix for CVE-2021-44228 is out.", "CVE-2021-1 44228"},
+		{"ERR_NO_DISK", "It says ERR_NO_DISK and stops.", "ERR_DISK"},
+		{"node 18.2", `Use node-18\.2 for this.`, "node 18 or 2"},
+		{"10.0.1.2", "The host 10.0.1.2 is down.", "10.0.2.1"},
+	} {
+		if hits := private(t, corpus{"decoy": tc.decoy, "right": tc.text}).hits(Query{Text: tc.query}); len(hits) == 0 || hits[0].Path != "right" {
+			t.Errorf("%s found %v", tc.query, hits)
 		}
 	}
 }

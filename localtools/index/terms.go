@@ -24,6 +24,9 @@ type token struct {
 	start, end int
 	// part marks a piece of the word before it, as "case" is of "camelCase".
 	part bool
+	// joined marks a part that comes before the words that it is made of, and
+	// stands for them together, as "3.2.2" does.
+	joined bool
 }
 
 // An analyzer turns documents and queries alike into terms. It remembers the
@@ -37,15 +40,37 @@ func newAnalyzer() *analyzer {
 }
 
 // tokens yields the terms of text in order. A camelCase word is followed by
-// its parts, and a script without spaces gives overlapping pairs.
+// its parts, words that punctuation joins follow the term that they make
+// together, and a script without spaces gives overlapping pairs.
 func (a *analyzer) tokens(text string) iter.Seq[token] {
 	return func(yield func(token) bool) {
 		emit := func(start, end int, part bool) bool {
 			term := a.term(text[start:end])
-			return term == "" || yield(token{term, start, end, part})
+			if term == "" {
+				return true
+			}
+			if !yield(token{term: term, start: start, end: end, part: part}) {
+				return false
+			}
+			if !part && mayHavePrefix(term) {
+				for _, bare := range bareForms(term) {
+					if !yield(token{term: bare, start: start, end: end, part: true}) {
+						return false
+					}
+				}
+			}
+			return true
 		}
+		joinedUntil := 0
 		for start := 0; start < len(text); {
 			kind, end := nextRun(text, start)
+			if kind == spaced && start >= joinedUntil {
+				var term string
+				term, joinedUntil = joinedTerm(text, start, end)
+				if term != "" && !yield(token{term: term, start: start, end: joinedUntil, part: true, joined: true}) {
+					return
+				}
+			}
 			if kind == spaced && !emitWord(text[:end], start, emit) || kind == unspaced && !emitPairs(text[:end], start, emit) {
 				return
 			}
@@ -220,6 +245,12 @@ func markupSize(text string) int {
 func emitWord(text string, start int, emit func(start, end int, part bool) bool) bool {
 	if !emit(start, len(text), false) {
 		return false
+	}
+	// In a quoted string, "\nlockers" is a line break and a word; in "C:\notes" it is not.
+	if start > 0 && text[start-1] == '\\' && len(text)-start > 1 && strings.IndexByte("nrt", text[start]) >= 0 {
+		if start++; !emit(start, len(text), true) {
+			return false
+		}
 	}
 	part, previous := start, rune(0)
 	for i, r := range text[start:] {

@@ -1,0 +1,180 @@
+package localtools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docagent/internal/words"
+	"docagent/localtools/extract"
+	"docagent/localtools/index"
+)
+
+// A Section is a heading and the lines under it, those of its subsections too.
+type Section struct {
+	Level              int
+	Title              string
+	StartLine, EndLine int
+	Page               int // of the heading
+
+	// trail is the title after those of the sections around it.
+	trail string
+}
+
+// titleJoint stands between the titles of a trail, as it does above a passage.
+const titleJoint = " > "
+
+// Outline returns a document's sections, in the order of their headings.
+func (d *Docs) Outline(ctx context.Context, path string) ([]Section, error) {
+	var sections []Section
+	var open []int // places in sections, outermost first
+	for line, err := range d.Read(ctx, path, 1, 0) {
+		if err != nil {
+			return nil, err
+		}
+		if line.Kind == extract.Heading && line.Offset == 0 {
+			open = slices.DeleteFunc(open, func(i int) bool { return sections[i].Level >= line.Level })
+			title := index.Title(&line)
+			section := Section{Level: line.Level, Title: title, StartLine: line.Number, Page: line.Page, trail: title}
+			if len(open) > 0 {
+				section.trail = sections[open[len(open)-1]].trail + titleJoint + title
+			}
+			open, sections = append(open, len(sections)), append(sections, section)
+		}
+		for _, i := range open {
+			sections[i].EndLine = line.Number
+		}
+	}
+	return sections, nil
+}
+
+// A Selection is a part of a document: the lines that meet all the fields that are set.
+type Selection struct {
+	From, To int
+	Page     int
+	// Section is a title or a part of one, and may follow its parents' titles: "Setup > Linux".
+	Section string
+}
+
+// Locate returns the range of lines that a selection covers, as [Docs.Read]
+// takes it. A page or section that is not there is a [*PathError].
+func (d *Docs) Locate(ctx context.Context, path string, part Selection) (from, to int, err error) {
+	from, to = max(part.From, 1), part.To
+	narrow := func(what string, first, last int) error {
+		if last < from || to > 0 && first > to {
+			return &PathError{Path: path, Err: fmt.Errorf("%s is lines %d-%d, outside the rest of what was asked for: ask for it alone", what, first, last)}
+		}
+		if from = max(from, first); to <= 0 || last < to {
+			to = last
+		}
+		return nil
+	}
+	if part.Page != 0 {
+		first, last, err := d.linesOfPage(ctx, path, part.Page)
+		if err == nil {
+			err = narrow(fmt.Sprint("page ", part.Page), first, last)
+		}
+		if err != nil {
+			return 0, 0, err
+		}
+	}
+	if strings.TrimSpace(part.Section) == "" {
+		return from, to, nil
+	}
+	sections, err := d.Outline(ctx, path)
+	if err != nil {
+		return 0, 0, err
+	}
+	section, err := findSection(sections, part.Section, from, to)
+	if err != nil {
+		return 0, 0, &PathError{Path: path, Err: err}
+	}
+	err = narrow(fmt.Sprintf("the section %q", section.Title), section.StartLine, section.EndLine)
+	return from, to, err
+}
+
+func (d *Docs) linesOfPage(ctx context.Context, path string, page int) (first, last int, err error) {
+	pages := 0
+	for line, err := range d.Read(ctx, path, 1, 0) {
+		if err != nil {
+			return 0, 0, err
+		}
+		if line.Page == page {
+			if last = line.Number; first == 0 {
+				first = last
+			}
+		} else if first > 0 {
+			break
+		}
+		pages = max(pages, line.Page)
+	}
+	switch {
+	case first > 0:
+		return first, last, nil
+	case pages == 0:
+		err = errors.New("it has no pages: ask for lines or a section")
+	case page < 1 || page > pages:
+		err = fmt.Errorf("there is no page %d: its text has %s", page, words.Count(pages, "page"))
+	default:
+		err = fmt.Errorf("page %d has no text", page)
+	}
+	return 0, 0, &PathError{Path: path, Err: err}
+}
+
+// findSection takes a whole title before a part of one. Among several that fit
+// as well, it takes the only one that reaches into the lines from to to.
+func findSection(sections []Section, title string, from, to int) (Section, error) {
+	if len(sections) == 0 {
+		return Section{}, errors.New("it has no headings: ask for lines instead")
+	}
+	wanted := plainTitle(title)
+	for _, fits := range []func(Section) bool{
+		func(s Section) bool { return strings.HasSuffix(titleJoint+plainTitle(s.trail), titleJoint+wanted) },
+		func(s Section) bool { return strings.Contains(plainTitle(s.Title), wanted) },
+	} {
+		found := slices.DeleteFunc(slices.Clone(sections), func(s Section) bool { return !fits(s) })
+		inRange := slices.DeleteFunc(slices.Clone(found), func(s Section) bool { return s.EndLine < from || to > 0 && s.StartLine > to })
+		if len(inRange) > 0 {
+			found = inRange
+		}
+		if len(found) == 1 {
+			return found[0], nil
+		}
+		if len(found) > 1 {
+			return Section{}, fmt.Errorf("%d sections fit %q; give one's full title or its lines: %s",
+				len(found), title, nameSections(found, func(s Section) string { return s.trail }))
+		}
+	}
+	// The outermost sections say most about where to look.
+	sections = slices.Clone(sections)
+	slices.SortStableFunc(sections, func(a, b Section) int { return a.Level - b.Level })
+	return Section{}, fmt.Errorf("there is no section %q; it has %s", title, nameSections(sections, func(s Section) string { return s.Title }))
+}
+
+// plainTitle drops what people do not type alike: case, spacing, emphasis and curled apostrophes.
+func plainTitle(title string) string {
+	unmarked := strings.Map(func(r rune) rune {
+		switch r {
+		case '*', '`':
+			return -1
+		case '’':
+			return '\''
+		}
+		return r
+	}, strings.TrimLeft(asSeen(title), "# "))
+	return strings.Join(strings.Fields(strings.ToLower(unmarked)), " ")
+}
+
+func nameSections(sections []Section, name func(Section) string) string {
+	const most = 20
+	var names []string
+	for _, s := range sections[:min(len(sections), most)] {
+		names = append(names, fmt.Sprintf("%q (%d-%d)", name(s), s.StartLine, s.EndLine))
+	}
+	if len(sections) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(sections)-most))
+	}
+	return strings.Join(names, ", ")
+}
