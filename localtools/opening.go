@@ -63,9 +63,21 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 	floor := hits[0].Score * worthShare
 	hits = slices.DeleteFunc(hits, func(hit passage.Passage) bool { return hit.Score < floor })
 	for i := wholeHits; i < len(hits); i++ {
-		hits[i] = query.Excerpt(hits[i], lesserHitBytes)
+		// Near twins show only how they differ from a hit, so that one stays whole.
+		location := hits[i].Location()
+		if !slices.ContainsFunc(hits, func(twin passage.Passage) bool { return twin.DiffersFrom == location }) {
+			hits[i] = query.Excerpt(hits[i], lesserHitBytes)
+		}
 	}
-	result.Passages = append(result.Passages, fit(query, hits, room)...)
+	shown := fit(query, hits, room)
+	// Weak matches always go unshown, but the model is told if good ones do.
+	if len(shown) < len(hits) || len(hits) == openingHits && found.Partial {
+		note := " Not every match is shown: " + found.Totals() + "."
+		if fewer := fit(query, hits, room-len(note)); len(fewer) > 0 {
+			shown, result.Text = fewer, result.Text+note
+		}
+	}
+	result.Passages = append(result.Passages, shown...)
 	return result, nil
 }
 

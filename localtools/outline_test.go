@@ -15,7 +15,7 @@ func TestOutline(t *testing.T) {
 	for _, s := range sections {
 		got = append(got, fmt.Sprint(s.Level, " ", s.Title, " ", s.StartLine, "-", s.EndLine))
 	}
-	const want = "1 Guide 1-11, 2 Linux 3-5, 3 Setup 4-5, 2 The **Mac** 6-11, 3 Setup 7-11, 1 Index 12-12"
+	const want = "1 Guide 1-11, 2 Linux 3-5, 3 Setup 4-5, 2 The Mac 6-11, 3 Setup 7-11, 1 Index 12-12"
 	if strings.Join(got, ", ") != want || err != nil {
 		t.Errorf("got %q, %v", got, err)
 	}

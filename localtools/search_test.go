@@ -156,3 +156,9 @@ func TestTheModelSeesEveryInvoicesTotal(t *testing.T) {
 		}
 	}
 }
+
+func TestOpeningSaysWhenGoodMatchesAreLeftOut(t *testing.T) {
+	if got := opening(t, docsOf(t, manual()), "backup", 4000).Text; !strings.HasSuffix(got, "in 80 passages of 80 documents.") {
+		t.Error(got)
+	}
+}
