@@ -136,7 +136,7 @@ func (a *app) printHit(out io.Writer, dir string, query index.Query, hit passage
 	hit.Path = a.shownPath(dir, hit.Path)
 	header := a.stdout.Paint(hit.Reference(), color.FgCyan)
 	if hit.Heading != "" {
-		header += "  " + a.stdout.Paint(ui.Clean(hit.Heading), color.Bold)
+		header += "  " + a.stdout.Paint(ui.Clean(hit.Titles()), color.Bold)
 	}
 	fmt.Fprintln(out, header)
 	for i, twin := range hit.Twins {
