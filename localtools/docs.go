@@ -36,7 +36,7 @@ type Docs struct {
 	sources   corpus
 	extractor *extract.Extractor
 	options   Options
-	bookmarks bookmarks
+	bookmarks *bookmarks
 	close     func() error
 	origins   []origin
 	root      string
@@ -45,7 +45,7 @@ type Docs struct {
 // New returns the documents of mounts, which may be none, and takes over
 // closing them. It is cheap: nothing is walked, read or indexed until it is asked for.
 func New(options Options, mounts ...source.Mount) *Docs {
-	d := &Docs{extractor: extract.New(options.CacheDir), options: options}
+	d := &Docs{extractor: extract.New(options.CacheDir), options: options, bookmarks: new(bookmarks)}
 	d.extractor.Mask, d.extractor.Masked = options.Mask, options.Masked
 	for _, mount := range mounts {
 		d.sources = append(d.sources, d.newMember(mount))
