@@ -8,19 +8,24 @@ import (
 
 type wordDocument struct {
 	out    *writer
-	styles map[string]wordStyle
+	styles wordStyles
 	lists  wordLists
+
+	// notes gives each footnote and endnote the label of its reference, by its
+	// kind and id. Word numbers them in the order of the text.
+	notes      map[[2]string]string
+	noteCounts map[string]int
+	comments   map[string]markedText // by id, until they are written
+
+	paragraph wordParagraph
 }
 
-// A wordStyle is what matters here of a named style or of one paragraph's own.
-type wordStyle struct {
-	basedOn   string
-	heading   int // bodyLevel, or more, for text that says it is no heading
-	list      string
-	listLevel int
+// A wordParagraph is what is known of the one that is being read.
+type wordParagraph struct {
+	style         wordStyle // its named style, which its runs inherit
+	joinsNext     bool      // its end mark is deleted or hidden
+	hasPageNumber bool
 }
-
-const bodyLevel = 10
 
 func convertDOCX(a *archive, out *writer) error {
 	body, err := a.mainPart("word/document.xml")
@@ -31,133 +36,274 @@ func convertDOCX(a *archive, out *writer) error {
 	if err != nil {
 		return err
 	}
-	d := wordDocument{out: out, styles: map[string]wordStyle{}, lists: wordLists{}}
-	if err := a.scan(partOfKind(relations, "styles"), d.defineStyle); err != nil {
-		return err
+	d := wordDocument{
+		out: out, styles: wordStyles{}, lists: wordLists{},
+		notes: map[[2]string]string{}, noteCounts: map[string]int{}, comments: map[string]markedText{},
 	}
-	if err := a.scan(partOfKind(relations, "numbering"), d.lists.define); err != nil {
-		return err
-	}
-	if err := a.parse(body, d.visit); err != nil {
-		return err
-	}
-	for _, kind := range [...]string{"diagramData", "chart", "footnotes", "endnotes", "comments", "header", "footer"} {
+	err = cmp.Or(
+		a.scan(partOfKind(relations, "styles"), d.styles.define),
+		a.scan(partOfKind(relations, "numbering"), d.lists.define),
+		a.scan(partOfKind(relations, "comments"), d.defineComment),
+		a.parse(body, d.visit))
+	for _, kind := range [...]string{"diagramData", "chart", "footnotes", "endnotes", "header", "footer"} {
 		for _, r := range relations {
-			if r.kind != kind {
+			if r.kind != kind || err != nil {
 				continue
 			}
 			visit := d.visit
 			if kind == "diagramData" || kind == "chart" {
-				visit = drawing{out}.visit
+				visit = (&drawing{out: out}).visit
 			}
-			if err := a.parse(r.part, visit); err != nil {
-				return err
-			}
+			err = a.parse(r.part, visit)
 		}
 	}
-	return nil
+	return err
 }
 
-func (d *wordDocument) defineStyle(n node) {
-	if n.name == "style" {
-		d.styles[n.attr("styleId")] = readWordStyle(n)
+func (d *wordDocument) defineComment(n node) {
+	if n.name == "comment" {
+		d.comments[n.attr("id")] = d.out.capture(func() {
+			d.out.label = commentLabel(n.attr("author"))
+			n.each(d.visit)
+		})
 	}
 }
 
-func readWordStyle(properties node) (style wordStyle) {
-	for n := range properties.descendants() {
-		switch n.name {
-		case "name":
-			// Word translates the id of a built-in style, but not its name.
-			name := strings.ToLower(n.attr("val"))
-			if level, ok := strings.CutPrefix(name, "heading "); ok {
-				style.heading, _ = strconv.Atoi(level)
-			} else if name == "title" {
-				style.heading = 1
-			}
-		case "basedOn", "pStyle":
-			style.basedOn = n.attr("val")
-		case "outlineLvl":
-			style.heading = n.number("val") + 1
-		case "numId":
-			style.list = n.attr("val")
-		case "ilvl":
-			style.listLevel = n.number("val")
-		case "pPrChange":
-			n.content() // the style before a tracked change
-		}
+func commentLabel(author string) string {
+	if author = strings.Join(strings.Fields(author), " "); author == "" {
+		return "Comment: "
 	}
-	return style
+	return "Comment by " + author + ": "
 }
 
-func (d *wordDocument) applyStyle(style wordStyle) {
-	const longestChain = 16 // styles may be based on each other in a circle
-	for range longestChain {
-		base, ok := d.styles[style.basedOn]
-		if !ok {
-			break
+func (d *wordDocument) visit(n node) {
+	switch n.name {
+	case "":
+	case "p":
+		d.visitParagraph(n)
+	case "pPr":
+		d.startParagraph(readWordStyle(n))
+	case "r":
+		d.visitRun(n)
+	case "oMath":
+		d.out.equation(officeMath(n.load()))
+	case "oMathPara":
+		for formula := range n.children() {
+			d.visit(formula)
+			d.out.write(" ")
 		}
-		if style.list == "" {
-			style.list, style.listLevel = base.list, cmp.Or(style.listLevel, base.listLevel)
+	case "tbl":
+		d.out.startTable()
+		n.each(d.visit)
+		d.out.endTable()
+	case "tr":
+		d.visitRow(n)
+	case "tc":
+		d.visitCell(n)
+	case "fldSimple":
+		d.noteField(n.attr("instr"))
+		n.each(d.visit)
+	case "txbxContent":
+		d.out.aside(func() { n.each(d.visit) })
+	case "footnote", "endnote":
+		// The others are separators, or their references were deleted.
+		if label, ok := d.notes[[2]string{n.name, n.attr("id")}]; ok {
+			d.out.label = label + ": "
+			n.each(d.visit)
 		}
-		style.basedOn, style.heading = base.basedOn, cmp.Or(style.heading, base.heading)
+	case "Fallback", "del", "moveFrom", "rt", "sdtPr":
+		// A second copy for older programs, text that was deleted or moved,
+		// pronunciation guides, and the choices that a form offers.
+	default:
+		d.visitRunContent(n)
 	}
-	if style.heading < bodyLevel {
+}
+
+func (d *wordDocument) visitParagraph(n node) {
+	const longestPageNumber = len("Seite 100 von 100")
+	outer := d.paragraph // a text box has paragraphs inside a paragraph
+	d.paragraph = wordParagraph{}
+	n.each(d.visit)
+	if d.paragraph.hasPageNumber && len(d.out.line) <= longestPageNumber {
+		d.out.kind = Furniture
+	}
+	if !d.paragraph.joinsNext || d.out.level > 0 {
+		d.out.endParagraph()
+		d.out.label = ""
+	} else {
+		d.out.write(" ")
+	}
+	d.paragraph = outer
+}
+
+func (d *wordDocument) startParagraph(own wordStyle) {
+	// The formatting among a paragraph's own properties is that of its end mark alone.
+	d.paragraph.style = d.styles.resolve(wordStyle{basedOn: own.basedOn})
+	style := d.styles.resolve(own)
+	d.paragraph.joinsNext = own.deleted
+	if style.heading < bodyLevel && !own.deleted {
 		d.out.level = style.heading
+	}
+	d.out.kind = style.kind
+	if own.deleted || style.hidden == settingOn {
+		return // it has no number, and the later ones move up
 	}
 	if label := d.lists.next(style.list, style.listLevel); label != "" {
 		d.out.write(label + " ")
 	}
 }
 
-func (d *wordDocument) visit(n node) {
+func (d *wordDocument) visitRun(run node) {
+	const clearlyRaised, longestExponent = 4, 3
+	outer, raised := d.out.style, 0
+	d.out.style = d.paragraph.style.text()
+	for n := range run.children() {
+		switch {
+		case n.name == "rPr":
+			style := d.styles.resolve(readWordStyle(n)).over(d.paragraph.style)
+			d.out.style, raised = style.text(), style.raised
+		case n.name == "t" && raised >= clearlyRaised:
+			// Some people lift an exponent by hand. Longer text is lifted to line it up.
+			text := n.content()
+			if len(text) <= longestExponent && endsInDigit(text) {
+				d.out.style.script = superscript
+			}
+			d.out.write(text)
+		case !d.out.style.hidden:
+			d.visit(n)
+		}
+	}
+	d.out.style = outer
+}
+
+func (d *wordDocument) visitRunContent(n node) {
 	switch n.name {
 	case "t":
 		d.out.write(n.content())
-	case "tab", "ptab", "br", "cr":
+	case "br", "cr":
+		if d.out.kind == Code {
+			d.out.endLine()
+			d.out.kind = Code
+		}
+		d.out.write(" ")
+	case "tab", "ptab":
 		d.out.write(" ")
 	case "noBreakHyphen":
-		d.out.write("-")
-	case "p":
-		n.each(d.visit)
-		d.out.endParagraph()
-		d.out.label = ""
-	case "r":
-		n.each(d.visit)
-		d.out.style = textStyle{}
-	case "pPr":
-		d.applyStyle(readWordStyle(n))
-	case "tbl", "tr", "tc":
-		visitTable(n, d.out, d.visit)
-	case "vertAlign":
-		if n.attr("val") == "superscript" {
-			d.out.style.script = superscript
+		d.out.symbol("", '-')
+	case "sym", "symEx":
+		if code, err := strconv.ParseInt(n.attr("char"), 16, 32); err == nil {
+			d.out.symbol(n.attr("font"), rune(code))
 		}
-	case "gridSpan":
-		d.out.spanCell(n.number("val"))
-	case "txbxContent":
-		d.out.aside(func() { n.each(d.visit) })
+	case "ffData":
+		d.writeFormField(n.load())
+	case "instrText":
+		d.noteField(n.content())
+	case "OLEObject":
+		if strings.HasPrefix(n.attr("ProgID"), "Equation") {
+			d.out.writeApart("[equation, not readable]")
+		}
 	case "footnoteReference", "endnoteReference":
-		d.out.write(noteLabel(n))
-	case "footnote", "endnote":
-		if cmp.Or(n.attr("type"), "normal") == "normal" { // the others are separators
-			d.out.label = noteLabel(n) + ": "
-			n.each(d.visit)
-		}
-	case "comment":
-		d.out.label = "Comment: "
-		n.each(d.visit)
-	case "Fallback", "del", "moveFrom", "rt":
-		// A second copy for older programs, text that was struck out or moved,
-		// and pronunciation guides.
+		d.out.styled(textStyle{struck: d.out.style.struck}, d.noteLabel(strings.TrimSuffix(n.name, "Reference"), n.attr("id")))
+	case "commentReference":
+		d.out.asides = append(d.out.asides, d.comments[n.attr("id")]...)
+		delete(d.comments, n.attr("id"))
 	default:
 		n.each(d.visit)
 	}
 }
 
-func noteLabel(n node) string {
-	if strings.HasPrefix(n.name, "endnote") {
-		return "[^e" + strconv.Itoa(n.number("id")) + "]"
+func (d *wordDocument) noteField(instruction string) {
+	name, _, _ := strings.Cut(strings.TrimSpace(instruction), " ")
+	d.paragraph.hasPageNumber = d.paragraph.hasPageNumber || name == "PAGE"
+}
+
+// writeFormField writes the fields whose values are not in the text.
+func (d *wordDocument) writeFormField(field *element) {
+	if box := field.child("checkBox"); box.name != "" {
+		state := box.child("checked")
+		if state.name == "" {
+			state = box.child("default")
+		}
+		d.out.tickBox(state.name != "" && settingOf(state.node) == settingOn)
 	}
-	return "[^" + strconv.Itoa(n.number("id")) + "]"
+	list := field.child("ddList")
+	chosen, _ := strconv.Atoi(cmp.Or(list.child("result").attr("val"), list.child("default").attr("val")))
+	if entries := list.all("listEntry"); chosen >= 0 && chosen < len(entries) {
+		d.out.write(entries[chosen].attr("val"))
+	}
+}
+
+func (d *wordDocument) noteLabel(kind, id string) string {
+	key := [2]string{kind, id}
+	if d.notes[key] == "" {
+		d.noteCounts[kind]++
+		prefix := "[^"
+		if kind == "endnote" {
+			prefix = "[^e"
+		}
+		d.notes[key] = prefix + strconv.Itoa(d.noteCounts[kind]) + "]"
+	}
+	return d.notes[key]
+}
+
+func (d *wordDocument) visitRow(row node) {
+	d.out.startRow()
+	for n := range row.children() {
+		if n.name != "trPr" {
+			d.visit(n)
+			continue
+		}
+		properties := n.load()
+		if properties.child("del").name != "" {
+			return
+		}
+		if header := properties.child("tblHeader"); header.name != "" && settingOf(header.node) == settingOn {
+			d.out.headerRow()
+		}
+		if skipped := properties.child("gridBefore").number("val"); skipped > 0 {
+			d.out.startCell(skipped)
+		}
+	}
+}
+
+func (d *wordDocument) visitCell(cell node) {
+	started := false
+	for n := range cell.children() {
+		switch {
+		case n.name == "":
+		case n.name == "tcPr" && !started:
+			d.startCell(n)
+			started = true
+		case !started:
+			d.out.startCell(1)
+			started = true
+			fallthrough
+		default:
+			d.visit(n)
+		}
+	}
+	if !started {
+		d.out.startCell(1)
+	}
+}
+
+func (d *wordDocument) startCell(properties node) {
+	columns, continuesLeft, continuesUp := 1, false, false
+	for n := range properties.children() {
+		switch n.name {
+		case "gridSpan":
+			columns = n.number("val")
+		case "hMerge":
+			continuesLeft = n.attr("val") != "restart"
+		case "vMerge":
+			continuesUp = n.attr("val") != "restart"
+		}
+	}
+	if continuesLeft {
+		d.out.mergeLeft()
+		return
+	}
+	if d.out.startCell(columns); continuesUp {
+		d.out.mergeUp()
+	}
 }

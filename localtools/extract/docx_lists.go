@@ -24,6 +24,7 @@ type listLevel struct {
 	start   int
 	ahead   int // how far its latest number is from start
 	begun   bool
+	legal   bool // the outer levels are written in figures, whatever their own formats
 }
 
 func (lists wordLists) define(definition node) {
@@ -47,6 +48,8 @@ func (lists wordLists) define(definition node) {
 			list.restarts[depth] = n.number("val")
 		case "numFmt":
 			list.levels[depth].format = n.attr("val")
+		case "isLgl":
+			list.levels[depth].legal = settingOf(n) == settingOn
 		case "lvlText":
 			list.levels[depth].pattern = n.attr("val")
 		}
@@ -82,6 +85,9 @@ func (lists wordLists) next(id string, depth int) string {
 	}
 	label := level.pattern
 	for i, outer := range list.levels[:depth+1] {
+		if level.legal && outer.format != "decimalZero" {
+			outer.format = ""
+		}
 		label = strings.ReplaceAll(label, "%"+strconv.Itoa(i+1), outer.numeral())
 	}
 	return label
@@ -93,6 +99,8 @@ func (l listLevel) numeral() string {
 	switch {
 	case l.format == "none":
 		return ""
+	case l.format == "decimalZero" && len(numeral) == 1:
+		return "0" + numeral
 	case n < 1 || n > 399:
 	case strings.HasSuffix(l.format, "Letter"):
 		numeral = strings.Repeat(string(rune('a'+(n-1)%26)), (n-1)/26+1)

@@ -1,75 +1,159 @@
 package extract
 
-// A drawing writes the text of DrawingML: Office's slides, diagrams and charts.
-type drawing struct{ out *writer }
+import (
+	"cmp"
+	"strings"
+)
 
-func (d drawing) visit(n node) {
+// A drawing writes the text of DrawingML: Office's slides, diagrams and charts.
+type drawing struct {
+	out *writer
+	// title is that of a slide. It is kept back, since it may be the last shape drawn.
+	title string
+	// numbers holds the latest number at each level of a numbered list.
+	numbers [listLevels]int
+}
+
+func (d *drawing) visit(n node) {
 	switch n.name {
 	case "t":
 		d.out.write(n.content())
 	case "br":
 		d.out.write(" ")
 	case "p":
-		n.each(d.visit)
-		d.out.endParagraph()
-	case "sp":
+		d.paragraph(n)
+	case "r", "fld":
+		d.run(n)
+	case "oMath":
+		d.out.equation(officeMath(n.load()))
+	case "sp", "grpSp", "graphicFrame":
 		d.shape(n)
-	case "tbl", "tr", "tc":
-		visitTable(n, d.out, d.visit)
-	case "ser":
-		d.series(n)
+	case "tbl":
+		d.table(n)
+	case "chart":
+		d.chart(n)
 	case "Fallback":
 	default:
 		n.each(d.visit)
 	}
 }
 
-// visitTable handles a table, row or cell, which Word and DrawingML name alike.
-func visitTable(n node, out *writer, visit func(node)) {
-	switch n.name {
-	case "tbl":
-		out.startTable()
-		defer out.endTable()
-	case "tr":
-		out.startRow()
-	case "tc":
-		out.startCell(1)
+func (d *drawing) paragraph(paragraph node) {
+	level, numbering, before := 0, &element{}, d.out.size()
+	for n := range paragraph.children() {
+		if n.name == "pPr" {
+			level, numbering = min(max(n.number("lvl"), 0), listLevels-1), n.load().child("buAutoNum")
+			if numbering.name != "" {
+				d.out.label += autoNumber(numbering.node, d.numbers[level]) + " "
+			}
+			continue
+		}
+		d.visit(n)
 	}
-	n.each(visit)
+	switch isEmpty := d.out.size() == before; {
+	case isEmpty && numbering.name != "":
+		d.out.label = strings.TrimSuffix(d.out.label, autoNumber(numbering.node, d.numbers[level])+" ")
+	case numbering.name != "":
+		d.numbers[level]++
+		clear(d.numbers[level+1:])
+	case !isEmpty:
+		clear(d.numbers[level:])
+	}
+	d.out.endParagraph()
 }
 
-func (d drawing) shape(shape node) {
+// autoNumber returns the label of the item that has so many before it.
+func autoNumber(numbering node, before int) string {
+	level := listLevel{start: cmp.Or(numbering.number("startAt"), 1), ahead: before}
+	switch scheme := numbering.attr("type"); {
+	case strings.HasPrefix(scheme, "alphaLc"):
+		level.format = "lowerLetter"
+	case strings.HasPrefix(scheme, "alphaUc"):
+		level.format = "upperLetter"
+	case strings.HasPrefix(scheme, "romanLc"):
+		level.format = "lowerRoman"
+	case strings.HasPrefix(scheme, "romanUc"):
+		level.format = "upperRoman"
+	}
+	return level.numeral() + "."
+}
+
+func (d *drawing) run(run node) {
+	symbols := ordinaryFont // of the characters in the private use area alone
+	for n := range run.descendants() {
+		switch n.name {
+		case "rPr":
+			d.out.style.struck = n.attrOr("strike", "noStrike") != "noStrike"
+			if height := n.attr("baseline"); strings.HasPrefix(height, "-") {
+				d.out.style.script = subscript
+			} else if !consistsOf(height, "0%") {
+				d.out.style.script = superscript
+			}
+		case "latin":
+			d.out.style.font = symbolFontNamed(n.attr("typeface"))
+		case "sym":
+			symbols = symbolFontNamed(n.attr("typeface"))
+		case "t":
+			d.out.write(strings.Map(func(r rune) rune {
+				if symbols != ordinaryFont && r&^0xff == privateUse {
+					return symbols.character(r)
+				}
+				return r
+			}, n.content()))
+		}
+	}
+	d.out.style = textStyle{}
+}
+
+func (d *drawing) shape(shape node) {
 	role := ""
-	for n := range shape.descendants() {
+	clear(d.numbers[:])
+	for n := range shape.children() {
 		switch {
-		case n.name == "ph":
-			role = n.attr("type")
-		case n.name != "txBody", role == "sldNum", role == "dt":
+		case strings.HasPrefix(n.name, "nv"):
+			properties := n.load()
+			if isTrue(properties.child("cNvPr").attr("hidden")) {
+				return
+			}
+			role = properties.child("nvPr").child("ph").attr("type")
+		case role == "sldNum", role == "dt":
 		case role == "title", role == "ctrTitle":
-			d.out.heading(1, title(n))
+			d.title += " " + d.text(n)
+		case role == "ftr":
+			d.out.lineOf(Furniture, d.text(n))
 		default:
-			n.each(d.visit)
+			d.visit(n)
 		}
 	}
 }
 
-// title joins the paragraphs of a title, which is one heading however it is broken.
-func title(body node) string {
-	var line writer
-	drawing{&line}.visit(body)
-	return string(line.finish())
+// text joins the paragraphs in n, for what is one line however it is broken.
+func (d *drawing) text(n node) string {
+	return strings.ReplaceAll(d.out.capture(func() { d.visit(n) }).oneLine(), `\|`, "|")
 }
 
-// series writes one series of a chart as rows: its name, categories and values.
-func (d drawing) series(series node) {
+func (d *drawing) table(table node) {
 	d.out.startTable()
-	for row := range series.children() {
-		d.out.startRow()
-		for n := range row.descendants() {
-			if n.name == "v" {
-				d.out.startCell(1)
-				d.out.write(n.content())
+	headerDue := false
+	for n := range table.descendants() {
+		switch {
+		case n.name == "tblPr":
+			headerDue = isTrue(n.attr("firstRow"))
+		case n.name == "tr":
+			if d.out.startRow(); headerDue {
+				d.out.headerRow()
 			}
+			headerDue = false
+		case n.name != "tc":
+		case isTrue(n.attr("hMerge")):
+			d.out.mergeLeft()
+		case isTrue(n.attr("vMerge")):
+			d.out.startCell(1)
+			d.out.mergeUp()
+		default:
+			d.out.startCell(1)
+			clear(d.numbers[:])
+			n.each(d.visit)
 		}
 	}
 	d.out.endTable()

@@ -19,6 +19,7 @@ func convertEPUB(a *archive, out *writer) error {
 			encrypted[resolvePart("", n.attr("URI"))] = true
 		}
 	})
+	sheets := bookStyles{}
 	for i := 0; i < len(chapters) && err == nil; i++ {
 		if encrypted[chapters[i]] {
 			return Unreadable{"locked with DRM"}
@@ -32,10 +33,30 @@ func convertEPUB(a *archive, out *writer) error {
 			if err != nil {
 				return err
 			}
-			return writeHTML(text, out, false) // a chapter's title is mostly the book's
+			// A chapter's title is mostly the book's, and is left out.
+			page := htmlPage{out: out, linked: func(href string) styleSheet {
+				return sheets.load(a, resolvePart(path.Dir(chapters[i]), href))
+			}}
+			return page.write(text)
 		})
 	}
 	return err
+}
+
+// bookStyles holds a book's style sheets by their parts, since its chapters share them.
+type bookStyles map[string]styleSheet
+
+func (sheets bookStyles) load(a *archive, part string) styleSheet {
+	if sheets[part] == nil {
+		sheets[part] = styleSheet{}
+		// A book whose style sheet is missing can still be read.
+		_ = a.read(part, func(content io.Reader) error {
+			css, err := io.ReadAll(content)
+			sheets[part].add(string(css))
+			return err
+		})
+	}
+	return sheets[part]
 }
 
 func readingOrder(a *archive) (chapters []string, err error) {

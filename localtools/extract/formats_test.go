@@ -118,9 +118,9 @@ func TestPPTX(t *testing.T) {
 	wantText(t, "a.pptx", pptx.zip(t), `p1 h1 # Plan for spring
 p1 Hire
 p1 Ship
-p1 Sales
-p1 May | June
-p1 3 | 5
+p1 | Sales
+p1 May | 3
+p1 June | 5
 p1 Speaker notes: Speak slowly
 p2 a | b`)
 }
@@ -149,7 +149,7 @@ func TestEPUB(t *testing.T) {
 	wantText(t, "a.epub", epub.zip(t), "h1 # One\nBegin\nEnd")
 }
 
-func workbook(t testing.TB) string {
+func savedWorkbook(t testing.TB) string {
 	book := excelize.NewFile()
 	day, err := book.NewStyle(&excelize.Style{NumFmt: 14})
 	_, sheetErr := book.NewSheet("Second")
@@ -170,7 +170,7 @@ func workbook(t testing.TB) string {
 }
 
 func TestXLSX(t *testing.T) {
-	wantText(t, "a.xlsx", workbook(t), "h1 # Sheet1\nStaff list\nname | note | start\nAda Lovelace | | 2023-03-15\nh1 # Second\n2.5\nh1 # Graph")
+	wantText(t, "a.xlsx", savedWorkbook(t), "h1 # Sheet1\nStaff list\nname | note | start\nAda Lovelace | | 2023-03-15\nh1 # Second\n2.5\nh1 # Graph")
 }
 
 const page = `<!doctype html><title>Pods</title><style>p{}</style><nav><nav>inner</nav>Menu</nav>
@@ -224,13 +224,13 @@ func TestUnreadableArchives(t *testing.T) {
 }
 
 func TestDeclaredSizeIsRefusedUnread(t *testing.T) {
-	var data bytes.Buffer
-	archive := zip.NewWriter(&data)
-	_, err := archive.CreateRaw(&zip.FileHeader{Name: "content.xml", UncompressedSize64: maxExpandedBytes + 1})
-	if err := errors.Join(err, archive.Close()); err != nil {
-		t.Fatal(err)
-	}
-	for _, name := range []string{"a.odt", "a.xlsx"} {
+	for name, part := range map[string]string{"a.odt": "content.xml", "a.xlsx": "xl/workbook.xml"} {
+		var data bytes.Buffer
+		archive := zip.NewWriter(&data)
+		_, err := archive.CreateRaw(&zip.FileHeader{Name: part, UncompressedSize64: maxExpandedBytes + 1})
+		if err := errors.Join(err, archive.Close()); err != nil {
+			t.Fatal(err)
+		}
 		wantUnreadable(t, New(""), save(t, name, data.String()), "unpacks to over 400 MB")
 	}
 }
@@ -246,7 +246,11 @@ func FuzzConverters(f *testing.F) {
 	targets := []target{{extension: ".html"}, {extension: ".ipynb"}}
 	f.Add(uint8(0), page)
 	f.Add(uint8(1), notebook)
-	for _, document := range []target{{".docx", docx, ""}, {".pptx", pptx, ""}, {".odt", odt, ""}, {".epub", epub, ""}} {
+	for page := range markedPages {
+		f.Add(uint8(0), page)
+	}
+	for _, document := range []target{{".docx", wordMarks, ""}, {".docx", wordTable, ""}, {".pptx", slideMarks, ""}, {".xlsx", xlsx, ""},
+		{".docx", docx, ""}, {".pptx", pptx, ""}, {".odt", odt, ""}, {".epub", epub, ""}} {
 		for _, document.part = range slices.Sorted(maps.Keys(document.parts)) {
 			f.Add(uint8(len(targets)), document.parts[document.part])
 			targets = append(targets, document)

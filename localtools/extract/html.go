@@ -2,10 +2,10 @@ package extract
 
 import (
 	"context"
+	"encoding/xml"
 	"errors"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -24,192 +24,215 @@ func convertHTML(ctx context.Context, source *io.SectionReader, out *writer) err
 // nor its unclosed tags matter.
 type htmlPage struct {
 	out       *writer
-	tokens    *html.Tokenizer
 	withTitle bool
+	// linked returns the style sheet at an address, in the formats that hold their own.
+	linked func(href string) styleSheet
 
-	skipped      atom.Atom // the element whose content is being left out
-	skippedDepth int
-	code         *strings.Builder // the content of a <pre> so far
-	inHeading    bool
-	lists        []int // the next number of each open list, or 0 for bullets
+	tokens *html.Tokenizer
+	tag    node          // the latest start tag
+	open   []htmlElement // innermost last
+	sheets []styleSheet
+
+	code    *strings.Builder // the content of a <pre> so far
+	lists   []htmlList
+	options htmlOptions
+	// inHeader says that the current row of a table has had nothing but <th>.
+	inHeader bool
+}
+
+// An htmlElement is an open one, with what it has inherited.
+type htmlElement struct {
+	tag   atom.Atom
+	name  string
+	style textStyle
+	// removed elements take no room on the page, unlike those whose text is hidden.
+	removed   bool
+	inHeading bool
+	apart     bool // its style sets it off from the text around it
 }
 
 func writeHTML(source io.Reader, out *writer, withTitle bool) error {
-	p := htmlPage{out: out, tokens: html.NewTokenizer(source), withTitle: withTitle}
+	return (&htmlPage{out: out, withTitle: withTitle}).write(source)
+}
+
+func (p *htmlPage) write(source io.Reader) error {
+	p.tokens, p.open, p.sheets = html.NewTokenizer(source), []htmlElement{{}}, []styleSheet{{}}
 	p.tokens.AllowCDATA(true)
-	for !out.isFull() {
-		kind := p.tokens.Next()
-		switch kind {
+	for !p.out.isFull() {
+		switch kind := p.tokens.Next(); kind {
 		case html.ErrorToken:
-			p.endCode()
-			out.endBlocks()
-			out.label, out.style = "", textStyle{}
+			p.closeFrom(1)
+			p.out.endBlocks()
+			p.out.label = ""
 			if err := p.tokens.Err(); !errors.Is(err, io.EOF) {
 				return err
 			}
 			return nil
 		case html.TextToken:
-			p.text()
-		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
+			p.text(p.tokens.Text())
+		case html.StartTagToken, html.SelfClosingTagToken:
+			p.openElement(p.readTag(), kind == html.SelfClosingTagToken)
+		case html.EndTagToken:
 			name, _ := p.tokens.TagName()
-			tag := atom.Lookup(name)
-			if kind != html.EndTagToken {
-				p.start(tag)
-			}
-			if kind != html.StartTagToken {
-				p.tokens.NextIsNotRawText() // XHTML's <title/> and <script/>
-				p.end(tag)
-			}
+			p.closeElement(name)
 		}
 	}
 	return nil
 }
 
-func (p *htmlPage) text() {
-	switch {
-	case p.skipped != 0:
-	case p.code != nil:
-		p.code.Write(p.tokens.Text())
-	default:
-		p.out.write(string(p.tokens.Text()))
+// readTag fills in p.tag.
+func (p *htmlPage) readTag() atom.Atom {
+	name, more := p.tokens.TagName()
+	tag := atom.Lookup(name)
+	p.tag = node{name: atom.String(name), attrs: p.tag.attrs[:0]}
+	for more {
+		var key, value []byte
+		// Addresses are the bulk of a page's attributes, and are not read.
+		if key, value, more = p.tokens.TagAttr(); tag == atom.Link || string(key) != "href" && !strings.HasPrefix(string(key), "src") {
+			p.tag.attrs = append(p.tag.attrs, xml.Attr{Name: xml.Name{Local: atom.String(key)}, Value: string(value)})
+		}
+	}
+	return tag
+}
+
+func (p *htmlPage) current() *htmlElement { return &p.open[len(p.open)-1] }
+
+func (p *htmlPage) openElement(tag atom.Atom, closesItself bool) {
+	if closesItself {
+		p.tokens.NextIsNotRawText() // XHTML's <title/> and <script/>
+	}
+	p.closeImplied(tag)
+	if len(p.open) > maxDepth {
+		p.closeFrom(maxDepth / 2) // tags that were never closed
+	}
+	if p.tag.name == "math" || strings.HasSuffix(p.tag.name, ":math") {
+		if !closesItself {
+			p.writeMath()
+		}
+		return
+	}
+	e := p.styledElement(tag)
+	p.open, p.out.style = append(p.open, e), e.style
+	if !e.removed {
+		p.start(e)
+	}
+	if closesItself || isVoid(tag) {
+		p.closeFrom(len(p.open) - 1)
 	}
 }
 
-func (p *htmlPage) start(tag atom.Atom) {
-	if p.skipped == 0 && p.isUnread(tag) {
-		p.skipped = tag
-	}
-	switch {
-	case p.skipped != 0:
-		if tag == p.skipped {
-			p.skippedDepth++
-		}
-		// No <main> lies in a menu, so this one was never closed.
-		if tag == atom.Main && p.skipped == atom.Nav {
-			p.skipped, p.skippedDepth = 0, 0
-		}
-	case p.code != nil:
-		if tag == atom.Br {
-			p.code.WriteByte('\n')
-		}
-	case tag == atom.Pre:
-		p.code = new(strings.Builder)
-	case headingLevel(tag) > 0:
-		p.out.endLine()
-		p.out.level, p.inHeading = headingLevel(tag), true
-	case tag == atom.Table:
-		p.out.startTable()
-	case tag == atom.Tr:
-		p.out.startRow()
-	case tag == atom.Td, tag == atom.Th:
-		span, _ := strconv.Atoi(p.attr("colspan"))
-		p.out.startCell(span)
-	case tag == atom.Li && len(p.out.tables) == 0:
-		p.out.endParagraph()
-		p.out.label = p.itemLabel()
-	case tag == atom.Ul:
-		p.lists = append(p.lists, 0)
-		p.separate(tag)
-	case tag == atom.Ol:
-		first, _ := strconv.Atoi(p.attr("start"))
-		p.lists = append(p.lists, max(first, 1))
-		p.separate(tag)
-	case tag == atom.Img:
-		if description := p.attr("alt"); description != "" {
-			p.out.write(" " + description + " ")
-		}
-	case tag == atom.Sup:
-		p.out.style.script = superscript
-	default:
-		p.separate(tag)
-	}
-}
-
-func (p *htmlPage) end(tag atom.Atom) {
-	switch {
-	case p.skipped != 0:
-		if tag == p.skipped {
-			if p.skippedDepth--; p.skippedDepth == 0 {
-				p.skipped = 0
-			}
-		}
-	case tag == atom.Pre:
-		p.endCode()
-	case p.code != nil:
-	case headingLevel(tag) > 0:
-		p.out.endLine()
-		p.inHeading = false
-	case tag == atom.Table:
-		p.out.endTable()
-	case tag == atom.Sup:
-		p.out.style.script = baseline
-	case tag == atom.Ul, tag == atom.Ol:
-		p.lists = p.lists[:max(len(p.lists)-1, 0)]
-		fallthrough
-	case tag == atom.Li:
-		p.out.endParagraph()
-		p.out.label = ""
-	default:
-		p.separate(tag)
-	}
-}
-
-// separate keeps the text on the two sides of a block's tag apart.
-func (p *htmlPage) separate(tag atom.Atom) {
+func isVoid(tag atom.Atom) bool {
 	switch tag {
-	case atom.Br, atom.Div:
-		if p.inHeading {
-			p.out.write(" ")
-			return
-		}
-		p.out.endParagraph()
-	case atom.P, atom.Li, atom.Ul, atom.Ol, atom.Dl, atom.Dt, atom.Dd, atom.Hr, atom.Blockquote,
-		atom.Section, atom.Article, atom.Aside, atom.Main, atom.Header, atom.Footer, atom.Address, atom.Center,
-		atom.Figure, atom.Figcaption, atom.Caption, atom.Details, atom.Summary, atom.Form, atom.Fieldset, atom.Legend:
-		p.out.endParagraph()
-		p.inHeading = false
-	case atom.Button, atom.Label, atom.Option:
-		p.out.write(" ")
-	}
-}
-
-func (p *htmlPage) itemLabel() string {
-	last := len(p.lists) - 1
-	if last < 0 || p.lists[last] == 0 {
-		return "- "
-	}
-	p.lists[last]++
-	return strconv.Itoa(p.lists[last]-1) + ". "
-}
-
-func (p *htmlPage) endCode() {
-	if p.code != nil {
-		p.out.verbatim(strings.Trim(p.code.String(), "\n"))
-		p.code = nil
-	}
-}
-
-func (p *htmlPage) isUnread(tag atom.Atom) bool {
-	switch tag {
-	case atom.Script, atom.Style, atom.Template, atom.Noscript, atom.Noframes, atom.Iframe, atom.Svg, atom.Nav:
+	case atom.Br, atom.Hr, atom.Img, atom.Input, atom.Link, atom.Meta, atom.Base, atom.Col, atom.Area, atom.Embed, atom.Param, atom.Source, atom.Track, atom.Wbr:
 		return true
 	}
-	return tag == atom.Title && !p.withTitle
+	return false
 }
 
-func (p *htmlPage) attr(name string) string {
-	for more := true; more; {
-		var key, value []byte
-		if key, value, more = p.tokens.TagAttr(); string(key) == name {
-			return string(value)
+// closeImplied closes the elements whose end tags may be left out before tag.
+func (p *htmlPage) closeImplied(tag atom.Atom) {
+	type tags = []atom.Atom
+	closeAny := func(closed, unless tags) {
+		for i := len(p.open) - 1; i > 0 && p.open[i].tag != atom.Table && !slices.Contains(unless, p.open[i].tag); i-- {
+			if slices.Contains(closed, p.open[i].tag) {
+				p.closeFrom(i)
+			}
 		}
 	}
-	return ""
+	switch tag {
+	case atom.Td, atom.Th:
+		closeAny(tags{atom.Td, atom.Th}, tags{atom.Tr})
+	case atom.Tr:
+		closeAny(tags{atom.Tr, atom.Td, atom.Th, atom.Caption}, nil)
+	case atom.Thead, atom.Tbody, atom.Tfoot:
+		closeAny(tags{atom.Thead, atom.Tbody, atom.Tfoot, atom.Tr, atom.Caption}, nil)
+	case atom.Li:
+		closeAny(tags{atom.Li}, tags{atom.Ul, atom.Ol, atom.Menu, atom.Nav})
+	case atom.Dt, atom.Dd:
+		closeAny(tags{atom.Dt, atom.Dd}, tags{atom.Dl})
+	case atom.Option:
+		closeAny(tags{atom.Option}, tags{atom.Select})
+	case atom.Main: // none lies in a menu, so that one was never closed
+		closeAny(tags{atom.Nav}, nil)
+	}
+	if isBlock(tag) || headingLevel(tag) > 0 || tag == atom.Table || tag == atom.Pre || tag == atom.Div {
+		closeAny(tags{atom.P}, tags{atom.Div, atom.Td, atom.Th, atom.Button, atom.Object, atom.Template, atom.Svg})
+	}
 }
 
-func headingLevel(tag atom.Atom) int {
-	if tag == atom.Title {
-		return 1
+func (p *htmlPage) closeElement(name []byte) {
+	tag := atom.Lookup(name)
+	for i := len(p.open) - 1; i > 0; i-- {
+		e := &p.open[i]
+		if e.name == string(name) || headingLevel(e.tag) > 0 && headingLevel(tag) > 0 {
+			p.closeFrom(i)
+			return
+		}
+		if e.tag == atom.Table { // a stray tag in a table does not close what is around it
+			break
+		}
 	}
-	return slices.Index([]atom.Atom{atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6}, tag) + 1
+	if tag == atom.Br || isBlock(tag) || tag == atom.Div {
+		p.breakLine()
+	}
 }
+
+// closeFrom closes open[index] and all inside it.
+func (p *htmlPage) closeFrom(index int) {
+	for len(p.open) > index {
+		e := *p.current()
+		p.open = p.open[:len(p.open)-1]
+		if !e.removed {
+			p.end(e)
+		}
+		p.out.style = p.current().style
+	}
+}
+
+func (p *htmlPage) text(text []byte) {
+	switch e := p.current(); {
+	case e.tag == atom.Style:
+		p.sheets[0].add(string(text))
+	case e.removed:
+	case p.options.open:
+		p.options.addText(text)
+	case p.code != nil && !e.style.hidden:
+		p.code.Write(text)
+	default:
+		p.out.write(string(text))
+	}
+}
+
+// writeMath reads a <math> element to its end.
+func (p *htmlPage) writeMath() {
+	const maxNodes = 1 << 18
+	open := []*element{{node: node{name: "math"}}}
+	for count := 0; len(open) > 0 && count < maxNodes; count++ {
+		parent := open[len(open)-1]
+		switch kind := p.tokens.Next(); kind {
+		case html.ErrorToken:
+			count = maxNodes
+		case html.TextToken:
+			parent.inner = append(parent.inner, &element{node: node{text: string(p.tokens.Text())}})
+		case html.StartTagToken, html.SelfClosingTagToken:
+			tag := p.readTag()
+			child := &element{node: node{name: withoutPrefix(p.tag.name), attrs: slices.Clone(p.tag.attrs)}}
+			if parent.inner = append(parent.inner, child); kind == html.StartTagToken && !isVoid(tag) && len(open) < maxDepth {
+				open = append(open, child)
+			}
+		case html.EndTagToken:
+			name, _ := p.tokens.TagName()
+			isNamed := func(e *element) bool { return e.name == withoutPrefix(string(name)) }
+			if isNamed(parent) && len(open) > 1 {
+				open = open[:len(open)-1]
+			} else if isNamed(open[0]) || !slices.ContainsFunc(open, isNamed) {
+				count = maxNodes // its end, or that of something around it
+			}
+		}
+	}
+	if !p.current().removed {
+		p.out.equation(mathML(open[0]))
+	}
+}
+
+func withoutPrefix(name string) string { return name[strings.IndexByte(name, ':')+1:] }

@@ -14,7 +14,7 @@ type Line struct {
 	Title string
 	// Anchor is the name by which a link leads to a Heading of a web page.
 	Anchor string
-	Text  string
+	Text   string
 	// Masked says that a secret in Text has been replaced.
 	Masked bool
 }

@@ -160,7 +160,7 @@ func mathMLTerm(e *element) term {
 		return mathMLScripts(e, part)
 	case "mfenced":
 		separator := cmp.Or(strings.TrimSpace(e.attr("separators")), ",")
-		return term{text: e.attrOr("open", "(") + strings.Join(texts, string([]rune(separator)[0])) + e.attrOr("close", ")")}
+		return term{text: e.attrOr("open", "(") + strings.Join(texts, oneCharacter(separator)) + e.attrOr("close", ")")}
 	case "mtable":
 		return term{text: strings.Join(texts, "; ")}
 	case "mtr", "mlabeledtr":

@@ -42,6 +42,9 @@ func fromSymbolFont(font symbolFont, text string) string {
 	return strings.Map(font.character, text)
 }
 
+// privateUse is added to a symbol's code when Office stores it.
+const privateUse = 0xf000
+
 // The characters of Symbol from code 0x20 and from code 0xA0.
 var (
 	lowSymbols  = []rune(" !∀#∃%&∋()∗+,-./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλµνοπθρστυϖωξψζ{|}∼")
@@ -49,7 +52,6 @@ var (
 )
 
 func (font symbolFont) character(code rune) rune {
-	const privateUse = 0xf000 // Office stores a symbol's code with this added
 	if code&^0xff == privateUse {
 		code -= privateUse
 	}

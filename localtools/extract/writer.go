@@ -162,12 +162,27 @@ func (w *writer) endBlocks() {
 // aside runs body, and moves what it writes to after the current line, so that
 // a footnote or text box does not cut a sentence in two.
 func (w *writer) aside(body func()) {
+	text := w.capture(body)
+	w.asides = append(w.asides, text...)
+}
+
+// capture runs body, and returns what it writes instead of adding that.
+func (w *writer) capture(body func()) markedText {
 	outer := *w
 	*w = writer{held: outer.size()}
 	body()
 	text := w.finish()
+	if w.isFull() {
+		outer.held += maxTextBytes // text was lost, even if the caller drops the rest
+	}
 	*w = outer
-	w.asides = append(w.asides, text...)
+	return text
+}
+
+// paste adds captured lines.
+func (w *writer) paste(text markedText) {
+	w.endLine()
+	w.done.WriteString(string(text))
 }
 
 func (w *writer) size() int { return w.held + w.done.Len() + len(w.line) + len(w.asides) }

@@ -109,12 +109,13 @@ func (w *writer) writeApart(text string) {
 }
 
 // tickBox writes a check box or a radio button.
-func (w *writer) tickBox(ticked bool) {
+func (w *writer) tickBox(ticked bool) { w.writeApart(tickMark(ticked)) }
+
+func tickMark(ticked bool) string {
 	if ticked {
-		w.writeApart("☒")
-	} else {
-		w.writeApart("☐")
+		return "☒"
 	}
+	return "☐"
 }
 
 // symbol writes the character with the given code in the named font.

@@ -12,6 +12,7 @@ import (
 
 const (
 	maxColumns      = 1 << 14 // as in Excel
+	maxRows         = 1 << 20
 	maxNestedTables = 32
 	cellCost        = 8 // counted against the limit on text, so that empty cells are bounded too
 )
@@ -150,9 +151,43 @@ func (w *writer) startCell(columns int) {
 			w.addCell(t, t.above[0])
 		}
 	}
-	w.addCell(t, tableCell{column: t.lastRow().end(), rows: 1})
+	w.openCellAt(t, t.lastRow().end(), columns)
+}
+
+// startCellAt is startCell for formats that name each cell's column, and store
+// no empty ones. It reports false if a merged cell covers that column.
+func (w *writer) startCellAt(column, columns int) bool {
+	w.endCell()
+	t := w.openTable()
+	if t == nil || len(t.rows) == 0 || w.isFull() {
+		return false
+	}
+	for ; len(t.above) > 0 && int(t.above[0].column) <= column; t.above = t.above[1:] {
+		if t.above[0].column >= t.lastRow().end() {
+			w.addCell(t, t.above[0])
+		}
+	}
+	if int(t.lastRow().end()) > column {
+		return false
+	}
+	w.openCellAt(t, int32(column), columns)
+	return true
+}
+
+func (w *writer) openCellAt(t *table, column int32, columns int) {
+	w.addCell(t, tableCell{column: column, rows: 1})
 	t.inCell, t.cellStart = true, w.done.Len()
 	w.spanCell(columns)
+}
+
+// skipRows stands for that many empty rows.
+func (w *writer) skipRows(count int) {
+	w.startRow()
+	if t := w.openTable(); t != nil {
+		for i := range t.above {
+			t.above[i].rows -= int32(min(count, maxRows) - 1)
+		}
+	}
 }
 
 func (w *writer) addCell(t *table, cell tableCell) {
@@ -192,7 +227,6 @@ func (w *writer) spanCell(columns int) {
 
 // spanRows sets how many rows the current cell spans.
 func (w *writer) spanRows(rows int) {
-	const maxRows = 1 << 20
 	if cell := w.openCell(); cell != nil {
 		cell.rows = int32(min(max(rows, 1), maxRows))
 	}

@@ -152,6 +152,16 @@ func (e *element) child(name string) *element {
 	return &element{}
 }
 
+// all returns the children of that name.
+func (e *element) all(name string) (found []*element) {
+	for _, child := range e.inner {
+		if child.name == name {
+			found = append(found, child)
+		}
+	}
+	return found
+}
+
 // allText returns all the text inside e.
 func (e *element) allText() string {
 	var text strings.Builder

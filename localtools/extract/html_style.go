@@ -1,0 +1,192 @@
+package extract
+
+import (
+	"cmp"
+	"strings"
+
+	"golang.org/x/net/html/atom"
+)
+
+// styledElement works out how the element that p.tag opens is shown.
+func (p *htmlPage) styledElement(tag atom.Atom) htmlElement {
+	parent := p.current()
+	e := htmlElement{tag: tag, name: p.tag.name, style: parent.style, inHeading: parent.inHeading && tag != atom.P && tag != atom.Table}
+	if e.removed = parent.removed; e.removed {
+		return e
+	}
+	switch tag {
+	case atom.Script:
+		e.removed = !strings.HasPrefix(p.tag.attr("type"), "math/tex") // a formula for MathJax
+		e.apart = true
+		return e
+	case atom.Style, atom.Template, atom.Noscript, atom.Noframes, atom.Iframe, atom.Svg, atom.Nav, atom.Datalist, atom.Rt, atom.Rp:
+		e.removed = true
+		return e
+	case atom.Title:
+		e.removed = !p.withTitle
+	case atom.Sup:
+		e.style.script = superscript
+	case atom.Sub:
+		e.style.script = subscript
+	case atom.Del, atom.S, atom.Strike:
+		e.style.struck = true
+	case atom.Font:
+		if face := p.tag.attr("face"); face != "" {
+			e.style.font = symbolFontNamed(face)
+		}
+	case atom.Html, atom.Body, atom.Main:
+		return e // some pages hide these until their scripts have run
+	case atom.P:
+		e.inHeading = parent.inHeading && (parent.tag == atom.Caption || len(p.out.line) == 0)
+	}
+	e.inHeading = e.inHeading || headingLevel(tag) > 0 || tag == atom.Caption
+	if len(p.tag.attrs) > 0 {
+		p.applyAttributes(&e)
+	}
+	return e
+}
+
+func (p *htmlPage) applyAttributes(e *htmlElement) {
+	if hidden := p.tag.attrOr("hidden", "until-found"); hidden != "until-found" {
+		e.removed = true
+	}
+	for class := range strings.FieldsSeq(p.tag.attr("class")) {
+		switch class {
+		case "katex-html", "headerlink", "mw-editsection": // a drawing of the MathML beside it, and a heading's buttons
+			e.removed = true
+			return
+		}
+		for _, sheet := range p.sheets {
+			if len(sheet) > 0 {
+				e.apply(sheet["."+class])
+				e.apply(sheet[e.name+"."+class])
+			}
+		}
+	}
+	e.apply(parseDeclarations(p.tag.attr("style")))
+	// A reader opens tabs and folded answers with a click, and React sends whole pages hidden.
+	if role := p.tag.attr("role"); e.removed && (role == "tabpanel" || role == "region" || strings.HasPrefix(p.tag.attr("id"), "S:") || isFolded(p.tag.attr("class"))) {
+		e.removed = false
+	}
+}
+
+func isFolded(class string) bool {
+	class = strings.ToLower(class)
+	for _, word := range [...]string{"accordion", "collaps", "tab-", "tabcontent", "tabpanel", "panel", "answer", "faq", "spoiler"} {
+		if strings.Contains(class, word) {
+			return true
+		}
+	}
+	return false
+}
+
+// declarations are the few properties of CSS that change what text means.
+type declarations struct{ display, visibility, decoration, alignment, font string }
+
+func parseDeclarations(css string) (d declarations) {
+	for declaration := range strings.SplitSeq(strings.ToLower(css), ";") {
+		name, value, _ := strings.Cut(declaration, ":")
+		value, _, _ = strings.Cut(value, "!")
+		switch value = strings.TrimSpace(value); strings.TrimSpace(name) {
+		case "display":
+			d.display = value
+		case "visibility":
+			d.visibility = value
+		case "text-decoration", "text-decoration-line":
+			d.decoration = value
+		case "vertical-align":
+			d.alignment = value
+		case "top": // filings and style resets lift a script this way
+			if strings.HasPrefix(value, "-") && strings.Contains(css, "relative") && strings.Contains(css, "font-size") {
+				d.alignment = "super"
+			}
+		case "font-family":
+			d.font, _, _ = strings.Cut(value, ",")
+		}
+	}
+	return d
+}
+
+func (e *htmlElement) apply(d declarations) {
+	if d.display != "" {
+		e.removed, e.apart = d.display == "none", d.display == "block" || d.display == "flex" || d.display == "table-cell"
+	}
+	if d.visibility != "" {
+		e.style.hidden = d.visibility == "hidden"
+	}
+	if d.font != "" {
+		e.style.font = symbolFontNamed(d.font)
+	}
+	e.style.struck = e.style.struck || strings.Contains(d.decoration, "line-through")
+	switch isInline := e.tag != atom.Td && e.tag != atom.Th && e.tag != atom.Div && e.tag != atom.Img && !isBlock(e.tag); {
+	case isInline && d.alignment == "super" && e.tag != atom.Sub:
+		e.style.script = superscript
+	case isInline && d.alignment == "sub":
+		e.style.script = subscript
+	}
+}
+
+// A styleSheet holds the rules for one class, by their selectors: ".old" or "span.old".
+// Word processors and e-books mark up text with such rules rather than with tags.
+type styleSheet map[string]declarations
+
+func (s styleSheet) add(css string) {
+	const mostRules = 1 << 16
+	css = withoutComments(css)
+	// What any other rule may show again, such as ".tab.active", is not hidden for good.
+	shown := map[string]bool{}
+	for depth := 0; len(s) < mostRules; {
+		end := strings.IndexAny(css, "{}")
+		if end < 0 {
+			break
+		}
+		selectors, isEnd := css[:end], css[end] == '}'
+		selectors, css = strings.TrimSpace(selectors[strings.LastIndexByte(selectors, ';')+1:]), css[end+1:]
+		switch {
+		case isEnd:
+			depth = max(depth-1, 0)
+		case strings.HasPrefix(selectors, "@"):
+			depth++
+		default:
+			var body string
+			body, css, _ = strings.Cut(css, "}")
+			s.addRule(selectors, parseDeclarations(body), depth > 0, shown)
+		}
+	}
+	for selector, d := range s {
+		if _, class, _ := strings.Cut(selector, "."); shown[class] {
+			d.display, d.visibility = strings.TrimPrefix(d.display, "none"), ""
+			s[selector] = d
+		}
+	}
+}
+
+func (s styleSheet) addRule(selectors string, rule declarations, conditional bool, shown map[string]bool) {
+	if rule == (declarations{}) {
+		return
+	}
+	for selector := range strings.SplitSeq(selectors, ",") {
+		selector = strings.TrimSpace(selector)
+		if !conditional && strings.Count(selector, ".") == 1 && !strings.ContainsAny(selector, " >+~:[#") {
+			old := s[selector]
+			s[selector] = declarations{
+				cmp.Or(rule.display, old.display), cmp.Or(rule.visibility, old.visibility), cmp.Or(rule.decoration, old.decoration),
+				cmp.Or(rule.alignment, old.alignment), cmp.Or(rule.font, old.font),
+			}
+		} else if rule.display != "" && rule.display != "none" || rule.visibility == "visible" {
+			for _, class := range strings.FieldsFunc(selector, func(r rune) bool { return strings.ContainsRune(". >+~:[#()", r) }) {
+				shown[class] = true
+			}
+		}
+	}
+}
+
+func withoutComments(css string) string {
+	var code strings.Builder
+	for css != "" {
+		before, comment, _ := strings.Cut(css, "/*")
+		code.WriteString(before)
+		_, css, _ = strings.Cut(comment, "*/")
+	}
+	return strings.ReplaceAll(code.String(), "<!--", "")
+}

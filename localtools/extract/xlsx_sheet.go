@@ -1,0 +1,251 @@
+package extract
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A sheetReader reads one worksheet. Its merged cells are listed after its rows,
+// so it is held whole.
+type sheetReader struct {
+	book *workbook
+	out  *writer // for the text of drawings, and for its limit on size
+	sheet
+	size, rowsRead int
+
+	// Some programs store 0 as the value of every formula.
+	zeroFormulas []sheetNote
+	hasResults   bool
+}
+
+// A sheetNote is text that belongs to a cell, but is stored apart from it.
+type sheetNote struct {
+	row, column int
+	text        string
+}
+
+func (b *workbook) readSheet(part sheetPart, out *writer) (*sheet, error) {
+	r := sheetReader{book: b, out: out}
+	relations, err := b.archive.relations(part.part)
+	if err != nil || part.part == "" { // a sheet of macros has no part
+		return &r.sheet, err
+	}
+	var merged []string
+	err = b.archive.parse(part.part, func(root node) {
+		for n := range root.descendants() {
+			switch {
+			case n.name == "row":
+				r.readRow(n)
+			case n.name == "mergeCell":
+				merged = append(merged, n.attr("ref"))
+			case n.name == "col" && isTrue(n.attr("hidden")) && len(r.hiddenColumns) < maxColumns:
+				r.hiddenColumns = append(r.hiddenColumns, [2]int{n.number("min") - 1, n.number("max") - 1})
+			}
+		}
+	})
+	if r.size > maxTextBytes {
+		return nil, tooLarge("its text is", maxTextBytes)
+	}
+	r.sort()
+	if b.uncalculated && !r.hasResults {
+		for _, formula := range r.zeroFormulas {
+			if cell := r.cell(formula.row, formula.column); cell != nil {
+				cell.text, cell.value = uncalculated(formula.text), ""
+			}
+		}
+	}
+	notes, notesErr := r.readNotes(relations)
+	r.attach(notes)
+	for _, area := range merged {
+		first, last, _ := strings.Cut(area, ":")
+		top, left := cellPosition(first)
+		bottom, right := cellPosition(last)
+		if cell := r.cell(top, left); cell != nil {
+			cell.rows, cell.columns = int32(max(bottom-top+1, 1)), int32(max(right-left+1, 1))
+		}
+	}
+	return &r.sheet, cmp.Or(err, notesErr)
+}
+
+// cellPosition turns "B3" into row 2 and column 1. What is missing is -1.
+func cellPosition(name string) (row, column int) {
+	digits := strings.TrimLeft(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+	for _, letter := range name[:len(name)-len(digits)] {
+		column = min(column*26+int(letter-'A')+1, maxColumns)
+	}
+	row, _ = strconv.Atoi(digits)
+	return min(max(row, 0), maxRows) - 1, column - 1
+}
+
+func (r *sheetReader) readRow(n node) {
+	row := sheetRow{number: r.rowsRead, hidden: isTrue(n.attr("hidden"))}
+	if number := n.number("r"); number > 0 {
+		row.number = number - 1
+	}
+	r.rowsRead = row.number + 1
+	row.cells = make([]sheetCell, 0, min(len(at(r.rows, len(r.rows)-1).cells), 64))
+	column := -1
+	for c := range n.children() {
+		if c.name != "c" || r.size > maxTextBytes {
+			continue
+		}
+		if _, named := cellPosition(c.attr("r")); named >= 0 {
+			column = named
+		} else {
+			column = min(column+1, maxColumns-1)
+		}
+		if cell := r.readCell(c, row.number, column); !isBlank(cell.text) {
+			row.cells = append(row.cells, cell)
+			r.size += len(cell.text) + cellCost
+		}
+	}
+	if len(row.cells) > 0 {
+		r.rows = append(r.rows, row)
+	}
+}
+
+func (r *sheetReader) readCell(c node, row, column int) sheetCell {
+	var text richText
+	stored, formula, hasValue, hasFormula := "", "", false, false
+	for n := range c.children() {
+		switch n.name {
+		case "v":
+			stored, hasValue = n.content(), true
+		case "f":
+			formula, hasFormula = n.content(), true
+		case "is":
+			text = readRichText(n)
+		}
+	}
+	style, kind := at(r.book.styles, c.number("s")), c.attr("t")
+	cell := sheetCell{column: int32(column), rows: 1, columns: 1}
+	switch {
+	case kind == "inlineStr":
+	case stored == "":
+		if hasFormula && (kind != "str" || !hasValue) { // a formula may well give an empty string
+			text.plain = uncalculated(formula)
+		}
+	case kind == "s":
+		index, _ := strconv.Atoi(strings.TrimSpace(stored))
+		text = at(r.book.texts, index)
+	case kind == "b":
+		text.plain = strings.ToUpper(strconv.FormatBool(isTrue(stored)))
+	case kind == "" || kind == "n":
+		cell.value, cell.format = stored, cmp.Or(style.format, &numberFormat{})
+		text.plain = cell.format.apply(stored, r.book.from1904)
+		style.font.script = baseline
+	default:
+		text.plain = unescapeCell(stored)
+	}
+	if hasFormula && stored == "0" {
+		r.zeroFormulas = append(r.zeroFormulas, sheetNote{row, column, formula})
+	} else if hasFormula && stored != "" {
+		r.hasResults = true
+	}
+	cell.text = text.show(style.font)
+	return cell
+}
+
+func uncalculated(formula string) string {
+	if formula == "" { // it is shared with another cell
+		return "[formula, not calculated]"
+	}
+	return "[=" + formula + ", not calculated]"
+}
+
+// readNotes reads the comments, check boxes and text boxes that lie over the cells.
+func (r *sheetReader) readNotes(relations []relation) (notes []sheetNote, err error) {
+	a := r.book.archive
+	comment := func(cell, author, text string) {
+		row, column := cellPosition(cell)
+		text = strings.TrimPrefix(text, author+":") // Excel starts a note with its author
+		notes = append(notes, sheetNote{row, column, "[" + commentLabel(author) + strings.TrimSpace(text) + "]"})
+	}
+	threaded := map[string]bool{}
+	err = a.scan(partOfKind(relations, "threadedComment"), func(n node) {
+		if n.name == "threadedComment" {
+			threaded[n.attr("ref")] = true
+			comment(n.attr("ref"), r.book.people[n.attr("personId")], n.load().child("text").allText())
+		}
+	})
+	var authors []string
+	err = cmp.Or(err, a.scan(partOfKind(relations, "comments"), func(n node) {
+		switch {
+		case n.name == "author":
+			authors = append(authors, n.content())
+		case n.name == "comment" && !threaded[n.attr("ref")]: // which has a copy here, for older programs
+			for part := range n.children() {
+				if part.name == "text" {
+					comment(n.attr("ref"), at(authors, n.number("authorId")), readRichText(part).show(textStyle{}))
+				}
+			}
+		}
+	}))
+	// Excel writes this part with unclosed tags at times, which is no reason to lose the sheet.
+	_ = a.scan(partOfKind(relations, "vmlDrawing"), func(n node) {
+		if n.name == "shape" {
+			notes = append(notes, checkBoxNotes(n.load())...)
+		}
+	})
+	r.drawings = r.out.capture(func() {
+		err = cmp.Or(err, a.scan(partOfKind(relations, "drawing"), (&drawing{out: r.out}).visit))
+	})
+	return notes, err
+}
+
+func checkBoxNotes(shape *element) []sheetNote {
+	control := shape.child("ClientData")
+	if kind := control.attr("ObjectType"); kind != "Checkbox" && kind != "Radio" {
+		return nil
+	}
+	// The anchor gives a column and a row, each with an offset, for two corners.
+	anchor := strings.Split(control.child("Anchor").allText(), ",")
+	corner := func(i int) int {
+		n, _ := strconv.Atoi(strings.TrimSpace(at(anchor, i)))
+		return n
+	}
+	box := tickMark(strings.TrimSpace(control.child("Checked").allText()) == "1")
+	return []sheetNote{{(corner(2) + corner(6)) / 2, corner(0), box + " " + shape.child("textbox").allText()}}
+}
+
+// attach adds each note to the text of its cell.
+func (r *sheetReader) attach(notes []sheetNote) {
+	for _, note := range notes {
+		if note.row >= 0 && note.column >= 0 && note.column < maxColumns {
+			cell := sheetCell{column: int32(note.column), rows: 1, columns: 1, note: note.text}
+			r.rows = append(r.rows, sheetRow{number: note.row, cells: []sheetCell{cell}})
+		}
+	}
+	if len(notes) > 0 {
+		r.sort()
+	}
+}
+
+// sort puts rows and cells in order, and joins those that have the same place.
+func (r *sheetReader) sort() {
+	slices.SortStableFunc(r.rows, func(a, b sheetRow) int { return cmp.Compare(a.number, b.number) })
+	rows := r.rows[:0]
+	for _, row := range r.rows {
+		if last := len(rows) - 1; last >= 0 && rows[last].number == row.number {
+			rows[last].cells = append(rows[last].cells, row.cells...)
+		} else {
+			rows = append(rows, row)
+		}
+	}
+	for i, row := range rows {
+		slices.SortStableFunc(row.cells, func(a, b sheetCell) int { return cmp.Compare(a.column, b.column) })
+		cells := row.cells[:0]
+		for _, cell := range row.cells {
+			const longestNote = 1 << 16
+			if last := len(cells) - 1; last < 0 || cells[last].column != cell.column {
+				cells = append(cells, cell)
+			} else if len(cells[last].note) < longestNote {
+				cells[last].note += " " + cell.text + cell.note
+			}
+		}
+		rows[i].cells = cells
+	}
+	r.rows = rows
+}
