@@ -167,7 +167,7 @@ func (c *crawl) inScope(base *url.URL, links []string) []*url.URL {
 
 func (c *crawl) enqueue(links []*url.URL) {
 	for _, link := range links {
-		if !c.scope.holds(link) || !c.frontier.see(link) || isNoPage(link) {
+		if !c.scope.holds(link) || !c.frontier.see(link) || isNoPage(link) || c.excludes(link) {
 			continue
 		}
 		if reason := extract.Refusal(link.Path, 0); reason != "" {
@@ -176,6 +176,11 @@ func (c *crawl) enqueue(links []*url.URL) {
 			c.frontier.push(c.scope.adopt(link))
 		}
 	}
+}
+
+// excludes takes a page whose address ends in a slash for a folder.
+func (c *crawl) excludes(address *url.URL) bool {
+	return !c.options.Exclude.Filter(c.scope.dir).Admits(strings.TrimPrefix(address.Path, c.scope.dir))
 }
 
 // isNoPage knows the addresses that nobody would miss: pictures, and the

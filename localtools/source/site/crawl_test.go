@@ -3,6 +3,7 @@ package site
 import (
 	"bytes"
 	"compress/gzip"
+	"docagent/localtools/source"
 	"fmt"
 	"net/http"
 	"strings"
@@ -192,4 +193,11 @@ func TestCrawlStopsAtMaxPages(t *testing.T) {
 	f.wantPages(f.open("/", Options{MaxPages: 5}), "/", "/a", "/b", "/c", "/d", "/gone: HTTP 404 Not Found")
 	f.wantWarnings("/: 5 pages read, 1 failed")
 	f.wantUnasked("/", "/a", "/b")
+}
+
+func TestExcludedPagesAreNotFetched(t *testing.T) {
+	f := serve(t, routes{"/docs/": linking("top", "a", "api/", "api/b", "c.pdf"), "/docs/a": linking("a")})
+	exclude, _ := source.ParseExclusions([]string{"api/", "*.pdf"})
+	f.wantPages(f.open("/docs/", Options{Exclude: exclude}), "/docs/", "/docs/a")
+	f.wantUnasked("/docs/api/", "/docs/api/b", "/docs/c.pdf")
 }

@@ -39,6 +39,8 @@ type Options struct {
 	Refresh bool
 	// PageOnly reads the document at the address, and none below it.
 	PageOnly bool
+	// Exclude leaves pages unfetched. Its patterns match paths below the address, or from the site's root.
+	Exclude source.Exclusions
 	// Progress hears, on any goroutine, how many of the pages known so far have
 	// been fetched. A crawl ends with a call in which both are 0.
 	Progress func(done, known int)
@@ -92,7 +94,7 @@ func (s *Site) settleIn(cacheDir string) error {
 		return err
 	}
 	s.cache = cacheOf(cacheDir, s.start)
-	s.dir = s.cache.path(addressesDir, fileName(fmt.Sprint(s.start, " ", s.options.PageOnly)))
+	s.dir = s.cache.path(addressesDir, fileName(fmt.Sprint(s.start, " ", s.options.PageOnly, s.options.Exclude)))
 	return errors.Join(os.MkdirAll(s.dir, 0o700), os.MkdirAll(s.cache.path(repliesDir), 0o700), source.Hide(cacheDir, sitesDir))
 }
 
