@@ -80,19 +80,19 @@ func (d *Docs) filesUnder(ctx context.Context, subfolder string) (files []source
 	if name == "" || err != nil {
 		return files, "", err
 	}
-	if i, isDocument := findFile(files, name); isDocument {
-		return files[i : i+1], "", nil
+	if _, isDocument := findFile(files, name); isDocument {
+		return filesAt(files, name), "", nil
 	}
 	return filesAt(files, name), name + "/", nil
 }
 
-// filesAt returns the document called name, or else the files below name.
+// filesAt returns the document called name and the files below name. A site may have both.
 func filesAt(files []source.File, name string) []source.File {
-	if i, isDocument := findFile(files, name); isDocument {
-		return files[i : i+1]
-	}
 	start, _ := findFile(files, name+"/")
 	end, _ := findFile(files, name+string('/'+1))
+	if i, isDocument := findFile(files, name); isDocument {
+		return slices.Concat(files[i:i+1], files[start:end])
+	}
 	return files[start:end]
 }
 

@@ -3,6 +3,7 @@ package localtools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"docagent/agent"
@@ -36,8 +37,11 @@ func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Res
 		}
 	}
 	pages := paginate(rows)
+	var subfolders []Entry
 	if len(pages) > maxFlatPages {
-		pages = paginate(sumSubfolders(rows, prefix))
+		var beside []Entry
+		subfolders, beside = sumSubfolders(rows, prefix)
+		pages = paginate(slices.Concat(subfolders, beside))
 	}
 	number := max(int(arguments.Page), 1)
 	if number > len(pages) {
@@ -49,8 +53,8 @@ func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Res
 	var listing strings.Builder
 	documents, hasSubfolders := len(rows), false
 	for _, row := range pages[number-1] {
-		switch i, isDocument := findFile(files, row.Path); {
-		case !isDocument:
+		switch i, _ := findFile(files, row.Path); {
+		case slices.Contains(subfolders, row):
 			hasSubfolders = true
 			fmt.Fprintf(&listing, "%s\t%s\n", row.Path, words.Count(int(row.Bytes), "document"))
 		case withholds(files[i]) != "":
@@ -86,17 +90,18 @@ func paginate(rows []Entry) (pages [][]Entry) {
 }
 
 // sumSubfolders returns a row for each subfolder of prefix, whose Bytes count
-// its documents, and then the documents that lie beside those.
-func sumSubfolders(rows []Entry, prefix string) []Entry {
+// its documents, and the documents that lie beside those.
+func sumSubfolders(rows []Entry, prefix string) (subfolders, documents []Entry) {
 	// A lone subfolder would only cost the model another call.
 	first, last := rows[0].Path, rows[len(rows)-1].Path
 	for subfolderOf(first, prefix) != "" && subfolderOf(first, prefix) == subfolderOf(last, prefix) {
 		prefix = subfolderOf(first, prefix)
 	}
-	var subfolders, documents []Entry
-	for _, row := range rows {
+	for i, row := range rows {
+		// The address of a site's page may end in a slash, with nothing below it.
+		isLast := i+1 == len(rows) || !strings.HasPrefix(rows[i+1].Path, row.Path)
 		switch subfolder := subfolderOf(row.Path, prefix); {
-		case subfolder == "":
+		case subfolder == "", subfolder == row.Path && isLast:
 			documents = append(documents, row)
 		case len(subfolders) > 0 && subfolders[len(subfolders)-1].Path == subfolder:
 			subfolders[len(subfolders)-1].Bytes++
@@ -104,7 +109,7 @@ func sumSubfolders(rows []Entry, prefix string) []Entry {
 			subfolders = append(subfolders, Entry{Path: subfolder, Bytes: 1})
 		}
 	}
-	return append(subfolders, documents...)
+	return subfolders, documents
 }
 
 // subfolderOf returns the folder just below prefix that holds path, if any.

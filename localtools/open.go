@@ -13,6 +13,7 @@ import (
 
 	"docagent/localtools/extract"
 	"docagent/localtools/source"
+	"docagent/localtools/source/site"
 )
 
 // Stdin is the name by which a user asks for standard input as a source.
@@ -20,10 +21,14 @@ const Stdin = "-"
 
 // Sources is what the user pointed at.
 type Sources struct {
-	// Names are folders, files, globs, archives, paths inside archives and [Stdin].
+	// Names are folders, files, globs, archives, paths inside archives, addresses and [Stdin].
 	Names []string
 	// Exclude holds patterns for what to leave out of all of them.
 	Exclude []string
+	// Site says how to read those of Names that are addresses. Its CacheDir and Exclude are filled in.
+	Site site.Options
+	// Background leaves sites to be fetched after OpenSources has returned, for a server that must answer at once.
+	Background bool
 	// ReadPipe returns all that a pipe holds: [Stdin], or one that has a path.
 	ReadPipe func(name string) (string, error)
 }
@@ -35,7 +40,7 @@ func OpenSources(ctx context.Context, sources Sources, options Options) (*Docs, 
 	if err != nil {
 		return nil, err
 	}
-	o := opener{ctx: ctx, options: options, exclusions: exclusions, readPipe: sources.ReadPipe, seen: map[string]bool{}, selections: map[source.Source]string{}}
+	o := opener{ctx: ctx, options: options, exclusions: exclusions, siteOptions: sources.Site, readPipe: sources.ReadPipe, seen: map[string]bool{}, selections: map[source.Source]string{}}
 	for _, name := range sources.Names {
 		if err == nil {
 			err = o.add(name)
@@ -56,6 +61,9 @@ func OpenSources(ctx context.Context, sources Sources, options Options) (*Docs, 
 	if err == nil {
 		err = d.checkSelections(ctx, o.selections)
 	}
+	if err == nil {
+		err = o.fetchSites(sources.Background)
+	}
 	if err != nil {
 		d.Close()
 		return nil, err
@@ -65,13 +73,15 @@ func OpenSources(ctx context.Context, sources Sources, options Options) (*Docs, 
 
 // An opener turns what the user typed into mounts.
 type opener struct {
-	ctx        context.Context
-	options    Options
-	exclusions source.Exclusions
-	readPipe   func(string) (string, error)
+	ctx         context.Context
+	options     Options
+	exclusions  source.Exclusions
+	readPipe    func(string) (string, error)
+	siteOptions site.Options
 
 	mounts     []source.Mount
 	files      []string // those that were named singly, which share mounts
+	sites      []*site.Site
 	origins    []origin
 	seen       map[string]bool          // the identities of origins
 	selections map[source.Source]string // the names of those that must hold something
@@ -83,7 +93,7 @@ func (o *opener) add(name string) error {
 		return o.addPipe(Stdin, source.PipedName)
 	}
 	if isAddress(name) {
-		return fmt.Errorf("%s is an address, which cannot be a source", name)
+		return o.addSite(name)
 	}
 	info, err := os.Stat(name)
 	switch {

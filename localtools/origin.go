@@ -109,6 +109,9 @@ func notFound(name string) error {
 			return fmt.Errorf("there is no file or folder %s; did you mean %s?", name, filepath.Join(dir, entry.Name()))
 		}
 	}
+	if host, _, hasPath := strings.Cut(name, "/"); strings.HasPrefix(host, "www.") || hasPath && strings.Index(host, ".") > 0 && entries == nil {
+		return fmt.Errorf("there is no file or folder %s; for a site, write https://%s", name, name)
+	}
 	return fmt.Errorf("there is no file or folder %s", name)
 }
 

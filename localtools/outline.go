@@ -19,6 +19,7 @@ type Section struct {
 	StartLine, EndLine int
 	Page               int // of the heading
 
+	anchor string
 	// trail is the title after those of the sections around it.
 	trail string
 }
@@ -37,7 +38,7 @@ func (d *Docs) Outline(ctx context.Context, path string) ([]Section, error) {
 		if line.Kind == extract.Heading && line.Offset == 0 {
 			open = slices.DeleteFunc(open, func(i int) bool { return sections[i].Level >= line.Level })
 			title := index.Title(&line)
-			section := Section{Level: line.Level, Title: title, StartLine: line.Number, Page: line.Page, trail: title}
+			section := Section{Level: line.Level, Title: title, StartLine: line.Number, Page: line.Page, anchor: line.Anchor, trail: title}
 			if len(open) > 0 {
 				section.trail = sections[open[len(open)-1]].trail + titleJoint + title
 			}
@@ -55,6 +56,7 @@ type Selection struct {
 	From, To int
 	Page     int
 	// Section is a title or a part of one, and may follow its parents' titles: "Setup > Linux".
+	// On a web page it may also be a heading's #anchor.
 	Section string
 }
 
@@ -131,6 +133,7 @@ func findSection(sections []Section, title string, from, to int) (Section, error
 	}
 	wanted := plainTitle(title)
 	for _, fits := range []func(Section) bool{
+		func(s Section) bool { return s.anchor != "" && title == "#"+s.anchor },
 		func(s Section) bool { return strings.HasSuffix(titleJoint+plainTitle(s.trail), titleJoint+wanted) },
 		func(s Section) bool { return strings.Contains(plainTitle(s.Title), wanted) },
 	} {

@@ -63,16 +63,12 @@ func readableRows(files []source.File) []Entry {
 	return rows
 }
 
-// topLevel splits what [sumSubfolders] returns for all of rows.
+// topLevel is [sumSubfolders] for all of rows, which may be none.
 func topLevel(rows []Entry) (subfolders, documents []Entry) {
 	if len(rows) == 0 {
 		return nil, nil
 	}
-	summed := sumSubfolders(rows, "")
-	if i := slices.IndexFunc(summed, func(row Entry) bool { return row.Bytes == 0 }); i >= 0 {
-		return summed[:i], summed[i:]
-	}
-	return summed, nil
+	return sumSubfolders(rows, "")
 }
 
 // nameMost names rows after label, if a good part of them fit in room. The
@@ -106,6 +102,9 @@ func namesWithin(rows []Entry, room int) (names []string) {
 // readmeRank is higher for the document that is likelier to introduce its
 // folder, and 0 for most. A translation, such as README.de.md, ranks low.
 func readmeRank(name string) int {
+	if strings.HasSuffix(name, "/") { // a site's index page
+		return 2
+	}
 	name = strings.ToLower(path.Base(name))
 	isProse := slices.Contains([]string{"", ".md", ".markdown", ".mdx", ".rst", ".txt", ".adoc", ".org", ".html"}, path.Ext(name))
 	switch {
@@ -147,7 +146,11 @@ func (d *Docs) readmeOpening(ctx context.Context, all listing, room int) (openin
 				break
 			}
 			passages := page.result().Passages
-			if len(passages) > 1 || passageSize(passages[0]) > room/len(paths) {
+			size := 0
+			for _, p := range passages {
+				size += passageSize(p)
+			}
+			if size > room/len(paths) {
 				break
 			}
 			fitting = slices.Clone(passages)

@@ -45,7 +45,11 @@ func (d *Docs) open(ctx context.Context, path string) (file *source.Content, nam
 	if walkErr != nil {
 		return nil, "", walkErr
 	}
-	if stored, ok := storedSpelling(name, files); ok && stored != name {
+	stored, ok := storedSpelling(name, files)
+	if isAddress(name) { // a site knows its pages only once it has been walked
+		stored, _ = d.sources.Rel(path)
+	}
+	if ok && stored != name || isAddress(name) {
 		if file, err = d.sources.Open(stored); err == nil {
 			return file, stored, nil
 		}

@@ -74,6 +74,7 @@ func readPageAt(c *cursor, to int) readerPage {
 	if len(page.passages) > 0 {
 		first := &page.passages[0]
 		first.Heading, first.Parents, first.Header = above.Heading, above.Parents, above.Header
+		first.Anchor = cmp.Or(first.Anchor, above.Anchor)
 	}
 	return page
 }
@@ -90,7 +91,7 @@ type readerPage struct {
 func (p *readerPage) add(line extract.Line) bool {
 	const numberBytes, headerBytes = len("123\t\n"), len("[1] :123-456 (page 7)\n\n")
 	last := len(p.passages) - 1
-	startsPassage := last < 0 || p.passages[last].Page != line.Page
+	startsPassage := last < 0 || p.passages[last].Page != line.Page || line.Anchor != ""
 	p.used += len(line.Text) + numberBytes
 	if startsPassage {
 		p.used += len(p.path) + headerBytes
@@ -100,7 +101,7 @@ func (p *readerPage) add(line extract.Line) bool {
 		p.next = line
 		return false
 	case startsPassage:
-		p.passages = append(p.passages, passage.Passage{Path: p.path, StartLine: line.Number, Offset: line.Offset, Page: line.Page})
+		p.passages = append(p.passages, passage.Passage{Path: p.path, StartLine: line.Number, Offset: line.Offset, Page: line.Page, Anchor: line.Anchor})
 		p.texts = append(p.texts, nil)
 		last++
 	case line.Offset == 0:

@@ -38,6 +38,9 @@ func (d *Docs) subfolder(name string, files []source.File) (string, error) {
 	if clean == "." || name == "/" {
 		return "", nil
 	}
+	if isAddress(name) && !strings.Contains(name, "index.html") {
+		clean = strings.TrimSuffix(clean, "index.html") // the folder is meant, and not its first page
+	}
 	if clean = strings.TrimSuffix(clean, "/"); outside == nil && len(filesAt(files, clean)) > 0 {
 		return clean, nil
 	}

@@ -8,16 +8,17 @@ import (
 	"docagent/internal/passage"
 )
 
-// withAnchors completes the anchors of a web page's headings, and takes them
-// from any other document, in which no link could use them.
+// withAnchors completes the anchors of a web page's headings.
 func withAnchors(name string, yield func(Line) bool) func(Line) bool {
-	isWeb := passage.IsURL(name)
-	isMarkdown := isWeb && extension(name) == ".md"
+	if !passage.IsURL(name) {
+		return yield
+	}
+	isMarkdown := extension(name) == ".md"
 	uses := map[string]int{}
 	return func(line Line) bool {
 		switch {
-		case !isWeb:
-			line.Anchor = ""
+		case line.Masked:
+			line.Anchor = "" // it may spell the secret
 		case isMarkdown && line.Kind == Heading && line.Offset == 0:
 			anchor := markdownAnchor(line)
 			if line.Anchor = anchor; anchor != "" && uses[anchor] > 0 {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"docagent/internal/mask"
+	"docagent/internal/passage"
 	"docagent/localtools/source"
 )
 
@@ -99,6 +100,9 @@ func (r *reading) read(ctx context.Context, content *source.Content, yield func(
 		return r.readGzip(ctx, content, yield)
 	}
 	convert := r.converterFor(format)
+	if format == ".html" && passage.IsURL(content.Name) {
+		convert = convertWebPage
+	}
 	if convert == nil {
 		return r.readText(ctx, content, format, yield)
 	}

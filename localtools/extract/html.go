@@ -25,6 +25,7 @@ func convertHTML(ctx context.Context, source *io.SectionReader, out *writer) err
 type htmlPage struct {
 	out       *writer
 	withTitle bool
+	web       *webPage // nil unless the page comes from a site
 	// linked returns the style sheet at an address, in the formats that hold their own.
 	linked func(href string) styleSheet
 
@@ -113,7 +114,9 @@ func (p *htmlPage) openElement(tag atom.Atom, closesItself bool) {
 	}
 	e := p.styledElement(tag)
 	p.open, p.out.style = append(p.open, e), e.style
-	if !e.removed {
+	if !e.removed && p.web != nil {
+		p.web.start(p, e)
+	} else if !e.removed {
 		p.start(e)
 	}
 	if closesItself || isVoid(tag) {
@@ -182,7 +185,9 @@ func (p *htmlPage) closeFrom(index int) {
 	for len(p.open) > index {
 		e := *p.current()
 		p.open = p.open[:len(p.open)-1]
-		if !e.removed {
+		if !e.removed && p.web != nil {
+			p.web.end(p, e)
+		} else if !e.removed {
 			p.end(e)
 		}
 		p.out.style = p.current().style
@@ -193,7 +198,7 @@ func (p *htmlPage) text(text []byte) {
 	switch e := p.current(); {
 	case e.tag == atom.Style:
 		p.sheets[0].add(string(text))
-	case e.removed:
+	case e.removed, p.web != nil && !p.web.shows(text, e):
 	case p.options.open:
 		p.options.addText(text)
 	case p.code != nil && !e.style.hidden:

@@ -14,6 +14,8 @@ const (
 	// kindMark is followed by a letter for the Kind of the next line. A
 	// heading's leading #s give its level.
 	kindMark = "\x01"
+	// anchorMark is followed by the anchor of the next heading.
+	anchorMark = kindMark + "#"
 )
 
 // mark returns the line that gives the next one this kind.
@@ -31,12 +33,17 @@ func (text markedText) each(ctx context.Context, yield func(Line) bool) error {
 	lines := splitter{pending: string(text), atEnd: true}
 	marks, page := 0, 0
 	var kind, nextKind Kind
+	var anchor string
 	return lines.each(ctx, func(line Line) bool {
 		marked, isMark := markedKind(line.Text)
 		switch {
 		case line.Text == pageMark:
 			marks++
 			page++
+			return true
+		case strings.HasPrefix(line.Text, anchorMark):
+			marks++
+			anchor = line.Text[len(anchorMark):]
 			return true
 		case isMark:
 			marks++
@@ -49,6 +56,7 @@ func (text markedText) each(ctx context.Context, yield func(Line) bool) error {
 		if kind == Heading && line.Offset == 0 {
 			title := strings.TrimLeft(line.Text, "#")
 			line.Level, line.Title = len(line.Text)-len(title), strings.TrimSpace(title)
+			line.Anchor, anchor = anchor, ""
 		}
 		if kind == DocumentTitle && line.Offset == 0 {
 			line.Title = line.Text

@@ -15,6 +15,7 @@ type writer struct {
 	spaceDue bool   // a space is written only once more text follows it
 	label    string // goes before the next text: a bullet, or a note's number
 	level    int    // of the heading that line is
+	anchor   string // of that heading
 	kind     Kind   // of line, unless it is a heading
 
 	// style applies to all that is written until it is changed.
@@ -92,6 +93,9 @@ func (w *writer) endLine() {
 	if len(w.line) > 0 {
 		if w.level > 0 {
 			const deepest = "######"
+			if w.anchor != "" {
+				w.done.WriteString(anchorMark + w.anchor + "\n")
+			}
 			w.done.WriteString(Heading.mark() + deepest[:min(w.level, len(deepest))] + " ")
 		} else {
 			w.mark(w.kind)
@@ -103,7 +107,7 @@ func (w *writer) endLine() {
 		w.done.Write(w.asides)
 		w.asides = w.asides[:0]
 	}
-	w.line, w.spaceDue, w.level, w.kind = w.line[:0], false, 0, Text
+	w.line, w.spaceDue, w.level, w.kind, w.anchor = w.line[:0], false, 0, Text, ""
 }
 
 // mark gives the next line its kind.

@@ -273,6 +273,9 @@ func (text markedText) oneLine() string {
 	var joined strings.Builder
 	kind, separator := Text, ""
 	for line := range strings.SplitSeq(line, "\n") {
+		if strings.HasPrefix(line, anchorMark) {
+			continue
+		}
 		if marked, ok := markedKind(line); ok {
 			kind = marked
 			continue

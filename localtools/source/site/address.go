@@ -10,12 +10,6 @@ import (
 
 const maxAddressBytes = 2000
 
-// IsAddress reports whether what the user typed is a web address and not a path.
-func IsAddress(typed string) bool {
-	scheme, _, found := strings.Cut(strings.TrimSpace(typed), "://")
-	return found && (strings.EqualFold(scheme, "http") || strings.EqualFold(scheme, "https"))
-}
-
 // parseAddress reads an address that the user typed. Its errors do not quote
 // the address, which may hold a password.
 func parseAddress(typed string) (*url.URL, error) {
@@ -23,7 +17,7 @@ func parseAddress(typed string) (*url.URL, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("not a web address: %w", errors.Unwrap(err))
-	case !IsAddress(typed) || address.Hostname() == "":
+	case address.Scheme != "http" && address.Scheme != "https", address.Hostname() == "":
 		return nil, errors.New("not a web address: write it as https://example.org/docs/")
 	case address.User != nil:
 		return nil, errors.New("the address holds a user name or password, and no credential is ever sent: save the pages, and name their folder")

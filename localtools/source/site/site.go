@@ -17,7 +17,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -59,8 +58,8 @@ type Site struct {
 
 	manifest atomic.Pointer[manifest]
 
-	mu      sync.Mutex // held by a walk
-	stamp   int64      // of the manifest's file
+	walking chan struct{} // held by a walk; unlike a mutex, it can be given up on
+	stamp   int64         // of the manifest's file
 	retryAt time.Time
 }
 
@@ -74,7 +73,7 @@ func Open(address string, options Options) (*Site, error) {
 	if options.Progress == nil {
 		options.Progress = func(int, int) {}
 	}
-	s := &Site{start: start, options: options, backoff: 250 * time.Millisecond}
+	s := &Site{start: start, options: options, backoff: 250 * time.Millisecond, walking: make(chan struct{}, 1)}
 	if options.CacheDir != "" && s.settleIn(options.CacheDir) == nil {
 		return s, nil
 	}
@@ -114,8 +113,12 @@ func (s *Site) Close() error { return os.RemoveAll(s.temporary) }
 
 // Walk returns the site's pages, and crawls it first if they are not fresh.
 func (s *Site) Walk(ctx context.Context) ([]source.File, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	select {
+	case s.walking <- struct{}{}:
+		defer func() { <-s.walking }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 	m := s.manifest.Load()
 	if m == nil || s.stamp != s.manifestStamp() || !m.serves(s.options.MaxPages) && time.Now().After(s.retryAt) {
 		var err error
