@@ -17,6 +17,8 @@ type Outcome struct {
 	Usage      Usage           `json:"usage"`
 	DurationMS int64           `json:"duration_ms"`
 	Error      string          `json:"error,omitempty"`
+	// Err is the error that Error words. A log does not keep it.
+	Err error `json:"-"`
 	// Exchange is what a follow-up should remember, if there is an answer.
 	Exchange *Exchange `json:"exchange,omitempty"`
 }
@@ -36,7 +38,7 @@ func (o Outcome) Usable() bool {
 func (o *Outcome) End(err error, start time.Time) {
 	o.Stop, o.DurationMS = StopOf(err), time.Since(start).Milliseconds()
 	if err != nil {
-		o.Error = err.Error()
+		o.Error, o.Err = err.Error(), err
 	}
 	if !o.Usable() {
 		o.Exchange = nil

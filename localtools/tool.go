@@ -12,7 +12,9 @@ import (
 	"strings"
 
 	"docagent/agent"
+	"docagent/internal/passage"
 	"docagent/internal/toolschema"
+	"docagent/localtools/source"
 )
 
 // A tool is a function of typed arguments, offered to the model.
@@ -47,7 +49,13 @@ func (t tool[Arguments]) Call(ctx context.Context, raw json.RawMessage) (agent.R
 			return agent.Result{}, err
 		}
 	}
-	return t.run(ctx, arguments)
+	result, err := t.run(ctx, arguments)
+	for i, p := range result.Passages {
+		if p.Path == source.PipedName {
+			result.Passages[i].Source = passage.Stdin
+		}
+	}
+	return result, err
 }
 
 // refuseUnknown keeps a misnamed argument from being ignored, which would pass

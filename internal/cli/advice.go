@@ -12,6 +12,10 @@ const giveToken = "give it a valid token: DOCS_MCP_TOKEN with DOCS_MCP_URL, or -
 var advice = [...]string{
 	remedy.RaiseIterations:  "raise --max-iterations",
 	remedy.AskAgain:         "ask again, or try another --model",
+	remedy.AskAfresh:        "ask without --continue first",
+	remedy.AllowByFlag:      "pass --%s %s to allow it",
+	remedy.NameFolder:       "name a folder with -d DIR, or use -d . for this one",
+	remedy.KeepLogElsewhere: "use --log-dir DIR or --no-log",
 	remedy.RaiseTimeout:     "raise --timeout",
 	remedy.RaiseBudget:      "raise --budget",
 	remedy.LowerBudget:      "set a lower --budget",
@@ -32,14 +36,17 @@ var advice = [...]string{
 	remedy.CheckNetwork:        "check the network, or use --offline",
 	remedy.LeaveOutTemperature: "leave --temperature out",
 	remedy.SetKey:              "set GROQ_API_KEY (free at https://console.groq.com/keys), name another server with --base-url, or use --offline, which needs no model",
-	remedy.NameBaseURL:         "pass --base-url %s to allow it",
 
 	remedy.RaiseMaxPages: "raise --max-pages, or name a smaller part of the site",
 
-	remedy.CheckRemote:    "check --remote and its token",
-	remedy.LeaveOutHosted: "leave --hosted out, so that docagent can keep to the budget",
-	remedy.GiveToken:      giveToken,
-	remedy.SignIn:         "run the command once at a terminal, or " + giveToken,
+	remedy.NameRemote:      "use --hosted only with --remote URL",
+	remedy.OpenTunnel:      "open a tunnel with `ngrok http 8080`, run `docagent serve docs --transport http --allow-host NAME` with DOCAGENT_SERVE_TOKEN set, and pass --remote https://NAME/mcp",
+	remedy.NameServer:      "name one with --server",
+	remedy.NameKnownServer: "use %s, or an entry of --mcp-config FILE",
+	remedy.CheckRemote:     "check --remote and its token",
+	remedy.LeaveOutHosted:  "leave --hosted out, so that docagent can keep to the budget",
+	remedy.GiveToken:       giveToken,
+	remedy.SignIn:          "run the command once at a terminal, or " + giveToken,
 
 	remedy.ChooseAddress:     "choose another address with --addr",
 	remedy.ChooseAuth:        "start the server with DOCAGENT_SERVE_TOKEN set, or with --no-auth to let anyone in",

@@ -8,57 +8,50 @@ import (
 
 	"docagent/agent"
 	"docagent/agent/cite"
+	"docagent/internal/ask"
+	"docagent/internal/passage"
 	"docagent/internal/ui"
 )
 
-// An answer is a finished run, ready to print.
-type answer struct {
-	agent.Outcome
-	question, model, log string
-	// folder is put before cited paths, so that they open from the working folder.
-	folder string
-	// structured says that the answer is JSON.
-	structured bool
-	err        error
+// A jsonAnswer is what ask --json prints. Scripts rely on its fields.
+type jsonAnswer struct {
+	Question string `json:"question"`
+	// Answer is a string or, under a schema, the JSON value itself.
+	Answer     any             `json:"answer"`
+	Stop       agent.Stop      `json:"stop"`
+	Citations  []cite.Citation `json:"citations"`
+	Iterations int             `json:"iterations"`
+	ToolCalls  []agent.ToolUse `json:"tool_calls"`
+	Usage      agent.Usage     `json:"usage"`
+	Model      string          `json:"model"`
+	DurationMS int64           `json:"duration_ms"`
+	Log        string          `json:"log"`
+	Error      string          `json:"error,omitempty"`
 }
 
-// failedAnswer stands for a run that could not start.
-func failedAnswer(question string, err error) answer {
-	return answer{question: question, err: err, Outcome: agent.Outcome{Stop: agent.StopOf(err), Error: err.Error()}}
-}
-
-// object is what ask --json prints. Scripts rely on its fields.
-func (r answer) object() any {
-	var text any = r.Answer
-	if r.structured {
-		if text = nil; r.Usable() {
-			text = json.RawMessage(r.Answer)
+func jsonOf(r ask.Answer) jsonAnswer {
+	object := jsonAnswer{
+		Question: r.Question, Answer: r.Answer, Stop: r.Stop, Citations: append([]cite.Citation{}, r.Citations...),
+		Iterations: r.Iterations, ToolCalls: append([]agent.ToolUse{}, r.ToolCalls...), Usage: r.Usage,
+		Model: r.Model, DurationMS: r.DurationMS, Log: r.Log, Error: r.Error,
+	}
+	if r.Err != nil {
+		object.Error = explain(r.Err)
+	}
+	if r.Structured {
+		if object.Answer = nil; r.Usable() {
+			object.Answer = json.RawMessage(r.Answer)
 		}
 	}
-	return struct {
-		Question   string          `json:"question"`
-		Answer     any             `json:"answer"`
-		Stop       agent.Stop      `json:"stop"`
-		Citations  []cite.Citation `json:"citations"`
-		Iterations int             `json:"iterations"`
-		ToolCalls  []agent.ToolUse `json:"tool_calls"`
-		Usage      agent.Usage     `json:"usage"`
-		Model      string          `json:"model"`
-		DurationMS int64           `json:"duration_ms"`
-		Log        string          `json:"log"`
-		Error      string          `json:"error,omitempty"`
-	}{
-		r.question, text, r.Stop, append([]cite.Citation{}, r.Citations...), r.Iterations,
-		append([]agent.ToolUse{}, r.ToolCalls...), r.Usage, r.model, r.DurationMS, r.log, r.Error,
-	}
+	return object
 }
 
-// markdown is the answer with its source list.
-func (r answer) markdown() string {
+// withSources is the answer with its source list, as Markdown.
+func withSources(r ask.Answer) string {
 	var sources strings.Builder
 	for _, citation := range r.Citations {
 		if citation.Verified {
-			sources.WriteString("\n" + r.source(citation))
+			sources.WriteString("\n" + sourceLine(r, citation))
 		}
 	}
 	if sources.Len() == 0 {
@@ -67,12 +60,18 @@ func (r answer) markdown() string {
 	return r.Answer + "\n\nSources:" + sources.String()
 }
 
-// source is a citation's line in the source list.
-func (r answer) source(citation cite.Citation) string {
-	if citation.Path != agent.PipedName {
-		citation.Path = filepath.Join(r.folder, filepath.FromSlash(citation.Path))
+// sourceLine is a citation's line in the source list.
+func sourceLine(r ask.Answer, citation cite.Citation) string {
+	server, served := citation.Source.Server()
+	// The built-in docs server is given our own folder.
+	if citation.Source == passage.Local && citation.Path != agent.PipedName || served && server == "docs" && r.Folder != "" && !r.SeveralSources {
+		citation.Path, served = filepath.Join(r.Folder, filepath.FromSlash(citation.Path)), false
 	}
-	location := strings.ReplaceAll(citation.Location(), "\n", " ")
+	location := citation.Location()
+	if served && r.SeveralSources {
+		location += " (on " + server + ")"
+	}
+	location = strings.ReplaceAll(location, "\n", " ")
 	if citation.Number == 0 {
 		return "- " + location
 	}
@@ -87,11 +86,11 @@ func (a *app) printJSON(value any, secrets *strings.Replacer) {
 
 // printAnswer prints an answer only if it is whole, though a person may also
 // keep the start of one that they have watched being cut off.
-func (a *app) printAnswer(r answer, secrets *strings.Replacer) {
+func (a *app) printAnswer(r ask.Answer, secrets *strings.Replacer) {
 	switch {
-	case r.structured && r.Usable():
+	case r.Structured && r.Usable():
 		a.printJSON(json.RawMessage(r.Answer), secrets)
 	case r.Usable(), r.Stop == agent.Truncated && r.Answer != "" && a.stdout.TTY:
-		a.stdout.Printf("%s", ui.Markdown(a.stdout, ui.Clean(secrets.Replace(r.markdown()))))
+		a.stdout.Printf("%s", ui.Markdown(a.stdout, ui.Clean(secrets.Replace(withSources(r)))))
 	}
 }

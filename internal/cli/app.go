@@ -1,5 +1,5 @@
-// Package cli is docagent's command line: one file a command, the settings,
-// and the map from errors to exit statuses.
+// Package cli is docagent's command line: one file a command, and the only map
+// from errors to exit statuses and to advice about flags.
 package cli
 
 import (
@@ -11,6 +11,7 @@ import (
 	"github.com/fatih/color"
 	"github.com/urfave/cli/v2"
 
+	"docagent/internal/config"
 	"docagent/internal/ui"
 	"docagent/internal/version"
 )
@@ -19,7 +20,7 @@ import (
 type app struct {
 	stdin          *os.File
 	stdout, stderr *ui.Stream
-	env            environment
+	settings       *config.Settings
 	interrupts     *interrupts
 	// quiet is -q. Warnings and errors still print.
 	quiet bool
@@ -27,7 +28,7 @@ type app struct {
 
 // Run carries out one command line and returns its exit status.
 func Run(ctx context.Context, args []string, signals <-chan os.Signal) int {
-	a := &app{stdin: os.Stdin, stdout: ui.NewStream(os.Stdout), stderr: ui.NewStream(os.Stderr)}
+	a := &app{stdin: os.Stdin, stdout: ui.NewStream(os.Stdout), stderr: ui.NewStream(os.Stderr), settings: &config.Settings{}}
 	ctx, a.interrupts = watchInterrupts(ctx, signals)
 
 	root := a.root()
@@ -108,8 +109,26 @@ func (a *app) prepare(c *cli.Context) (err error) {
 	if c.Bool("no-color") {
 		a.stdout.Color, a.stderr.Color = false, false
 	}
-	a.env, err = loadEnvironment(".env")
+	a.settings, err = config.Load(givenFlags(c), ".env")
 	return err
+}
+
+// givenFlags returns the flags that the command line has, as settings.
+func givenFlags(c *cli.Context) (given []config.Value) {
+	for _, flag := range c.Command.Flags {
+		name := flag.Names()[0]
+		if !c.IsSet(name) {
+			continue
+		}
+		texts := []string{fmt.Sprint(c.Value(name))}
+		if _, repeats := flag.(*cli.StringSliceFlag); repeats {
+			texts = c.StringSlice(name)
+		}
+		for _, text := range texts {
+			given = append(given, config.Value{Key: config.Key(name), Name: dashed(name), Text: text, Origin: config.Flag})
+		}
+	}
+	return given
 }
 
 // warn tells the user about something that does not stop the command.

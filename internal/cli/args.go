@@ -162,3 +162,21 @@ func nearest(word string, names []string) string {
 	}
 	return best
 }
+
+// mistypedCommand returns the command that the first of several words is one
+// slip away from. A question may be typed without quotes, so everyday words stay words.
+func mistypedCommand(words, commands []string) string {
+	const everyday = " what that chart cheat cat hat last lost lift lint lisp least real ready reads head lead road dead bread red " +
+		"task mask as ash asks map tcp gcp scp mvp ssl sqs server served serves log logo dogs legs model modes starch explode explorer lists outlines doctors "
+	if len(words) < 2 || strings.HasSuffix(words[len(words)-1], "?") || strings.Contains(everyday, " "+words[0]+" ") {
+		return ""
+	}
+	sorted := func(word string) string { return string(slices.Sorted(slices.Values([]rune(word)))) }
+	for _, command := range commands {
+		edits := levenshtein.ComputeDistance(words[0], command)
+		if swapped := edits == 2 && sorted(words[0]) == sorted(command); (edits == 1 || swapped) && words[0] == strings.ToLower(words[0]) {
+			return command
+		}
+	}
+	return ""
+}

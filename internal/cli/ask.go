@@ -1,12 +1,15 @@
 package cli
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"docagent/agent"
+	"docagent/internal/ask"
+	"docagent/internal/config"
 	"docagent/internal/words"
 )
 
@@ -34,7 +37,7 @@ func askFlags() []cli.Flag {
 		jsonFlag(),
 		boolFlag("continue", "follow up on the last run over the same folder or server"),
 		boolFlag("batch", "answer each line of stdin, as JSON"),
-		&cli.IntFlag{Name: "jobs", Value: 4, Usage: "answer `N` questions of a batch at once"},
+		&cli.IntFlag{Name: "jobs", Value: config.DefaultJobs, Usage: "answer `N` questions of a batch at once"},
 		&cli.StringFlag{Name: "schema", Usage: "answer in JSON that matches the JSON Schema in `FILE`", TakesFile: true},
 		boolFlag("no-stdin", "leave stdin alone", "n"),
 	}, modelFlags(), loopFlags(), serverFlags(), []cli.Flag{
@@ -42,72 +45,101 @@ func askFlags() []cli.Flag {
 	})
 }
 
-// noCommand is ask, unless its one word looks like a mistyped command.
+// noCommand is ask, unless its first word looks like a mistyped command.
 func (a *app) noCommand(c *cli.Context) error {
-	if word := c.Args().First(); c.NArg() == 1 && word != "" && strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz-") == "" {
-		if near := nearest(word, commandNames(c.App.Commands)); near != "" {
-			return usageError("unknown command %q; did you mean %s?", word, near)
+	word, commands := c.Args().First(), commandNames(c.App.Commands)
+	near := mistypedCommand(c.Args().Slice(), commands)
+	if c.NArg() == 1 && word != "" && strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz-") == "" {
+		if near = nearest(word, commands); near == "" {
+			return usageError("unknown command %q; to ask it as a question, use docagent ask %[1]s, or see docagent --help", word)
 		}
-		return usageError("unknown command %q; to ask it as a question, use docagent ask %[1]s, or see docagent --help", word)
+	}
+	if near != "" {
+		return usageError("unknown command %q; did you mean %s? A question can follow docagent ask", word, near)
 	}
 	return a.ask(c)
 }
 
-func (a *app) ask(c *cli.Context) error {
-	if c.Bool("batch") {
-		return a.batch(c)
-	}
-	if c.NArg() == 0 && a.interactive() && a.stdout.TTY {
-		return a.converse(c)
-	}
-	var k *asker
-	question, err := a.question(c)
-	if err == nil {
-		k, err = a.openAsker(c, question.Context != "" || c.Bool("continue"))
-	}
-	if err == nil {
-		defer k.toolset.close()
-		question.Earlier, err = k.earlier(c)
-	}
-	if err != nil {
-		if c.Bool("json") {
-			a.printJSON(failedAnswer(question.Text, err).object(), a.env.secrets())
-		}
-		return err
-	}
-	return k.askAloud(c.Context, question).err
+// An askRequest is the part of ask's command line that is no setting.
+type askRequest struct {
+	ask.Options
+	words                          []string
+	json, batch, follows, useStdin bool
 }
 
-// openAsker is newAsker for the tools that the flags name. The caller closes them.
-func (a *app) openAsker(c *cli.Context, hasContext bool) (*asker, error) {
-	given := func(flag string) bool { return c.Bool(flag) || flag == "schema" && c.IsSet(flag) }
+func readAskRequest(c *cli.Context) (request askRequest, err error) {
+	request = askRequest{
+		Options: ask.Options{Offline: c.Bool("offline"), Hosted: c.Bool("hosted")},
+		words:   c.Args().Slice(), json: c.Bool("json"), batch: c.Bool("batch"), follows: c.Bool("continue"), useStdin: !c.Bool("no-stdin"),
+	}
+	given := func(flag string) bool { return c.IsSet(flag) && c.Value(flag) != false }
 	for _, clash := range [][2]string{{"offline", "schema"}, {"offline", "hosted"}, {"offline", "continue"}, {"batch", "continue"}, {"batch", "no-stdin"}} {
 		if given(clash[0]) && given(clash[1]) {
-			return nil, usageError("--%s and --%s do not go together; leave one out", clash[0], clash[1])
+			return request, usageError("--%s and --%s do not go together; leave one out", clash[0], clash[1])
 		}
 	}
-	tools, err := a.openToolset(c, hasContext)
-	if err != nil {
-		return nil, err
+	if c.IsSet("schema") {
+		if request.Schema, err = readSchema(c.String("schema")); err != nil {
+			return request, usageError("--schema %s: %w", c.String("schema"), err)
+		}
 	}
-	k, err := a.newAsker(c, tools)
-	if err != nil {
-		tools.close()
+	return request, nil
+}
+
+func (a *app) ask(c *cli.Context) error {
+	request, err := readAskRequest(c)
+	switch {
+	case err != nil:
+		return a.failedToAsk(request, strings.Join(request.words, " "), err)
+	case request.batch:
+		return a.batch(c.Context, request)
+	case len(request.words) == 0 && a.interactive() && a.stdout.TTY:
+		return a.converse(c.Context, request)
+	default:
+		return a.askOnce(c.Context, request)
 	}
-	return k, err
+}
+
+func (a *app) askOnce(ctx context.Context, request askRequest) error {
+	question, err := a.question(ctx, request)
+	if err != nil {
+		return a.failedToAsk(request, question.Text, err)
+	}
+	asker, err := a.openAsker(request, question.Context != "" || request.follows)
+	if err != nil {
+		return a.failedToAsk(request, question.Text, err)
+	}
+	defer asker.Toolset.Close()
+	if request.follows {
+		if question.Earlier, err = a.lastConversation(asker); err != nil {
+			return a.failedToAsk(request, question.Text, err)
+		}
+	}
+	return a.askAloud(ctx, asker, question, request.json).Err
+}
+
+// failedToAsk keeps the promise that --json prints an object whatever happens.
+func (a *app) failedToAsk(request askRequest, question string, err error) error {
+	if request.json && !request.batch {
+		a.printJSON(jsonOf(ask.Failed(question, err)), a.settings.Redactor())
+	}
+	return err
 }
 
 // question takes the question from the arguments, or else from stdin.
-func (a *app) question(c *cli.Context) (agent.Question, error) {
-	question := agent.Question{Text: strings.TrimSpace(strings.Join(c.Args().Slice(), " "))}
-	if !c.Bool("no-stdin") && a.stdinIsOurs() && (question.Text != "" || c.NArg() == 0) {
-		piped, err := a.readStdin(c.Context)
+func (a *app) question(ctx context.Context, request askRequest) (agent.Question, error) {
+	question := agent.Question{Text: strings.TrimSpace(strings.Join(request.words, " "))}
+	if request.useStdin && a.stdinIsOurs() && (question.Text != "" || len(request.words) == 0) {
+		piped, err := a.readStdin(ctx)
 		switch {
 		case err != nil:
 			return question, err
 		case question.Text == "":
 			question.Text = strings.TrimSpace(piped)
 		case piped != "":
+			if err := a.refuseRestOfLoop(piped, question.Text); err != nil {
+				return question, err
+			}
 			question.Context = piped
 			a.note("Read %s (%s) from stdin as context; -n leaves stdin alone, and --batch asks each line.",
 				words.Size(int64(len(piped))), words.Count(strings.Count(piped, "\n")+1, "line"))

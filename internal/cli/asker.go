@@ -3,106 +3,107 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
-	"time"
-
-	"github.com/urfave/cli/v2"
+	"slices"
 
 	"docagent/agent"
-	"docagent/internal/runlog"
+	"docagent/internal/ask"
+	"docagent/internal/config"
+	"docagent/internal/ui"
 	"docagent/mcpclient"
 )
 
-// An asker puts questions to the agent as the flags describe it. One asker
-// serves a single question, a conversation or all the jobs of a batch.
-type asker struct {
-	app      *app
-	toolset  *toolset
-	recorder *recorder
-	agent    agent.Agent
-	timeout  time.Duration
-	offline  bool
-	json     bool
-}
-
-func (a *app) newAsker(c *cli.Context, tools *toolset) (k *asker, err error) {
-	k = &asker{app: a, toolset: tools, timeout: c.Duration("timeout"), offline: c.Bool("offline"), json: c.Bool("json")}
-	k.agent = agent.Agent{
-		Tools:         tools.tools,
-		Only:          commaList(c, "tools"),
-		Approve:       approver(commaList(c, "allow"), !c.Bool("batch")),
-		MaxIterations: c.Int("max-iterations"),
-		Instructions:  c.String("system"),
-		Prefetch:      !c.Bool("no-prefetch"),
+// openToolset opens the folder and names the servers. With piped context, a missing ./docs is no error.
+func (a *app) openToolset(hasContext bool) (t *ask.Toolset, err error) {
+	t = &ask.Toolset{}
+	if t.Targets, err = a.targets(); err != nil {
+		return nil, err
 	}
-	if k.agent.MaxIterations < 1 || k.timeout < 0 {
-		return nil, usageError("--max-iterations and --timeout must be above 0")
-	}
-	if c.IsSet("schema") {
-		if k.agent.Schema, err = readSchema(c.String("schema")); err != nil {
-			return nil, usageError("--schema %s: %w", c.String("schema"), err)
-		}
-	}
-	header := runlog.Header{Source: tools.source(), Folder: tools.folder, Structured: k.agent.Schema != nil}
-	if !k.offline {
-		m, err := a.openModel(c)
-		if err != nil {
+	if len(t.Targets) > 0 {
+		if t.Options, err = a.clientOptions(); err != nil {
 			return nil, err
 		}
-		header.Model, k.agent.Model, k.agent.Budget = m.Model(), m.Client, m.budget
-		k.agent.ToolContext = func(ctx context.Context, emit func(agent.Event)) context.Context {
-			return mcpclient.WithSampler(ctx, m.sampler(emit))
-		}
-		if c.Bool("hosted") {
-			if err := k.host(m, commaList(c, "allow")); err != nil {
-				return nil, err
-			}
-		}
 	}
-	k.recorder, err = a.newRecorder(c, header, tools.secrets()...)
-	return k, err
+	served := slices.Contains(a.settings.List(config.Server), "docs")
+	local := len(t.Targets) == 0 || a.settings.Get(config.Docs).Origin == config.Flag && !served
+	if !local && !served {
+		return t, nil
+	}
+	t.Folder, err = a.settings.DocsDir()
+	switch {
+	case !local, hasContext && errors.Is(err, config.ErrNoDefaultDocs):
+		return t, nil
+	case err != nil:
+		return nil, err
+	}
+	t.Docs, err = a.openFolder(t.Folder)
+	return t, err
 }
 
-// ask runs one question, with a log of its own. watch sees each event.
-func (k *asker) ask(ctx context.Context, question agent.Question, watch func(agent.Event)) answer {
-	if k.timeout > 0 {
-		var cancel context.CancelFunc
-		late := agent.Fail(agent.Timeout, fmt.Errorf("no answer within %s; raise --timeout", k.timeout))
-		ctx, cancel = context.WithTimeoutCause(ctx, k.timeout, late)
-		defer cancel()
+// openAsker returns an asker over the tools that the settings name. The caller closes its Toolset.
+func (a *app) openAsker(request askRequest, hasContext bool) (*ask.Asker, error) {
+	tools, err := a.openToolset(hasContext)
+	if err != nil {
+		return nil, err
 	}
-	if k.offline {
-		return k.quote(ctx, question)
+	user := a.user()
+	if request.batch {
+		user.CanConfirm = func() bool { return false }
 	}
-	if question.Context == "" || k.agent.Budget.HoldsContext(question.Context) {
-		r := k.run(ctx, k.agent, question, watch)
-		// The server may turn out to take less than we thought.
-		if question.Context == "" || !errors.Is(r.err, agent.ErrNoRoom) || len(r.ToolCalls) > 0 {
-			return r
-		}
+	asker, err := ask.New(a.settings, tools, request.Options, user)
+	if err != nil {
+		tools.Close()
 	}
-	return k.askOverPiped(ctx, question, watch)
+	return asker, err
 }
 
-func (k *asker) run(ctx context.Context, loop agent.Agent, question agent.Question, watch func(agent.Event)) answer {
-	r := answer{question: question.Text, model: k.recorder.header.Model, folder: k.toolset.folder, structured: loop.Schema != nil}
-	r.log = k.recorder.record(watch, func(emit func(agent.Event)) {
-		r.Outcome, r.err = loop.Ask(ctx, question, emit)
-	})
-	return r
+func (a *app) user() ask.User {
+	return ask.User{
+		Note:       func(message string) { a.note("%s", message) },
+		Warn:       func(message string) { a.warn("%s", message) },
+		Explain:    explain,
+		CanConfirm: ui.CanAsk,
+		Confirm:    ui.Confirm,
+	}
 }
 
-// askAloud is ask with the trace on stderr and the answer on stdout.
-func (k *asker) askAloud(ctx context.Context, question agent.Question) answer {
-	display := k.app.newDisplay(k.recorder.secrets, !k.json && k.agent.Schema == nil)
-	r := k.ask(ctx, question, display.watch)
-	if k.json {
-		k.app.printJSON(r.object(), k.recorder.secrets)
+// lastConversation returns what --continue follows up on.
+func (a *app) lastConversation(asker *ask.Asker) ([]agent.Exchange, error) {
+	dir, err := a.settings.LogDir()
+	if err != nil {
+		return nil, err
+	}
+	earlier, err := asker.LastConversation(dir)
+	if err == nil {
+		a.note("Following up on: %s", ui.OneLine(earlier[len(earlier)-1].Question, 60))
+	}
+	return earlier, err
+}
+
+// askAloud asks with the trace on stderr and the answer on stdout.
+func (a *app) askAloud(ctx context.Context, asker *ask.Asker, question agent.Question, asJSON bool) ask.Answer {
+	secrets := asker.Recorder.Secrets
+	display := a.newDisplay(secrets, !asJSON && asker.Agent.Schema == nil)
+	answer := asker.Ask(ctx, question, display.watch)
+	if asJSON {
+		a.printJSON(jsonOf(answer), secrets)
 	} else {
-		k.app.printAnswer(r, k.recorder.secrets)
+		a.printAnswer(answer, secrets)
 	}
-	if !k.offline {
-		display.summarize(r.Outcome, r.log)
+	if !asker.Offline() {
+		display.summarize(answer.Outcome, answer.Log)
 	}
-	return r
+	return answer
+}
+
+// withSampling lets servers use the model while they serve a person's own
+// call. Most never do, so the model's settings are read only when one asks.
+func (a *app) withSampling(ctx context.Context) context.Context {
+	return mcpclient.WithSampler(ctx, func(ctx context.Context, sample mcpclient.Sample) (string, error) {
+		display := a.newDisplay(a.settings.Redactor(), false)
+		answer := ask.Sample(ctx, a.settings, a.user(), sample, display.watch)
+		if answer.Iterations > 0 {
+			display.summarize(answer.Outcome, answer.Log)
+		}
+		return answer.Answer, answer.Err
+	})
 }

@@ -5,63 +5,42 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
-	"sync/atomic"
-	"time"
 
-	"github.com/urfave/cli/v2"
-
-	"docagent/agent"
-	"docagent/internal/llm"
+	"docagent/internal/ask"
+	"docagent/internal/config"
 	"docagent/internal/plaintext"
 	"docagent/internal/ui"
 	"docagent/internal/words"
 )
 
-const (
-	maxJobs = 256
-	// readAhead bounds the answers that wait in memory behind a slow one.
-	readAhead = 1024
-)
+const maxJobs = 256
 
-// A batch answers the lines of stdin side by side, and prints them in order.
-type batch struct {
-	*asker
-	slots    chan struct{}
-	queue    chan pending
-	progress *ui.Progress
-	// doomed says that every further question would fail too.
-	doomed   atomic.Bool
-	answered int
-	// lastWait is the latest pause, which shows for as long as it lasts.
-	lastWait atomic.Pointer[pause]
-}
-
-type pause struct {
-	reason string
-	until  time.Time
-}
-
-// pending is one line's answer, to come.
-type pending struct {
-	line   int
-	answer chan answer
-}
-
-func (a *app) batch(c *cli.Context) error {
-	jobs := c.Int("jobs")
-	switch {
-	case c.Args().Present() || ui.IsTerminal(a.stdin):
-		return usageError("--batch reads its questions from stdin, one a line: docagent ask --batch < questions.txt")
-	case jobs < 1 || jobs > maxJobs:
-		return usageError("--jobs is %d; it runs from 1 to %d", jobs, maxJobs)
+func (a *app) jobs() (int, error) {
+	setting := a.settings.Get(config.Jobs)
+	jobs, err := setting.Int(1, config.DefaultJobs)
+	if err != nil || jobs > maxJobs {
+		return 0, usageError("%s is %s; it runs from 1 to %d", setting.Name, setting.Text, maxJobs)
 	}
-	k, err := a.openAsker(c, false)
+	return jobs, nil
+}
+
+// batch answers the lines of stdin side by side, and prints them in order.
+func (a *app) batch(ctx context.Context, request askRequest) error {
+	if len(request.words) > 0 || ui.IsTerminal(a.stdin) {
+		return usageError("--batch reads its questions from stdin, one a line: docagent ask --batch < questions.txt")
+	}
+	jobs, err := a.jobs()
 	if err != nil {
 		return err
 	}
-	defer k.toolset.close()
-	if _, err := k.toolset.tools(c.Context); err != nil {
+	asker, err := a.openAsker(request, false)
+	if err != nil {
+		return err
+	}
+	defer asker.Toolset.Close()
+	if _, err := asker.Toolset.Tools(ctx); err != nil {
 		return err
 	}
 	lines, err := a.stdinLines()
@@ -69,132 +48,57 @@ func (a *app) batch(c *cli.Context) error {
 		return usageError("stdin: %w", err)
 	}
 
-	b := &batch{asker: k, slots: make(chan struct{}, jobs), queue: make(chan pending, readAhead), progress: ui.NewProgress(a.stderr)}
-	ctx, cancel := context.WithCancel(c.Context)
-	go b.start(ctx, lines)
-	err = b.print(ctx)
-	cancel()
-	for range jobs { // each slot comes free once its job has closed its log
-		b.slots <- struct{}{}
-	}
-	return err
-}
-
-// start begins a job for each line, as slots come free.
-func (b *batch) start(ctx context.Context, lines *bufio.Scanner) {
-	defer close(b.queue)
-	number := 1
-	for ; lines.Scan(); number++ {
-		text, err := plaintext.Decode(lines.Bytes())
-		if text = strings.TrimSpace(text); err != nil {
-			b.fail(number, usageError("the line is %w", err))
-			continue
-		} else if text == "" {
-			continue
-		}
-		b.slots <- struct{}{}
-		if ctx.Err() != nil || b.doomed.Load() {
-			<-b.slots
-			return
-		}
-		p := pending{number, make(chan answer, 1)}
-		go func() {
-			defer func() { <-b.slots }()
-			r := b.ask(ctx, agent.Question{Text: text}, b.watch)
-			if isLasting(r.err) {
-				b.doomed.Store(true)
-			}
-			p.answer <- r
-		}()
-		b.queue <- p
-	}
-	if err := lines.Err(); err != nil {
-		if errors.Is(err, bufio.ErrTooLong) {
-			err = errors.New("the line is longer than the limit of 1 MB")
-		}
-		b.fail(number, usageError("%w, so the rest of stdin was not read", err))
-	}
-}
-
-func (b *batch) fail(line int, err error) {
-	p := pending{line, make(chan answer, 1)}
-	p.answer <- failedAnswer("", err)
-	b.queue <- p
-}
-
-// print prints each answer as soon as those before it are out.
-func (b *batch) print(ctx context.Context) error {
+	tally := a.startTally()
+	defer tally.stop()
 	var first error
 	failures, lastLine := 0, 0
-	for b.app.stdout.Err() == nil {
-		line, r, more := b.next(ctx)
-		if ctx.Err() != nil && (!more || r.Stop == agent.Interrupted) {
-			b.app.warn("%s", resumeFrom(lastLine+1))
-			return ctx.Err()
-		} else if !more {
+	for line, answer := range asker.Batch(ctx, questionLines(lines), jobs, tally.watch) {
+		if ctx.Err() != nil && statusOf(answer.Err) == statusInterrupted || a.stdout.Err() != nil {
 			break
 		}
-		b.app.printJSON(r.object(), b.recorder.secrets)
-		b.answered++
-		if lastLine = line; r.err == nil {
+		tally.count(func() { a.printJSON(jsonOf(answer), asker.Recorder.Secrets) })
+		if lastLine = line.Number; answer.Err == nil {
 			continue
 		}
 		if failures++; first == nil {
-			first = fmt.Errorf("line %d: %w", line, r.err)
+			first = fmt.Errorf("line %d: %w", line.Number, answer.Err)
 		}
-		if isLasting(r.err) {
-			return withStatus(statusOf(first), fmt.Errorf("%w; %s", r.err, resumeFrom(line)))
-		}
-	}
-	if first != nil {
-		return fmt.Errorf("%d of %s failed; the first was %w", failures, words.Count(b.answered, "question"), first)
-	}
-	return nil
-}
-
-// next waits for the next line's answer, with the progress line on show.
-func (b *batch) next(ctx context.Context) (line int, r answer, more bool) {
-	defer b.progress.Clear()
-	tick := time.NewTicker(time.Second / 2)
-	defer tick.Stop()
-	var job pending
-	for queue, stop := b.queue, ctx.Done(); ; {
-		b.showProgress()
-		select {
-		case job, more = <-queue:
-			if !more {
-				return 0, r, false
-			}
-			queue, stop = nil, nil // the job ends by itself once ctx does
-		case r = <-job.answer:
-			return job.line, r, true
-		case <-stop:
-			return 0, r, false
-		case <-tick.C:
+		if ask.IsLasting(answer.Err) {
+			return withStatus(statusOf(first), fmt.Errorf("%s; %s", explain(answer.Err), resumeFrom(line.Number)))
 		}
 	}
-}
-
-// watch notes waits. The traces of several jobs at once would be unreadable.
-func (b *batch) watch(event agent.Event) {
-	if event.Kind == agent.EventWait {
-		b.lastWait.Store(&pause{event.Text, time.Now().Add(time.Duration(event.DurationMS) * time.Millisecond)})
-	}
-}
-
-func (b *batch) showProgress() {
-	switch wait := b.lastWait.Load(); {
-	case b.app.quiet:
-	case wait != nil && time.Until(wait.until) > 0:
-		b.progress.Update("%d answered; waiting %s: %s", b.answered, time.Until(wait.until).Round(time.Second), wait.reason)
+	switch tally.stop(); {
+	case ctx.Err() != nil:
+		a.warn("%s", resumeFrom(lastLine+1))
+		return ctx.Err()
+	case first != nil:
+		return fmt.Errorf("%d of %s failed; the first was %w", failures, words.Count(tally.done, "question"), first)
 	default:
-		b.progress.Update("%d answered…", b.answered)
+		return nil
 	}
 }
 
-func isLasting(err error) bool {
-	_, lasting := errors.AsType[llm.LastingError](err)
-	return lasting || errors.Is(err, agent.ErrNoSuchTool)
+// questionLines yields the lines that are not blank.
+func questionLines(lines *bufio.Scanner) iter.Seq[ask.Line] {
+	return func(yield func(ask.Line) bool) {
+		number := 1
+		for ; lines.Scan(); number++ {
+			text, err := plaintext.Decode(lines.Bytes())
+			line := ask.Line{Number: number, Text: strings.TrimSpace(text)}
+			if err != nil {
+				line.Err = usageError("the line is %w", err)
+			}
+			if (line.Text != "" || err != nil) && !yield(line) {
+				return
+			}
+		}
+		if err := lines.Err(); err != nil {
+			if errors.Is(err, bufio.ErrTooLong) {
+				err = errors.New("the line is longer than the limit of 1 MB")
+			}
+			yield(ask.Line{Number: number, Err: usageError("%w, so the rest of stdin was not read", err)})
+		}
+	}
 }
 
 func resumeFrom(line int) string {

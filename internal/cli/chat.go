@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/chatclient"
+	"docagent/internal/config"
 	"docagent/internal/ui"
 	"docagent/mcpclient"
 )
@@ -35,7 +36,7 @@ func (a *app) chat(c *cli.Context) error {
 	if err := mcpclient.CheckURL(address); err != nil || c.NArg() > 1 {
 		return usageError("chat takes only the room's address, such as %s; to send a message, pipe it in", defaultChatURL)
 	}
-	target, err := a.remoteTarget(c, address)
+	target, err := a.settings.RemoteTarget(config.Value{Name: "the address", Text: address, Origin: config.Flag})
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func (a *app) chat(c *cli.Context) error {
 func (a *app) loginName() string {
 	account, err := user.Current()
 	if err != nil {
-		return a.env.Get("USER")
+		return a.settings.Variable("USER").Text
 	}
 	return account.Username[strings.LastIndex(account.Username, `\`)+1:] // Windows puts the domain first
 }

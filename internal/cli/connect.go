@@ -6,20 +6,24 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"time"
 
+	"docagent/internal/config"
 	"docagent/internal/ui"
 	"docagent/mcpclient"
 )
 
+// targets returns the servers that the settings name, which may be none.
+func (a *app) targets() ([]mcpclient.Target, error) {
+	if a.settings.Get(config.Header).IsSet() && !a.settings.Get(config.Remote).IsSet() {
+		return nil, usageError("--header goes to --remote; add that, or put the header in the server's entry of --mcp-config")
+	}
+	return a.settings.Servers()
+}
+
 // clientOptions lets servers put questions to the user, if there is one.
-func (a *app) clientOptions() (mcpclient.Options, error) {
-	var options mcpclient.Options
-	if written := a.env.Get("DOCAGENT_TOOL_TIMEOUT"); written != "" {
-		var err error
-		if options.Timeout, err = time.ParseDuration(written); err != nil || options.Timeout <= 0 {
-			return options, usageError("DOCAGENT_TOOL_TIMEOUT is %q; write a duration such as 90s or 10m", written)
-		}
+func (a *app) clientOptions() (options mcpclient.Options, err error) {
+	if options.Timeout, err = a.settings.Get(config.ToolTimeout).Duration(); err != nil {
+		return options, err
 	}
 	if dir, err := os.UserConfigDir(); err == nil {
 		options.TokenDir = filepath.Join(dir, "docagent", "tokens")

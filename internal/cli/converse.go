@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/fatih/color"
-	"github.com/urfave/cli/v2"
 
 	"docagent/agent"
 	"docagent/agent/cite"
+	"docagent/internal/ask"
 	"docagent/internal/ui"
 )
 
@@ -25,41 +25,45 @@ Ctrl-C cancels an answer; Ctrl-D leaves.
 
 // A conversation is questions at a terminal, each of which knows those before it.
 type conversation struct {
-	*asker
+	*app
+	asker   *ask.Asker
+	json    bool
 	earlier []agent.Exchange
-	last    answer
+	last    ask.Answer
 }
 
-func (a *app) converse(c *cli.Context) error {
-	k, err := a.openAsker(c, false)
+func (a *app) converse(ctx context.Context, request askRequest) error {
+	asker, err := a.openAsker(request, false)
 	if err != nil {
 		return err
 	}
-	defer k.toolset.close()
-	talk := &conversation{asker: k}
-	if talk.earlier, err = k.earlier(c); err != nil {
+	defer asker.Toolset.Close()
+	talk := &conversation{app: a, asker: asker, json: request.json}
+	if request.follows {
+		if talk.earlier, err = a.lastConversation(asker); err != nil {
+			return err
+		}
+	}
+	if _, err := asker.Toolset.Tools(ctx); err != nil { // before a question has been typed in vain
 		return err
 	}
-	if _, err := k.toolset.tools(c.Context); err != nil { // before a question has been typed in vain
-		return err
-	}
-	a.note("Ask about %s. /help lists the commands; Ctrl-D leaves.", k.toolset.name())
+	a.note("Ask about %s. /help lists the commands; Ctrl-D leaves.", asker.Toolset.Name())
 
 	var editor ui.Editor
 	for {
-		line, err := editor.ReadLine(c.Context, "> ")
+		line, err := editor.ReadLine(ctx, "> ")
 		switch {
 		case errors.Is(err, io.EOF), slices.Contains([]string{"exit", "quit", "/exit", "/quit"}, strings.TrimSpace(line)):
 			return nil
-		case c.Err() != nil:
-			return c.Err()
+		case ctx.Err() != nil:
+			return ctx.Err()
 		case errors.Is(err, ui.ErrInterrupt):
 			continue
 		case err != nil:
 			return err
 		}
-		ctx, done := a.interrupts.turn(c.Context)
-		a.report(talk.respond(ctx, strings.TrimSpace(line)))
+		turn, done := a.interrupts.turn(ctx)
+		a.report(talk.respond(turn, strings.TrimSpace(line)))
 		done()
 	}
 }
@@ -68,48 +72,49 @@ func (t *conversation) respond(ctx context.Context, line string) error {
 	switch word, _, _ := strings.Cut(line, " "); word {
 	case "":
 	case "/help":
-		t.app.stdout.Printf("%s", conversationHelp)
+		t.stdout.Printf("%s", conversationHelp)
 	case "/new":
-		t.earlier, t.last = nil, answer{}
-		t.app.stdout.Printf("Started afresh.\n")
+		t.earlier, t.last = nil, ask.Answer{}
+		t.stdout.Printf("Started afresh.\n")
 	case "/sources":
 		t.printSources()
 	case "/tools":
 		return t.printTools(ctx)
 	default:
-		if strings.HasPrefix(line, "/") && !strings.ContainsAny(line[1:], " /.\n") {
-			return usageError("there is no command %s; /help lists them, and Ctrl-D leaves", line)
+		// A question may start with a path, such as /etc/hosts or /tmp.
+		if strings.HasPrefix(word, "/") && !strings.ContainsAny(word[1:], "/.\n") && (word == line || !exists(word)) {
+			return usageError("there is no command %s; /help lists them, and Ctrl-D leaves", word)
 		}
-		r := t.askAloud(ctx, agent.Question{Text: line, Earlier: t.earlier})
+		r := t.askAloud(ctx, t.asker, agent.Question{Text: line, Earlier: t.earlier}, t.json)
 		if t.earlier = agent.Remember(t.earlier, r.Outcome); r.Usable() {
 			t.last = r
 		}
-		return r.err
+		return r.Err
 	}
 	return nil
 }
 
 func (t *conversation) printSources() {
-	out := t.app.stdout
+	out := t.stdout
 	cited := slices.DeleteFunc(slices.Clone(t.last.Citations), func(c cite.Citation) bool { return !c.Verified })
 	if len(cited) == 0 {
 		out.Printf("There is no answer with sources yet.\n")
 	}
 	for _, citation := range cited {
-		text := ui.Clean(t.recorder.secrets.Replace(citation.Text))
-		out.Printf("%s\n  %s\n", out.Paint(ui.Clean(t.last.source(citation)), color.Bold), strings.ReplaceAll(text, "\n", "\n  "))
+		text := ui.Clean(t.asker.Recorder.Secrets.Replace(citation.Text))
+		out.Printf("%s\n  %s\n", out.Paint(ui.Clean(sourceLine(t.last, citation)), color.Bold), strings.ReplaceAll(text, "\n", "\n  "))
 	}
 }
 
 func (t *conversation) printTools(ctx context.Context) error {
-	tools, err := t.agent.Tools(ctx)
-	width, _ := t.app.stdout.Size()
+	tools, err := t.asker.Agent.Tools(ctx)
+	width, _ := t.stdout.Size()
 	for _, tool := range tools {
-		if d := tool.Definition(); len(t.agent.Only) == 0 || slices.Contains(t.agent.Only, d.Name) {
+		if d := tool.Definition(); len(t.asker.Agent.Only) == 0 || slices.Contains(t.asker.Agent.Only, d.Name) {
 			if d.NeedsApproval {
 				d.Description = "(needs approval) " + d.Description
 			}
-			t.app.stdout.Printf("%s  %s\n", t.app.stdout.Paint(d.Name, color.Bold), ui.OneLine(d.Description, width-len(d.Name)-2))
+			t.stdout.Printf("%s  %s\n", t.stdout.Paint(d.Name, color.Bold), ui.OneLine(d.Description, width-len(d.Name)-2))
 		}
 	}
 	return err

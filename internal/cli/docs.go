@@ -5,30 +5,29 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/urfave/cli/v2"
-
+	"docagent/internal/config"
 	"docagent/internal/ui"
 	"docagent/internal/words"
 	"docagent/localtools"
 )
 
 // openDocs opens the folder that the settings name, and returns it as the user wrote it.
-func (a *app) openDocs(c *cli.Context) (docs *localtools.Docs, dir string, err error) {
-	if dir, err = a.docsDir(c); err == nil {
-		docs, err = a.openFolder(c, dir)
+func (a *app) openDocs() (docs *localtools.Docs, dir string, err error) {
+	if dir, err = a.settings.DocsDir(); err == nil {
+		docs, err = a.openFolder(dir)
 	}
 	return docs, dir, err
 }
 
-// openFolder opens what [app.docsDir] returned. A slow first index shows its
+// openFolder opens what [config.Settings.DocsDir] returned. A slow first index shows its
 // progress, and unreadable files are counted once.
-func (a *app) openFolder(c *cli.Context, dir string) (*localtools.Docs, error) {
-	cache, err := a.cacheDir()
+func (a *app) openFolder(dir string) (*localtools.Docs, error) {
+	cache, err := a.settings.CacheDir()
 	if err != nil {
 		return nil, err
 	}
 	listSkipped := "docagent list --skipped"
-	if c.IsSet("docs") {
+	if a.settings.Get(config.Docs).Origin == config.Flag {
 		listSkipped += " with the same -d"
 	}
 	progress := ui.NewProgress(a.stderr)

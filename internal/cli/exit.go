@@ -7,6 +7,8 @@ import (
 	"github.com/fatih/color"
 
 	"docagent/agent"
+	"docagent/internal/ask"
+	"docagent/internal/config"
 	"docagent/internal/ui"
 )
 
@@ -44,6 +46,12 @@ func statusOf(err error) int {
 	if marked, ok := errors.AsType[statusError](err); ok {
 		return marked.status
 	}
+	if _, ok := errors.AsType[config.Error](err); ok {
+		return statusUsage
+	}
+	if errors.Is(err, ask.ErrNoMatch) {
+		return statusNotFound
+	}
 	switch agent.StopOf(err) {
 	case agent.Answered:
 		return statusOK
@@ -73,7 +81,7 @@ func (a *app) report(err error) {
 	if err == nil {
 		return
 	}
-	message := ui.Clean(a.env.secrets().Replace(explain(err)))
+	message := ui.Clean(a.settings.Redactor().Replace(explain(err)))
 	if statusOf(err) == statusInterrupted {
 		message = "interrupted"
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/fatih/color"
 	"github.com/urfave/cli/v2"
 
+	"docagent/internal/ask"
 	"docagent/internal/ui"
 	"docagent/mcpclient"
 )
@@ -30,8 +31,7 @@ docagent explore --stdio "npx -y @modelcontextprotocol/server-everything"`,
 // An explorer is the menus over some servers.
 type explorer struct {
 	*app
-	command *cli.Context
-	toolset *toolset
+	toolset *ask.Toolset
 	group   *mcpclient.Group
 	// changed holds word that a server's lists have changed.
 	changed chan struct{}
@@ -51,20 +51,23 @@ func (a *app) explore(c *cli.Context) (err error) {
 		if err := c.Set("server", "users"); err != nil {
 			return err
 		}
+		if err := a.prepare(c); err != nil {
+			return err
+		}
 	}
-	x := &explorer{app: a, command: c, changed: make(chan struct{}, 1), editor: ui.Editor{EscapeLeaves: true}}
-	if x.toolset, err = a.openToolset(c, false); err != nil {
+	x := &explorer{app: a, changed: make(chan struct{}, 1), editor: ui.Editor{EscapeLeaves: true}}
+	if x.toolset, err = a.openToolset(false); err != nil {
 		return err
 	}
-	defer x.toolset.close()
-	x.toolset.options.OnProgress = a.noteProgress
-	x.toolset.options.OnChange = func(mcpclient.Change) {
+	defer x.toolset.Close()
+	x.toolset.Options.OnProgress = a.noteProgress
+	x.toolset.Options.OnChange = func(mcpclient.Change) {
 		select {
 		case x.changed <- struct{}{}:
 		default:
 		}
 	}
-	if x.group, err = x.toolset.servers(c.Context); err != nil {
+	if x.group, err = x.toolset.Servers(c.Context); err != nil {
 		return err
 	}
 	return x.mainMenu(c.Context)
@@ -165,7 +168,7 @@ func (x *explorer) untilChange(ctx context.Context) (_ context.Context, stop fun
 func (x *explorer) step(ctx context.Context, do func(context.Context) error) error {
 	turn, done := x.interrupts.turn(ctx)
 	defer done()
-	err := do(x.withSampling(turn, x.command))
+	err := do(x.withSampling(turn))
 	if ctx.Err() == nil && !errors.Is(err, ui.ErrBack) {
 		x.report(err)
 	}

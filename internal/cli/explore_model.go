@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"docagent/agent"
+	"docagent/internal/ask"
 	"docagent/internal/ui"
 	"docagent/mcpclient"
 	"docagent/prompts"
@@ -17,9 +18,9 @@ func (x *explorer) needModel(context.Context) error {
 	if x.talk != nil {
 		return nil
 	}
-	k, err := x.newAsker(x.command, x.toolset)
+	asker, err := ask.New(x.settings, x.toolset, ask.Options{}, x.user())
 	if err == nil {
-		x.talk = &conversation{asker: k}
+		x.talk = &conversation{app: x.app, asker: asker}
 	}
 	return err
 }
@@ -49,9 +50,9 @@ func (x *explorer) runPrompt(ctx context.Context, messages []mcpclient.Message) 
 	if err := x.needModel(ctx); err != nil {
 		return err
 	}
-	k := *x.talk.asker
-	k.agent.Instructions, k.agent.Prefetch = prompts.ServerPrompt+k.agent.Instructions, false
-	return k.askAloud(ctx, questionOf(messages)).err
+	asker := *x.talk.asker
+	asker.Agent.Instructions, asker.Agent.Prefetch = prompts.ServerPrompt+asker.Agent.Instructions, false
+	return x.askAloud(ctx, &asker, questionOf(messages), false).Err
 }
 
 // questionOf keeps the roles: each turn of the assistant ends an earlier exchange.

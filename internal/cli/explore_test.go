@@ -109,7 +109,7 @@ func TestExploreNeedsNoModelAndKeepsStdoutForResults(t *testing.T) {
 	p := exploring{ptytest.Start(t, cmd)}
 	p.awaitMainMenu()
 	p.Type(ptytest.Enter)
-	p.Expect("docagent: the base URL is not a whole address")
+	p.Expect("docagent: --base-url is not a whole address")
 	p.pick("Tools", "create-user")
 	p.Expect("esc cancel")
 	p.Type(ptytest.Esc)

@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"strings"
-
 	"github.com/urfave/cli/v2"
+
+	"docagent/internal/config"
 )
 
 // Flags that several commands take. A variable behind a flag is read by
-// [app.setting] rather than by urfave/cli, which knows nothing of .env.
+// package config rather than by urfave/cli, which knows nothing of .env.
 
 func outputFlags() []cli.Flag {
 	return []cli.Flag{
@@ -25,7 +25,7 @@ func jsonFlag() cli.Flag {
 }
 
 func docsFlag() cli.Flag {
-	return &cli.StringFlag{Name: "docs", Aliases: []string{"d"}, Usage: "the documents are in `DIR` [$DOCAGENT_DOCS]", DefaultText: defaultDocs, TakesFile: true}
+	return &cli.StringFlag{Name: "docs", Aliases: []string{"d"}, Usage: "the documents are in `DIR` [$DOCAGENT_DOCS]", DefaultText: config.DefaultDocs, TakesFile: true}
 }
 
 func headerFlag() cli.Flag {
@@ -43,7 +43,7 @@ func serverFlags() []cli.Flag {
 }
 
 func logDirFlag() cli.Flag {
-	return &cli.StringFlag{Name: "log-dir", Usage: "run logs are in `DIR` [$DOCAGENT_LOG_DIR]", DefaultText: defaultLogDir, TakesFile: true}
+	return &cli.StringFlag{Name: "log-dir", Usage: "run logs are in `DIR` [$DOCAGENT_LOG_DIR]", DefaultText: config.DefaultLogDir, TakesFile: true}
 }
 
 // modelFlags belong to every command that may call the model, if only for sampling.
@@ -63,16 +63,11 @@ func modelFlags() []cli.Flag {
 // loopFlags belong to every command that runs the agent.
 func loopFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.IntFlag{Name: "max-iterations", Value: 8, Usage: "make the model answer after `N` rounds of tools"},
+		&cli.IntFlag{Name: "max-iterations", Value: config.DefaultMaxIterations, Usage: "make the model answer after `N` rounds of tools"},
 		&cli.DurationFlag{Name: "timeout", Usage: "give up on a question after `DURATION`, such as 90s", DefaultText: "none"},
 		&cli.StringFlag{Name: "system", Usage: "add `TEXT` to the system prompt"},
 		&cli.StringSliceFlag{Name: "tools", Usage: "offer only the tools `A,B`"},
 		&cli.StringSliceFlag{Name: "allow", Usage: "run the tools `A,B` without asking"},
 		boolFlag("no-prefetch", "skip the search before the first model call"),
 	}
-}
-
-// commaList reads a flag that may be repeated, or given as A,B.
-func commaList(c *cli.Context, flag string) []string {
-	return strings.FieldsFunc(strings.Join(c.StringSlice(flag), ","), func(r rune) bool { return r == ',' || r == ' ' })
 }

@@ -31,7 +31,7 @@ func (a *app) list(c *cli.Context) error {
 	if c.NArg() > 1 {
 		return usageError("list takes one subfolder; quote a name that has spaces")
 	}
-	docs, dir, err := a.openDocs(c)
+	docs, dir, err := a.openDocs()
 	if err != nil {
 		return err
 	}

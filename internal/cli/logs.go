@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"docagent/agent"
+	"docagent/internal/ask"
 	"docagent/internal/runlog"
 	"docagent/internal/ui"
 )
@@ -41,8 +42,8 @@ docagent logs --json | jq -s 'map(.tokens) | add'`,
 	}
 }
 
-func (a *app) logPaths(c *cli.Context) (dir string, paths []string, err error) {
-	if dir, err = a.logDir(c); err == nil {
+func (a *app) logPaths() (dir string, paths []string, err error) {
+	if dir, err = a.settings.LogDir(); err == nil {
 		paths, err = runlog.Paths(dir)
 	}
 	return dir, paths, err
@@ -63,7 +64,7 @@ func (a *app) listRuns(c *cli.Context) error {
 	if c.Args().Present() {
 		return usageError("unexpected argument %q; docagent logs lists the runs, and docagent logs show RUN replays one", c.Args().First())
 	}
-	dir, paths, err := a.logPaths(c)
+	dir, paths, err := a.logPaths()
 	if err != nil {
 		return err
 	}
@@ -123,7 +124,7 @@ func (a *app) showRun(c *cli.Context) error {
 	if c.NArg() > 1 {
 		return usageError("logs show takes one run: its id, its file, or last")
 	}
-	path, err := a.findRun(c, cmp.Or(c.Args().First(), "last"))
+	path, err := a.findRun(cmp.Or(c.Args().First(), "last"))
 	if err != nil {
 		return err
 	}
@@ -131,19 +132,22 @@ func (a *app) showRun(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	r := answer{Outcome: run.Outcome, question: run.Question.Text, model: run.Model, log: path, folder: run.Folder, structured: run.Structured}
+	r := ask.Answer{
+		Outcome: run.Outcome, Question: run.Question.Text, Model: run.Model, Log: path, Folder: run.Folder, Structured: run.Structured,
+		SeveralSources: strings.Contains(run.Source, ", "),
+	}
 	if c.Bool("json") {
-		a.printJSON(r.object(), a.env.secrets())
+		a.printJSON(jsonOf(r), a.settings.Redactor())
 		return nil
 	}
 
 	// Here the thoughts are the result, so all of it goes to stdout.
 	out := a.stdout
-	out.Printf("%s %s\n", out.Paint("Question:", color.Bold), ui.Clean(r.question))
+	out.Printf("%s %s\n", out.Paint("Question:", color.Bold), ui.Clean(r.Question))
 	for _, event := range run.Events {
 		out.Printf("%s", ui.Trace(out, event))
 	}
-	a.printAnswer(r, a.env.secrets())
+	a.printAnswer(r, a.settings.Redactor())
 	if r.Error != "" {
 		out.Printf("%s %s\n", out.Paint("Stopped ("+ui.Clean(string(r.Stop))+"):", color.FgRed), ui.Clean(r.Error))
 	}
@@ -152,11 +156,11 @@ func (a *app) showRun(c *cli.Context) error {
 }
 
 // findRun takes "last", a log's path or name, or the start of an id.
-func (a *app) findRun(c *cli.Context, name string) (string, error) {
+func (a *app) findRun(name string) (string, error) {
 	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && filepath.Ext(name) == ".jsonl" {
 		return name, nil
 	}
-	dir, paths, err := a.logPaths(c)
+	dir, paths, err := a.logPaths()
 	if err != nil {
 		return "", err
 	}

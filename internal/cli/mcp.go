@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -36,18 +37,25 @@ docagent mcp read --server users users:/all`,
 	}
 }
 
+// takingNoArguments is the action of a command that only lists.
+func takingNoArguments(action cli.ActionFunc) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if c.Args().Present() {
+			return usageError("unexpected argument %q; see %s --help", c.Args().First(), c.Command.HelpName)
+		}
+		return action(c)
+	}
+}
+
 func mcpFlags(more ...cli.Flag) []cli.Flag {
 	return slices.Concat(serverFlags(), []cli.Flag{docsFlag(), jsonFlag()}, more)
 }
 
 // withServers runs use with the servers that the flags name. They are closed
 // before anything is printed, since a closed pipe would end us on the spot.
-func withServers[T any](a *app, c *cli.Context, use func(*mcpclient.Group) (T, error)) (T, error) {
+func withServers[T any](ctx context.Context, a *app, use func(*mcpclient.Group) (T, error)) (T, error) {
 	var none T
-	if c.Command.ArgsUsage == "" && c.Args().Present() {
-		return none, usageError("unexpected argument %q; see %s --help", c.Args().First(), c.Command.HelpName)
-	}
-	targets, err := a.targets(c)
+	targets, err := a.targets()
 	if err != nil {
 		return none, err
 	}
@@ -59,7 +67,7 @@ func withServers[T any](a *app, c *cli.Context, use func(*mcpclient.Group) (T, e
 		return none, err
 	}
 	options.OneShot, options.OnProgress = true, a.noteProgress
-	group, err := mcpclient.ConnectAll(c.Context, targets, options)
+	group, err := mcpclient.ConnectAll(ctx, targets, options)
 	if err != nil {
 		return none, err
 	}
@@ -97,7 +105,7 @@ type listed struct {
 }
 
 // printListed prints NAME<TAB>DESCRIPTION for a script, and columns for a person.
-func (a *app) printListed(c *cli.Context, items []listed) error {
+func (a *app) printListed(items []listed, asJSON bool) error {
 	out := bufio.NewWriter(a.stdout)
 	width, _ := a.stdout.Size()
 	column := 0
@@ -105,7 +113,7 @@ func (a *app) printListed(c *cli.Context, items []listed) error {
 		column = max(column, min(ansi.StringWidth(item.name), width/2))
 	}
 	for _, item := range items {
-		if c.Bool("json") {
+		if asJSON {
 			if err := ui.WriteJSON(out, item.json); err != nil {
 				return err
 			}
@@ -145,12 +153,12 @@ func (a *app) printText(text string) {
 }
 
 // nameAndValues reads the arguments NAME [KEY=VALUE...].
-func nameAndValues(c *cli.Context) (string, map[string]string, error) {
-	if !c.Args().Present() {
-		return "", nil, usageError("%s needs %s", c.Command.HelpName, c.Command.ArgsUsage)
+func nameAndValues(command *cli.Command, args cli.Args) (string, map[string]string, error) {
+	if !args.Present() {
+		return "", nil, usageError("%s needs %s", command.HelpName, command.ArgsUsage)
 	}
 	values := map[string]string{}
-	for _, word := range c.Args().Tail() {
+	for _, word := range args.Tail() {
 		key, value, ok := strings.Cut(word, "=")
 		if !ok || key == "" {
 			return "", nil, usageError("%q is not KEY=VALUE; put quotes round a value with spaces", ui.OneLine(word, 60))
@@ -160,7 +168,7 @@ func nameAndValues(c *cli.Context) (string, map[string]string, error) {
 		}
 		values[key] = value
 	}
-	return c.Args().First(), values, nil
+	return args.First(), values, nil
 }
 
 // unknownName is the error for a tool or prompt that no server has.

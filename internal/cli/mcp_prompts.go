@@ -20,7 +20,7 @@ func (a *app) mcpPromptsCommand() *cli.Command {
 		Usage:     "list the prompts",
 		UsageText: "docagent mcp prompts --server users",
 		Flags:     mcpFlags(),
-		Action:    a.listPrompts,
+		Action:    takingNoArguments(a.listPrompts),
 	}
 }
 
@@ -56,7 +56,7 @@ func (p serverPrompt) usage() string {
 }
 
 func (a *app) listPrompts(c *cli.Context) error {
-	prompts, err := withServers(a, c, func(group *mcpclient.Group) ([]serverPrompt, error) {
+	prompts, err := withServers(c.Context, a, func(group *mcpclient.Group) ([]serverPrompt, error) {
 		return serverPrompts(c.Context, group)
 	})
 	if err != nil {
@@ -66,7 +66,7 @@ func (a *app) listPrompts(c *cli.Context) error {
 	for i, prompt := range prompts {
 		items[i] = listed{prompt.Name, prompt.usage(), prompt.about(), prompt}
 	}
-	return a.printListed(c, items)
+	return a.printListed(items, c.Bool("json"))
 }
 
 func (a *app) mcpPromptCommand() *cli.Command {
@@ -81,19 +81,19 @@ func (a *app) mcpPromptCommand() *cli.Command {
 }
 
 func (a *app) printPrompt(c *cli.Context) error {
-	name, values, err := nameAndValues(c)
+	name, values, err := nameAndValues(c.Command, c.Args())
 	if err != nil {
 		return err
 	}
-	messages, err := withServers(a, c, func(group *mcpclient.Group) ([]mcpclient.Message, error) {
-		prompt, err := findPrompt(c, group, name)
+	messages, err := withServers(c.Context, a, func(group *mcpclient.Group) ([]mcpclient.Message, error) {
+		prompt, err := findPrompt(c.Context, group, name)
 		if err != nil {
 			return nil, err
 		}
 		if err := prompt.check(values); err != nil {
 			return nil, err
 		}
-		return prompt.server.Prompt(a.withSampling(c.Context, c), name, values)
+		return prompt.server.Prompt(a.withSampling(c.Context), name, values)
 	})
 	if err != nil {
 		return err
@@ -113,8 +113,8 @@ func (a *app) printPrompt(c *cli.Context) error {
 	return nil
 }
 
-func findPrompt(c *cli.Context, group *mcpclient.Group, name string) (serverPrompt, error) {
-	prompts, err := serverPrompts(c.Context, group)
+func findPrompt(ctx context.Context, group *mcpclient.Group, name string) (serverPrompt, error) {
+	prompts, err := serverPrompts(ctx, group)
 	if err != nil {
 		return serverPrompt{}, err
 	}

@@ -18,7 +18,7 @@ func (a *app) mcpResourcesCommand() *cli.Command {
 		Usage:     "list the resources and their templates",
 		UsageText: "docagent mcp resources --server users",
 		Flags:     mcpFlags(),
-		Action:    a.listResources,
+		Action:    takingNoArguments(a.listResources),
 	}
 }
 
@@ -61,7 +61,7 @@ func serverResources(ctx context.Context, group *mcpclient.Group) ([]serverResou
 }
 
 func (a *app) listResources(c *cli.Context) error {
-	resources, err := withServers(a, c, func(group *mcpclient.Group) ([]serverResource, error) {
+	resources, err := withServers(c.Context, a, func(group *mcpclient.Group) ([]serverResource, error) {
 		return serverResources(c.Context, group)
 	})
 	if err != nil {
@@ -71,7 +71,7 @@ func (a *app) listResources(c *cli.Context) error {
 	for i, resource := range resources {
 		items[i] = resource.listed
 	}
-	return a.printListed(c, items)
+	return a.printListed(items, c.Bool("json"))
 }
 
 func (a *app) mcpReadCommand() *cli.Command {
@@ -89,9 +89,9 @@ func (a *app) readResource(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return usageError("%s needs one URI; docagent mcp resources lists them", c.Command.HelpName)
 	}
-	parts, err := withServers(a, c, func(group *mcpclient.Group) (parts []*mcp.ResourceContents, err error) {
+	parts, err := withServers(c.Context, a, func(group *mcpclient.Group) (parts []*mcp.ResourceContents, err error) {
 		for _, server := range group.Servers { // the first that has it
-			if parts, err = server.Read(a.withSampling(c.Context, c), c.Args().First()); !isRefusal(err) {
+			if parts, err = server.Read(a.withSampling(c.Context), c.Args().First()); !isRefusal(err) {
 				return parts, err
 			}
 		}

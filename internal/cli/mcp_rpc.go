@@ -36,7 +36,7 @@ const rpcHandshake = `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"p
 {"jsonrpc":"2.0","method":"notifications/initialized"}`
 
 func (a *app) rpc(c *cli.Context) error {
-	targets, err := a.targets(c)
+	targets, err := a.targets()
 	if err != nil {
 		return err
 	}

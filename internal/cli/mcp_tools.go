@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,12 +22,12 @@ func (a *app) mcpToolsCommand() *cli.Command {
 		Usage:     "list the tools",
 		UsageText: "docagent mcp tools --mcp-config .vscode/mcp.json",
 		Flags:     mcpFlags(),
-		Action:    a.listTools,
+		Action:    takingNoArguments(a.listTools),
 	}
 }
 
 func (a *app) listTools(c *cli.Context) error {
-	tools, err := withServers(a, c, func(group *mcpclient.Group) ([]mcpclient.Tool, error) {
+	tools, err := withServers(c.Context, a, func(group *mcpclient.Group) ([]mcpclient.Tool, error) {
 		return group.Tools(c.Context)
 	})
 	if err != nil {
@@ -46,7 +47,7 @@ func (a *app) listTools(c *cli.Context) error {
 			items[i].arguments += argumentUsage(name, j < len(required))
 		}
 	}
-	return a.printListed(c, items)
+	return a.printListed(items, c.Bool("json"))
 }
 
 func aboutTool(tool mcpclient.Tool) string { return cmp.Or(tool.Spec.Description, tool.Spec.Title) }
@@ -66,7 +67,7 @@ docagent mcp call --server users create-user --args '{"name":"Ada","email":"ada@
 }
 
 func (a *app) callTool(c *cli.Context) error {
-	name, values, err := nameAndValues(c)
+	name, values, err := nameAndValues(c.Command, c.Args())
 	if err != nil {
 		return err
 	}
@@ -79,8 +80,8 @@ func (a *app) callTool(c *cli.Context) error {
 			return usageError("--args %w", err)
 		}
 	}
-	result, err := withServers(a, c, func(group *mcpclient.Group) (*mcp.CallToolResult, error) {
-		tool, err := findTool(c, group, name)
+	result, err := withServers(c.Context, a, func(group *mcpclient.Group) (*mcp.CallToolResult, error) {
+		tool, err := findTool(c.Context, group, name)
 		if err != nil {
 			return nil, err
 		}
@@ -89,7 +90,7 @@ func (a *app) callTool(c *cli.Context) error {
 				return nil, usageError("%s: %w", name, err)
 			}
 		}
-		result, err := tool.Server.Call(a.withSampling(c.Context, c), tool.Spec.Name, arguments)
+		result, err := tool.Server.Call(a.withSampling(c.Context), tool.Spec.Name, arguments)
 		if isRefusal(err) {
 			err = withStatus(statusToolError, err)
 		}
@@ -131,8 +132,8 @@ func (a *app) jsonArguments(text string) (json.RawMessage, error) {
 	return json.RawMessage(text), nil
 }
 
-func findTool(c *cli.Context, group *mcpclient.Group, name string) (mcpclient.Tool, error) {
-	tools, err := group.Tools(c.Context)
+func findTool(ctx context.Context, group *mcpclient.Group, name string) (mcpclient.Tool, error) {
+	tools, err := group.Tools(ctx)
 	if err != nil {
 		return mcpclient.Tool{}, err
 	}

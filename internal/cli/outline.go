@@ -36,7 +36,7 @@ func (a *app) outline(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return usageError("outline takes one PATH; `docagent list` shows the paths")
 	}
-	docs, dir, err := a.openDocs(c)
+	docs, dir, err := a.openDocs()
 	if err != nil {
 		return err
 	}

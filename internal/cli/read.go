@@ -44,7 +44,7 @@ func (a *app) read(c *cli.Context) error {
 	if c.IsSet("section") && strings.TrimSpace(c.String("section")) == "" {
 		return usageError("--section needs a title; `docagent outline` shows them")
 	}
-	docs, dir, err := a.openDocs(c)
+	docs, dir, err := a.openDocs()
 	if err != nil {
 		return err
 	}

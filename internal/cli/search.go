@@ -48,7 +48,7 @@ func (a *app) search(c *cli.Context) error {
 	if query.Limit < 1 {
 		return usageError("-k is the number of hits to print, so it must be at least 1")
 	}
-	docs, dir, err := a.openDocs(c)
+	docs, dir, err := a.openDocs()
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"time"
 
@@ -48,39 +49,43 @@ func serveFlags(defaultTransport, defaultAddr string) []cli.Flag {
 	}
 }
 
-// serve runs a service on the transport that [serveFlags] name, until its
-// input ends or a signal arrives. Either is a server's normal end.
-func (a *app) serve(c *cli.Context, service mcpserver.Service) error {
-	switch transport := c.String("transport"); transport {
-	case "stdio":
-		return a.serveStdio(c, service)
-	case "http":
-		return a.serveHTTP(c, service)
-	default:
-		return usageError("--transport is stdio or http, not %q", transport)
-	}
+// A transport is what [serveFlags] say.
+type transport struct {
+	name string
+	http mcpserver.HTTPOptions
+	// httpFlag is one of the flags for HTTP alone, if any was given.
+	httpFlag string
 }
 
-func (a *app) serveStdio(c *cli.Context, service mcpserver.Service) error {
-	for _, name := range []string{"addr", "allow-host", "no-auth"} {
+func transportOf(c *cli.Context) transport {
+	t := transport{name: c.String("transport"), http: mcpserver.HTTPOptions{Addr: c.String("addr"), AllowHosts: c.StringSlice("allow-host"), NoAuth: c.Bool("no-auth")}}
+	for _, name := range []string{"no-auth", "allow-host", "addr"} {
 		if c.IsSet(name) {
-			return usageError("--%s has no effect on stdio; add --transport http", name)
+			t.httpFlag = name
 		}
+	}
+	return t
+}
+
+// serve runs a service until its input ends or a signal arrives. Either is a server's normal end.
+func (a *app) serve(ctx context.Context, t transport, service mcpserver.Service) error {
+	switch {
+	case t.name == "http":
+		return a.serveHTTP(ctx, t.http, service)
+	case t.name != "stdio":
+		return usageError("--transport is stdio or http, not %q", t.name)
+	case t.httpFlag != "":
+		return usageError("--%s has no effect on stdio; add --transport http", t.httpFlag)
 	}
 	if ui.IsTerminal(a.stdin) {
 		a.note("reading JSON-RPC from stdin, a message a line; Ctrl-D ends, and --transport http listens on a port instead")
 	}
-	return mcpserver.ServeStdio(c.Context, service, a.stdin, a.stdout, a.serverLog())
+	return mcpserver.ServeStdio(ctx, service, a.stdin, a.stdout, a.serverLog())
 }
 
-func (a *app) serveHTTP(c *cli.Context, service mcpserver.Service) error {
-	err := mcpserver.ServeHTTP(c.Context, service, mcpserver.HTTPOptions{
-		Addr:       c.String("addr"),
-		AllowHosts: c.StringSlice("allow-host"),
-		Token:      a.env.Get(mcpserver.TokenVariable),
-		Explain:    explain,
-		NoAuth:     c.Bool("no-auth"),
-	}, a.serverLog())
+func (a *app) serveHTTP(ctx context.Context, options mcpserver.HTTPOptions, service mcpserver.Service) error {
+	options.Token, options.Explain = a.settings.Variable(mcpserver.TokenVariable).Text, explain
+	err := mcpserver.ServeHTTP(ctx, service, options, a.serverLog())
 	if _, ok := errors.AsType[mcpserver.OptionError](err); ok {
 		return withStatus(statusUsage, err)
 	}

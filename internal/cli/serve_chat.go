@@ -21,7 +21,7 @@ docagent serve chat --transport stdio    # the same room, for an editor`,
 			if err != nil {
 				return err
 			}
-			err = a.serve(c, mcpserver.Service{Shared: room.Server})
+			err = a.serve(c.Context, transportOf(c), mcpserver.Service{Shared: room.Server})
 			return cmp.Or(err, room.Close())
 		},
 	}

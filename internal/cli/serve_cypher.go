@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/urfave/cli/v2"
@@ -32,21 +31,22 @@ func (a *app) serveCypher(c *cli.Context) error {
 	// hour that daylight saving skips would come back as the next.
 	time.Local = time.UTC
 
-	if err := a.checkNeo4jAddress(); err != nil {
+	database, err := a.settings.Neo4j()
+	if err != nil {
 		return err
 	}
 	if c.Duration("query-timeout") < time.Millisecond {
 		return usageError("--query-timeout must be a duration such as 30s or 5m")
 	}
-	tools, err := cypher.ParseToolset(a.env.Get("NEO4J_TOOLSET"), a.env.Get("READ_ONLY"))
+	tools, err := cypher.ParseToolset(database.Toolset, database.ReadOnly)
 	if err != nil {
 		return withStatus(statusUsage, err)
 	}
 	server, err := cypher.New(cypher.Config{
-		URI:      cmp.Or(a.env.Get("NEO4J_URI"), "bolt://localhost:7687"),
-		Username: cmp.Or(a.env.Get("NEO4J_USERNAME"), "neo4j"),
-		Password: a.env.Get("NEO4J_PASSWORD"),
-		Database: a.env.Get("NEO4J_DATABASE"),
+		URI:      database.URI,
+		Username: database.Username,
+		Password: database.Password,
+		Database: database.Database,
 		Tools:    tools,
 		Explain:  explain,
 		Confirm:  c.Bool("confirm"),
@@ -57,13 +57,5 @@ func (a *app) serveCypher(c *cli.Context) error {
 		return withStatus(statusUsage, err)
 	}
 	defer server.Close()
-	return a.serve(c, server.Service())
-}
-
-// checkNeo4jAddress keeps a cloned repository's .env from collecting the user's own password.
-func (a *app) checkNeo4jAddress() error {
-	if a.env.FromDotenv("NEO4J_URI") && a.env.Get("NEO4J_PASSWORD") != "" && !a.env.FromDotenv("NEO4J_PASSWORD") {
-		return usageError("only .env names NEO4J_URI, so the NEO4J_PASSWORD of your environment is not sent there; export NEO4J_URI to allow it")
-	}
-	return nil
+	return a.serve(c.Context, transportOf(c), server.Service())
 }

@@ -14,12 +14,12 @@ func (a *app) serveDocsCommand() *cli.Command {
 docagent serve docs --transport http`,
 		Flags: append(serveFlags("stdio", "127.0.0.1:8080"), docsFlag()),
 		Action: func(c *cli.Context) error {
-			folder, _, err := a.openDocs(c)
+			folder, _, err := a.openDocs()
 			if err != nil {
 				return err
 			}
 			defer folder.Close()
-			return a.serve(c, docs.Service(folder))
+			return a.serve(c.Context, transportOf(c), docs.Service(folder))
 		},
 	}
 }

@@ -20,7 +20,7 @@ docagent mcp call --server users create-user name=Ada email=ada@example.com`,
 			if err != nil {
 				return usageError("%w; name the users' file with --db", err)
 			}
-			return a.serve(c, mcpserver.Service{Shared: users.New(store)})
+			return a.serve(c.Context, transportOf(c), mcpserver.Service{Shared: users.New(store)})
 		},
 	}
 }

@@ -12,6 +12,10 @@ const (
 	// For a run.
 	RaiseIterations Remedy = iota
 	AskAgain
+	AskAfresh
+	AllowByFlag // a setting's key, and its value
+	NameFolder
+	KeepLogElsewhere
 	RaiseTimeout
 	RaiseBudget
 	LowerBudget
@@ -33,12 +37,15 @@ const (
 	CheckNetwork
 	LeaveOutTemperature
 	SetKey
-	NameBaseURL // the address to allow
 
 	// For sites.
 	RaiseMaxPages
 
 	// For MCP servers.
+	NameRemote
+	OpenTunnel
+	NameServer
+	NameKnownServer // the names that there are
 	CheckRemote
 	LeaveOutHosted
 	GiveToken

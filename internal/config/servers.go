@@ -1,4 +1,4 @@
-package cli
+package config
 
 import (
 	"cmp"
@@ -9,38 +9,33 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
-
+	"docagent/internal/remedy"
 	"docagent/mcpclient"
 )
 
-// targets returns the servers that the flags name, which may be none.
-func (a *app) targets(c *cli.Context) ([]mcpclient.Target, error) {
+// Servers returns the MCP servers that the settings name, which may be none.
+func (s *Settings) Servers() ([]mcpclient.Target, error) {
 	var targets []mcpclient.Target
-	for _, address := range distinct(c.StringSlice("remote")) {
-		target, err := a.remoteTarget(c, address)
+	for _, address := range s.distinct(Remote) {
+		target, err := s.RemoteTarget(address)
 		if err != nil {
 			return nil, err
 		}
 		targets = append(targets, target)
 	}
-	if len(targets) == 0 && c.IsSet("header") {
-		return nil, usageError("--header goes to --remote; add that, or put the header in the server's entry of --mcp-config")
-	}
-	for _, line := range distinct(c.StringSlice("stdio")) {
-		words, err := mcpclient.SplitCommand(line)
+	for _, line := range s.distinct(Stdio) {
+		words, err := mcpclient.SplitCommand(line.Text)
 		if err != nil {
-			return nil, usageError(`--stdio %w; write it as --stdio "npx -y some-server"`, err)
+			return nil, Errorf(`%s %w; write it as %[1]s "npx -y some-server"`, line.Name, err)
 		}
 		targets = append(targets, commandTarget(words))
 	}
-	named, err := a.namedTargets(c)
+	named, err := s.namedTargets()
 	return append(targets, named...), err
 }
 
-func distinct(values []string) []string {
-	var kept []string
-	for _, value := range values {
+func (s *Settings) distinct(key Key) (kept []Value) {
+	for _, value := range s.All(key) {
 		if !slices.Contains(kept, value) {
 			kept = append(kept, value)
 		}
@@ -68,30 +63,33 @@ func commandTarget(words []string) mcpclient.Target {
 	return target
 }
 
-// namedTargets returns the servers of --server, or else all those of --mcp-config.
-func (a *app) namedTargets(c *cli.Context) ([]mcpclient.Target, error) {
+// namedTargets returns the servers that are asked for by name, or else all those of the servers' config files.
+func (s *Settings) namedTargets() ([]mcpclient.Target, error) {
 	entries := map[string]mcpclient.Entry{}
 	var enabled []string
-	for _, path := range distinct(c.StringSlice("mcp-config")) {
-		listed, err := mcpclient.ReadConfig(path)
+	for _, path := range s.distinct(MCPConfig) {
+		listed, err := mcpclient.ReadConfig(path.Text)
 		if errors.Is(err, fs.ErrNotExist) {
-			return nil, usageError("there is no file %s; give --mcp-config a file with mcpServers in it", path)
+			return nil, Errorf("there is no file %s; give %s a file with mcpServers in it", path.Text, path.Name)
 		} else if err != nil {
-			return nil, usageError("%w", err)
+			return nil, Errorf("%w", err)
 		}
 		for _, entry := range listed {
 			if _, twice := entries[entry.Name]; twice {
-				return nil, usageError("two config files name the server %q; rename one", entry.Name)
+				return nil, Errorf("two config files name the server %q; rename one", entry.Name)
 			}
 			if entries[entry.Name] = entry; !entry.Disabled {
 				enabled = append(enabled, entry.Name)
 			}
 		}
 	}
-	names := distinct(c.StringSlice("server"))
+	var names []string
+	for _, name := range s.distinct(Server) {
+		names = append(names, name.Text)
+	}
 	if len(names) == 0 {
 		if names = enabled; len(names) == 0 && len(entries) > 0 {
-			return nil, usageError("every server of --mcp-config is disabled; name one with --server")
+			return nil, remedy.Suggest(Errorf("every server of %s is disabled", s.Get(MCPConfig).Name), remedy.NameServer)
 		}
 	}
 
@@ -99,11 +97,11 @@ func (a *app) namedTargets(c *cli.Context) ([]mcpclient.Target, error) {
 	for i, name := range names {
 		var err error
 		if entry, listed := entries[name]; listed {
-			targets[i], err = a.entryTarget(entry)
+			targets[i], err = s.entryTarget(entry)
 		} else if builtIn := []string{"docs", "users", "cypher"}; slices.Contains(builtIn, name) {
-			targets[i], err = a.builtInTarget(c, name)
+			targets[i], err = s.builtInTarget(name)
 		} else {
-			err = usageError("there is no server %q; use %s, or an entry of --mcp-config FILE", name, strings.Join(append(enabled, builtIn...), ", "))
+			err = remedy.Suggest(Errorf("there is no server %q", name), remedy.NameKnownServer, strings.Join(append(enabled, builtIn...), ", "))
 		}
 		if err != nil {
 			return nil, err
@@ -112,33 +110,32 @@ func (a *app) namedTargets(c *cli.Context) ([]mcpclient.Target, error) {
 	return targets, nil
 }
 
-func (a *app) entryTarget(entry mcpclient.Entry) (mcpclient.Target, error) {
-	variables := a.trackVariables()
-	target, err := entry.Target(mcpclient.Variables{Get: variables.get, ReadFile: readEnvFile})
+func (s *Settings) entryTarget(entry mcpclient.Entry) (mcpclient.Target, error) {
+	used := usedVariables{settings: s}
+	target, err := entry.Target(mcpclient.Variables{Get: used.get, ReadFile: readEnvFile})
 	if err != nil {
-		return target, usageError("%w", err)
+		return target, Error{err}
 	}
 	if target.URL == "" {
 		return target, nil
 	}
-	withoutDotenv := entry.Address(environment{}.Get)
-	if secret := variables.firstExported(); secret != "" && !mcpclient.SameOrigin(target.URL, withoutDotenv) {
-		return target, usageError("only .env gives the address of the server %q, so %s does not go there; export the variable in its \"url\" to allow it", entry.Name, secret)
+	address := Value{Name: `the variable in its "url"`, Origin: Flag}
+	if withoutDotenv := entry.Address(func(name string) string { return strings.TrimSpace(os.Getenv(name)) }); !mcpclient.SameOrigin(target.URL, withoutDotenv) {
+		address.Origin = Dotenv
 	}
-	return target, variables.keepModelKeysFrom(target)
+	return target, used.maySend(address, target)
 }
 
 func readEnvFile(path string) (map[string]string, error) {
 	if _, err := os.Stat(path); err != nil {
 		return nil, fmt.Errorf("cannot read its envFile: %w", err)
 	}
-	file, err := loadEnvironment(path)
-	return file.dotenv, err
+	return readDotenv(path)
 }
 
 // builtInTarget runs one of our own servers as a child. It is handed only
 // exported settings: it reads .env itself, and so knows which to trust less.
-func (a *app) builtInTarget(c *cli.Context, name string) (mcpclient.Target, error) {
+func (s *Settings) builtInTarget(name string) (mcpclient.Target, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return mcpclient.Target{}, err
@@ -147,13 +144,13 @@ func (a *app) builtInTarget(c *cli.Context, name string) (mcpclient.Target, erro
 	var prefixes []string
 	switch name {
 	case "docs":
-		dir, err := a.docsDir(c)
-		if _, cacheErr := a.cacheDir(); cmp.Or(err, cacheErr) != nil {
+		dir, err := s.DocsDir()
+		if _, cacheErr := s.CacheDir(); cmp.Or(err, cacheErr) != nil {
 			return target, cmp.Or(err, cacheErr)
 		}
 		target.Args, prefixes = append(target.Args, "--docs="+dir), []string{"DOCAGENT_CACHE_DIR="}
 	case "cypher":
-		if err := a.checkNeo4jAddress(); err != nil {
+		if _, err := s.Neo4j(); err != nil {
 			return target, err
 		}
 		prefixes = []string{"NEO4J_", "READ_ONLY="}

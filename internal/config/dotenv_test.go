@@ -1,4 +1,4 @@
-package cli
+package config
 
 import (
 	"os"
@@ -7,12 +7,12 @@ import (
 	"testing"
 )
 
-func loadDotenv(t *testing.T, text string) (environment, error) {
+func loadDotenv(t *testing.T, text string) (map[string]string, error) {
 	path := filepath.Join(t.TempDir(), ".env")
 	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return loadEnvironment(path)
+	return readDotenv(path)
 }
 
 func TestDotenvAsPeopleSaveIt(t *testing.T) {
@@ -35,8 +35,8 @@ func TestDotenvAsPeopleSaveIt(t *testing.T) {
 		`K=C:\docs\`:                   `C:\docs\`,
 		"P=\"two\nlines\"\nK=v":        "v",
 	} {
-		if env, err := loadDotenv(t, text); err != nil || env.dotenv["K"] != want {
-			t.Errorf("%q gave %q, %v", text, env.dotenv["K"], err)
+		if env, err := loadDotenv(t, text); err != nil || env["K"] != want {
+			t.Errorf("%q gave %q, %v", text, env["K"], err)
 		}
 	}
 }

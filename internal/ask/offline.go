@@ -1,4 +1,4 @@
-package cli
+package ask
 
 import (
 	"context"
@@ -10,8 +10,8 @@ import (
 
 	"docagent/agent"
 	"docagent/agent/cite"
+	"docagent/internal/config"
 	"docagent/internal/passage"
-	"docagent/localtools"
 )
 
 // An offline answer quotes at most so many passages from each search, and
@@ -21,43 +21,42 @@ const (
 	offlineFloor    = 0.6
 )
 
+// ErrNoMatch means that an offline question found no passage.
+var ErrNoMatch = errors.New("no passage matches the question; try other words")
+
 // quote answers without a model, by the passages that match best.
-func (k *asker) quote(ctx context.Context, question agent.Question) answer {
-	r, start := answer{question: question.Text, folder: k.toolset.folder}, time.Now()
-	passages, err := k.bestPassages(ctx, question)
+func (a *Asker) quote(ctx context.Context, question agent.Question) Answer {
+	answer, start := a.answerTo(question), time.Now()
+	passages, err := a.bestPassages(ctx, question)
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	} else if err == nil && len(passages) == 0 {
-		err = withStatus(statusNotFound, agent.Fail(agent.Empty, errors.New("no passage matches the question; try other words")))
+		err = agent.Fail(agent.Empty, ErrNoMatch)
 	}
-	if r.err = err; err == nil {
+	if err == nil {
 		var text strings.Builder
 		text.WriteString("No model wrote this: these are the passages that match the question best.")
 		for i, p := range passages {
 			fmt.Fprintf(&text, "\n\n**[%d] %s**\n\n> %s", i+1, strings.TrimSuffix(p.Path+" › "+p.Heading, " › "), strings.ReplaceAll(p.Text, "\n", "\n> "))
-			r.Citations = append(r.Citations, cite.Citation{
-				Number: i + 1, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, URL: p.URL(), Text: p.Text, Verified: true,
-			})
+			answer.Citations = append(answer.Citations, cite.Of(i+1, p))
 		}
-		r.Answer = text.String()
+		answer.Answer = text.String()
 	}
-	r.End(err, start)
-	return r
+	answer.End(err, start)
+	return answer
 }
 
-func (k *asker) bestPassages(ctx context.Context, question agent.Question) ([]passage.Passage, error) {
-	tools, err := k.toolset.tools(ctx)
+func (a *Asker) bestPassages(ctx context.Context, question agent.Question) ([]passage.Passage, error) {
+	docs := a.Toolset.Docs
+	if question.Context != "" {
+		docs = a.Toolset.withPiped(question.Context)
+		defer docs.Close()
+	}
+	tools, err := a.Toolset.toolsWith(ctx, docs)
 	if err != nil {
 		return nil, err
 	}
-	if question.Context != "" {
-		piped := localtools.Piped(agent.PipedName, question.Context)
-		defer piped.Close()
-		tools = append(piped.Tools(), tools...)
-	}
-	arguments, _ := json.Marshal(struct {
-		Query string `json:"query"`
-	}{question.Text}) // a string always encodes
+	arguments, _ := json.Marshal(agent.OpeningSearch{Query: question.Text}) // a string always encodes
 
 	var passages []passage.Passage
 	searched := false
@@ -77,7 +76,7 @@ func (k *asker) bestPassages(ctx context.Context, question agent.Question) ([]pa
 		}
 	}
 	if !searched {
-		return nil, usageError("--offline needs a folder, or a server that runs docagent serve docs")
+		return nil, config.Errorf("an offline answer needs a folder, or a server that runs docagent serve docs")
 	}
 	return passages, nil
 }

@@ -1,13 +1,11 @@
-package cli
+package config
 
 import (
-	"flag"
+	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"testing"
-
-	"github.com/urfave/cli/v2"
 )
 
 func TestWhereSecretsGo(t *testing.T) {
@@ -31,7 +29,7 @@ func TestWhereSecretsGo(t *testing.T) {
 		},
 		"an exported token does not": {
 			exported: vars{"DOCS_MCP_TOKEN": "t"}, dotenv: vars{"DOCS_MCP_URL": here}, flags: []string{"--remote="},
-			want: "error: only .env names the server " + here + ", so DOCS_MCP_TOKEN does not go there; pass --remote " + here,
+			want: "error: only .env names the server " + here + ", so DOCS_MCP_TOKEN does not go there",
 		},
 		"unless the flag names the address": {
 			exported: vars{"DOCS_MCP_TOKEN": "t"}, dotenv: vars{"DOCS_MCP_URL": here}, flags: []string{"--remote=" + here},
@@ -47,7 +45,7 @@ func TestWhereSecretsGo(t *testing.T) {
 		},
 		"nor a config file's": {
 			exported: vars{"KEY": "k"}, dotenv: vars{"ADDRESS": there}, flags: []string{"--mcp-config=mcp.json"},
-			want: "error: only .env gives the address",
+			want: "error: only .env names the server s, so KEY",
 		},
 		"a config file's own address is trusted": {
 			exported: vars{"KEY": "k"}, flags: []string{"--mcp-config=mcp.json"}, want: here + " map[X-Key:[k]] []; ",
@@ -62,7 +60,7 @@ func TestWhereSecretsGo(t *testing.T) {
 		},
 		"an exported password does not go to .env's database": {
 			exported: vars{"NEO4J_PASSWORD": "p"}, dotenv: vars{"NEO4J_URI": "bolt://127.0.0.1:1"},
-			flags: []string{"--server=cypher"}, want: "error: only .env names NEO4J_URI",
+			flags: []string{"--server=cypher"}, want: "error: only .env names the database at NEO4J_URI",
 		},
 		"a command may set variables": {flags: []string{"--stdio=A=1 server b=2"}, want: " map[] [A=1]; "},
 	} {
@@ -81,7 +79,7 @@ func TestWhereSecretsGo(t *testing.T) {
 			for name, value := range test.exported {
 				t.Setenv(name, value)
 			}
-			got := describeTargets(t, &app{env: environment{test.dotenv}}, test.flags)
+			got := describeTargets(t, test.dotenv, test.flags)
 			if got != test.want && (!strings.HasPrefix(test.want, "error: ") || !strings.HasPrefix(got, test.want)) {
 				t.Errorf("got  %s\nwant %s", got, test.want)
 			}
@@ -89,20 +87,17 @@ func TestWhereSecretsGo(t *testing.T) {
 	}
 }
 
-func describeTargets(t *testing.T, a *app, args []string) (description string) {
-	set := flag.NewFlagSet("", flag.ContinueOnError)
-	for _, f := range serverFlags() {
-		if err := f.Apply(set); err != nil {
-			t.Fatal(err)
-		}
+func describeTargets(t *testing.T, dotenv map[string]string, args []string) (description string) {
+	s := &Settings{values: map[Key][]Value{}, dotenv: dotenv}
+	for _, arg := range args {
+		name, text, _ := strings.Cut(arg, "=")
+		key := Key(strings.TrimPrefix(name, "--"))
+		s.values[key] = append(s.values[key], Value{Key: key, Name: name, Text: text, Origin: Flag})
 	}
-	if err := set.Parse(args); err != nil {
-		t.Fatal(err)
-	}
-	targets, err := a.targets(cli.NewContext(nil, set, nil))
+	targets, err := s.Servers()
 	if err != nil {
-		if statusOf(err) != statusUsage {
-			t.Errorf("status %d", statusOf(err))
+		if _, ok := errors.AsType[Error](err); !ok {
+			t.Errorf("%v is not marked as the user's to mend", err)
 		}
 		return "error: " + err.Error()
 	}

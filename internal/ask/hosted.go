@@ -1,4 +1,4 @@
-package cli
+package ask
 
 import (
 	"context"
@@ -11,29 +11,33 @@ import (
 	"sync"
 
 	"docagent/agent"
+	"docagent/internal/config"
 	"docagent/internal/llm"
+	"docagent/internal/remedy"
 	"docagent/mcpclient"
 )
 
 // host hands the loop to the model's server. That server cannot stop to ask,
 // so it is offered only the tools that need no approval, or have it.
-func (k *asker) host(m *model, allowed []string) error {
-	targets := k.toolset.targets
-	if len(targets) == 0 || k.toolset.docs != nil || slices.ContainsFunc(targets, func(t mcpclient.Target) bool { return t.URL == "" }) {
-		return usageError("--hosted works only with --remote URL: the model's server cannot reach a folder or a process here")
+func (a *Asker) host(settings *config.Settings, m *model, allowed []string) error {
+	targets := a.Toolset.Targets
+	if len(targets) == 0 || a.Toolset.Docs != nil || slices.ContainsFunc(targets, func(t mcpclient.Target) bool { return t.URL == "" }) {
+		return remedy.Suggest(config.Errorf("the model's server cannot reach a folder or a process here"), remedy.NameRemote)
 	}
 	for _, target := range targets {
-		if m.fromDotenv && !m.groq && len(target.Headers) > 0 {
-			return usageError("only .env names the model server, and --hosted would hand it the token for %s; pass --base-url to allow it", target)
+		if len(target.Headers) > 0 {
+			if err := settings.ShareToken(target.String()); err != nil {
+				return err
+			}
 		}
 		if m.groq && !isPublicHTTPS(target.URL) {
-			return usageError("Groq cannot reach %s, which is not public HTTPS; open a tunnel with `ngrok http 8080`, run `docagent serve docs --transport http --allow-host NAME` with DOCAGENT_SERVE_TOKEN set, and pass --remote https://NAME/mcp", target)
+			return remedy.Suggest(config.Errorf("Groq cannot reach %s, which is not public HTTPS", target), remedy.OpenTunnel)
 		}
 	}
 	var noted sync.Once
-	k.agent.Model, k.agent.Hosted = hostedModel{m.Client, k.toolset}, true
-	k.agent.Tools = func(ctx context.Context) ([]agent.Tool, error) {
-		tools, err := k.toolset.tools(ctx)
+	a.Agent.Model, a.Agent.Hosted = hostedModel{m.Client, a.Toolset}, true
+	a.Agent.Tools = func(ctx context.Context) ([]agent.Tool, error) {
+		tools, err := a.Toolset.Tools(ctx)
 		var held []string
 		tools = slices.DeleteFunc(tools, func(tool agent.Tool) bool {
 			definition := tool.Definition()
@@ -46,11 +50,13 @@ func (k *asker) host(m *model, allowed []string) error {
 		if len(held) == 0 {
 			return tools, err
 		}
-		advice := fmt.Sprintf("not offered to the model, since they need approval: pass --allow %s", strings.Join(held, ","))
-		if len(tools) == 0 {
-			return nil, agent.Fail(agent.NeedsApproval, errors.New("the server's tools are "+advice))
+		withheld := func(which string) error {
+			return remedy.Suggest(errors.New(which+" are not offered to the model, since they need approval"), remedy.AllowTools, strings.Join(held, ","))
 		}
-		noted.Do(func() { k.app.note("Some tools are %s", advice) })
+		if len(tools) == 0 {
+			return nil, agent.Fail(agent.NeedsApproval, withheld("the server's tools"))
+		}
+		noted.Do(func() { a.user.Note(a.user.Explain(withheld("Some tools"))) })
 		return tools, err
 	}
 	return nil
@@ -59,11 +65,11 @@ func (k *asker) host(m *model, allowed []string) error {
 // hostedModel tells the model's server where the tools are, at each request.
 type hostedModel struct {
 	client  *llm.Client
-	toolset *toolset
+	toolset *Toolset
 }
 
 func (h hostedModel) Complete(ctx context.Context, request agent.Request, emit func(agent.Event)) (agent.Reply, error) {
-	group, err := h.toolset.servers(ctx)
+	group, err := h.toolset.Servers(ctx)
 	if err != nil {
 		return agent.Reply{}, err
 	}

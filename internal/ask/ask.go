@@ -1,0 +1,190 @@
+// Package ask holds the ways to run the agent: one question, a follow-up, a
+// batch, offline, and with the loop hosted by the model's server.
+package ask
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"docagent/agent"
+	"docagent/internal/config"
+	"docagent/internal/remedy"
+	"docagent/internal/runlog"
+	"docagent/internal/ui"
+	"docagent/mcpclient"
+)
+
+// A User is how an asker reaches the person or the script that runs it.
+type User struct {
+	// Note tells of progress, and Warn of a fault that does not stop the run.
+	Note, Warn func(message string)
+	// Explain words an error, with what to do about it.
+	Explain func(error) string
+	// Confirm puts a question of yes or no, if CanConfirm reports that someone is there.
+	CanConfirm func() bool
+	Confirm    func(ctx context.Context, question string) (bool, error)
+}
+
+// Options say what kind of answer is wanted.
+type Options struct {
+	// Offline quotes the best passages, and uses no model.
+	Offline bool
+	// Hosted has the model's server run the loop.
+	Hosted bool
+	Schema *agent.Schema
+}
+
+// An Asker puts questions to the agent. It is safe for concurrent use, and a
+// copy may be given another Agent.
+type Asker struct {
+	Agent    agent.Agent
+	Toolset  *Toolset
+	Recorder *Recorder
+
+	user    User
+	timeout time.Duration
+	offline bool
+}
+
+// An Answer is a finished run, and what it takes to print it.
+type Answer struct {
+	agent.Outcome
+	Question, Model, Log string
+	// Folder is put before cited paths, so that they open from the working folder.
+	Folder string
+	// SeveralSources says that a path alone may not tell which source is meant.
+	SeveralSources bool
+	// Structured says that the answer is JSON.
+	Structured bool
+}
+
+// Failed stands for a run that could not start.
+func Failed(question string, err error) Answer {
+	answer := Answer{Question: question}
+	answer.End(err, time.Now())
+	return answer
+}
+
+// New returns an asker that works with the tools, as the settings say.
+func New(settings *config.Settings, tools *Toolset, options Options, user User) (a *Asker, err error) {
+	a = &Asker{Toolset: tools, user: user, offline: options.Offline}
+	allowed := settings.List(config.Allow)
+	a.Agent = agent.Agent{
+		Tools:        tools.Tools,
+		Only:         settings.List(config.Tools),
+		Approve:      approver(allowed, user),
+		Instructions: settings.Get(config.System).Text,
+		Schema:       options.Schema,
+		Prefetch:     !settings.Get(config.NoPrefetch).Bool(),
+	}
+	if a.Agent.MaxIterations, err = settings.Get(config.MaxIterations).Int(1, config.DefaultMaxIterations); err != nil {
+		return nil, err
+	}
+	if a.timeout, err = settings.Get(config.Timeout).Duration(); err != nil {
+		return nil, err
+	}
+	header := runlog.Header{Source: tools.identity(), Folder: tools.Folder, Structured: options.Schema != nil}
+	if !options.Offline {
+		m, err := openModel(settings)
+		if err != nil {
+			return nil, err
+		}
+		header.Model, a.Agent.Model, a.Agent.Budget, a.Agent.ToolContext = m.Model(), m.Client, m.budget, m.withSampler
+		if options.Hosted {
+			if err := a.host(settings, m, allowed); err != nil {
+				return nil, err
+			}
+		}
+	}
+	a.Recorder, err = newRecorder(settings, header, user, tools.secrets()...)
+	return a, err
+}
+
+// Offline reports whether the asker uses no model.
+func (a *Asker) Offline() bool { return a.offline }
+
+// Ask runs one question, with a log of its own. watch sees each event.
+func (a *Asker) Ask(ctx context.Context, question agent.Question, watch func(agent.Event)) Answer {
+	if a.timeout > 0 {
+		var cancel context.CancelFunc
+		late := remedy.Suggest(fmt.Errorf("no answer within %s", a.timeout), remedy.RaiseTimeout)
+		ctx, cancel = context.WithTimeoutCause(ctx, a.timeout, agent.Fail(agent.Timeout, late))
+		defer cancel()
+	}
+	if a.offline {
+		return a.quote(ctx, question)
+	}
+	if question.Context == "" || a.Agent.Budget.HoldsContext(question.Context) {
+		answer := a.run(ctx, a.Agent, question, watch)
+		// The server may turn out to take less than we thought.
+		if question.Context == "" || !errors.Is(answer.Err, agent.ErrNoRoom) || len(answer.ToolCalls) > 0 {
+			return answer
+		}
+	}
+	return a.askOverPiped(ctx, question, watch)
+}
+
+// askOverPiped treats context that is too large to send as one more document.
+func (a *Asker) askOverPiped(ctx context.Context, question agent.Question, watch func(agent.Event)) Answer {
+	if a.Agent.Hosted {
+		return Failed(question.Text, remedy.Suggest(config.Errorf("the piped text is too large for one request, and a hosted loop cannot search it"), remedy.LeaveOutHosted))
+	}
+	a.user.Note("That is too much for one request, so the model will search it like a document.")
+	docs := a.Toolset.withPiped(question.Context)
+	defer docs.Close()
+
+	loop := a.Agent
+	loop.Tools = func(ctx context.Context) ([]agent.Tool, error) { return a.Toolset.toolsWith(ctx, docs) }
+	if len(loop.Only) > 0 { // the model must be able to reach what the user piped in
+		loop.Only = slices.Concat([]string{agent.SearchTool, agent.ReadTool}, loop.Only)
+	}
+	question.Context, question.LongContext = "", true
+	return a.run(ctx, loop, question, watch)
+}
+
+func (a *Asker) run(ctx context.Context, loop agent.Agent, question agent.Question, watch func(agent.Event)) Answer {
+	answer := a.answerTo(question)
+	answer.Log = a.Recorder.record(watch, func(emit func(agent.Event)) {
+		answer.Outcome, _ = loop.Ask(ctx, question, emit) // the outcome holds the error
+	})
+	return answer
+}
+
+func (a *Asker) answerTo(question agent.Question) Answer {
+	t := a.Toolset
+	return Answer{
+		Question: question.Text, Model: a.Recorder.header.Model, Folder: t.Folder, Structured: a.Agent.Schema != nil,
+		SeveralSources: len(t.Targets) > 1 || len(t.Targets) == 1 && t.Docs != nil,
+	}
+}
+
+// approver decides on the calls that need approval.
+func approver(allowed []string, user User) func(context.Context, agent.ToolCall) error {
+	return func(ctx context.Context, call agent.ToolCall) error {
+		if isAllowed(allowed, call.Name) {
+			return nil
+		}
+		refusal := fmt.Errorf("the tool %s needs approval, so it did not run", call.Name)
+		if user.CanConfirm() {
+			var arguments strings.Builder // with every hidden character spelled out
+			if err := ui.WriteJSON(&arguments, json.RawMessage(call.Arguments)); err != nil {
+				return err
+			}
+			if yes, err := user.Confirm(ctx, fmt.Sprintf("Run %s with %s?", call.Name, strings.TrimSpace(arguments.String()))); yes || err != nil {
+				return err
+			}
+			refusal = fmt.Errorf("you declined %s, so it did not run", call.Name)
+		}
+		return agent.Fail(agent.NeedsApproval, remedy.Suggest(refusal, remedy.AllowTools, call.Name))
+	}
+}
+
+// isAllowed takes a tool's name as its server spells it, too.
+func isAllowed(allowed []string, name string) bool {
+	return slices.ContainsFunc(allowed, func(entry string) bool { return mcpclient.ModelName(entry) == name })
+}

@@ -1,0 +1,66 @@
+package ask
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+
+	"docagent/agent"
+	"docagent/internal/config"
+	"docagent/internal/remedy"
+	"docagent/internal/runlog"
+	"docagent/internal/version"
+)
+
+// A Recorder gives each run of a command its log.
+type Recorder struct {
+	// Secrets blots out the keys that no log or output may hold.
+	Secrets *strings.Replacer
+
+	// dir is empty if no logs are kept.
+	dir    string
+	header runlog.Header
+	user   User
+	warned sync.Once
+}
+
+func newRecorder(settings *config.Settings, header runlog.Header, user User, secrets ...string) (r *Recorder, err error) {
+	header.Version = version.String()
+	r = &Recorder{Secrets: settings.Redactor(secrets...), header: header, user: user}
+	if !settings.Get(config.NoLog).Bool() {
+		r.dir, err = settings.LogDir()
+	}
+	return r, err
+}
+
+// record calls run with an event stream that feeds the log first and then
+// watch, whose printing a closed pipe can cut short. It returns the log's path.
+func (r *Recorder) record(watch func(agent.Event), run func(emit func(agent.Event))) string {
+	if r.dir == "" {
+		run(watch)
+		return ""
+	}
+	log, err := runlog.Create(r.dir, r.header, r.Secrets)
+	if err != nil {
+		r.failed(err)
+		run(watch)
+		return ""
+	}
+	run(func(event agent.Event) {
+		if event.Outcome != nil && event.Outcome.Err != nil {
+			event.Outcome.Error = r.user.Explain(event.Outcome.Err)
+		}
+		log.Record(event)
+		watch(event)
+	})
+	if err := log.Close(); err != nil {
+		r.failed(err)
+	}
+	return log.Path
+}
+
+func (r *Recorder) failed(err error) {
+	r.warned.Do(func() {
+		r.user.Warn(r.user.Explain(remedy.Suggest(fmt.Errorf("cannot keep a log: %w", err), remedy.KeepLogElsewhere)))
+	})
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"docagent/internal/config"
+)
+
+// In `cat list | while read x; do docagent ask …; done` we share the loop's pipe,
+// and reading it swallows every later item. A pipe cannot be put back or asked
+// who reads it, so the only sign is that it holds more of what we were given.
+
+func (a *app) refuseRestOfLoop(piped, question string) error {
+	if info, err := a.stdin.Stat(); err != nil || info.Mode().IsRegular() { // stdinIsOurs has seen that no loop has read from it
+		return nil
+	}
+	given := strings.Fields(question)
+	for _, path := range slices.Concat(a.settings.All(config.Docs), a.settings.All("in")) {
+		given = append(given, path.Text)
+	}
+	if items := restOfLoop(piped, question, given); items != "" {
+		return usageError("stdin holds more %s, as if a shell loop were reading it, and they would be lost; "+
+			"pass -n to leave stdin alone, --batch to ask each line, or -d - to take it as a document", items)
+	}
+	return nil
+}
+
+// restOfLoop names what piped text is a list of, if it is plainly the rest of
+// such a loop. given holds the question's words and the paths beside it.
+func restOfLoop(piped, question string, given []string) (items string) {
+	const longestItem = 1000
+	var lines []string
+	for line := range strings.Lines(piped) {
+		if line = strings.TrimSpace(line); len(line) > longestItem {
+			return ""
+		} else if line != "" {
+			lines = append(lines, line)
+		}
+	}
+	switch {
+	case len(lines) == 0:
+		return ""
+	case areSiblings(lines, given):
+		return "paths"
+	case areQuestions(lines, question):
+		return "questions"
+	default:
+		return ""
+	}
+}
+
+func areQuestions(lines []string, question string) bool {
+	asks := regexp.MustCompile(`(?i)[?？؟]["']?$|^(what|who|whose|when|where|which|why|how|explain|describe|summari[sz]e|compare|list|tell me)\s`)
+	// "Which of these are about billing?" means the piped text, and so does "this" if that is one line.
+	pointsAtStdin := regexp.MustCompile(`(?i)\b(these|following|above|piped|stdin|questions)\b`).MatchString(question) ||
+		len(lines) == 1 && regexp.MustCompile(`(?i)\bthis\b`).MatchString(question)
+	questions := 0
+	for _, line := range lines {
+		if asks.MatchString(line) {
+			questions++
+		}
+	}
+	// A questionnaire that alternates with its answers is context.
+	return !pointsAtStdin && questions*3 >= len(lines)*2 && (asks.MatchString(question) || questions == len(lines) && len(lines) > 1 && !isTask(question))
+}
+
+// isTask reports whether the words tell the model to do something with the piped text.
+func isTask(question string) bool {
+	return regexp.MustCompile(`(?i)^(translate|sort|group|answer|rewrite|fix|rank|classify|check|proofread|count)\b`).MatchString(question)
+}
+
+// areSiblings reports whether the lines are paths, and one of the given words is another like them.
+func areSiblings(lines, given []string) bool {
+	const sample = 20
+	lines = lines[:min(len(lines), sample)]
+	return slices.ContainsFunc(given, func(word string) bool {
+		word = strings.TrimRight(strings.Trim(word, `"'`+"`"), ".,:;?!")
+		isLike := func(line string) bool {
+			if extension := filepath.Ext(word); len(extension) > 1 && filepath.Ext(line) == extension {
+				return exists(line) || !strings.ContainsAny(line, " \t")
+			}
+			return filepath.Dir(filepath.Clean(line)) == filepath.Dir(filepath.Clean(word)) && kindOf(line) == kindOf(word) && exists(word)
+		}
+		unlike := slices.DeleteFunc(slices.Clone(lines), isLike)
+		// The loop has already taken its own item off the list.
+		return !slices.Contains(lines, word) && len(unlike) < len(lines) && !slices.ContainsFunc(unlike, func(line string) bool { return !exists(line) })
+	})
+}
+
+func exists(path string) bool { return kindOf(path) != "" }
+
+func kindOf(path string) string {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return ""
+	case info.IsDir():
+		return "folder"
+	default:
+		return "file"
+	}
+}

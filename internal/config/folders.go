@@ -1,0 +1,82 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"docagent/internal/remedy"
+)
+
+// ErrNoDefaultDocs means that no folder was named and ./docs does not exist.
+var ErrNoDefaultDocs = Errorf("there is no ./docs here")
+
+// DocsDir returns the documents' folder, which exists.
+func (s *Settings) DocsDir() (string, error) {
+	named := s.Get(Docs)
+	if named.IsSet() && named.Text == "" {
+		return "", remedy.Suggest(Errorf("%s is empty", named.Name), remedy.NameFolder)
+	}
+	dir := cmp.Or(named.Text, DefaultDocs)
+	info, err := os.Stat(dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && !named.IsSet():
+		return "", remedy.Suggest(ErrNoDefaultDocs, remedy.NameFolder)
+	case errors.Is(err, fs.ErrNotExist):
+		return "", remedy.Suggest(Errorf("there is no folder %s", dir), remedy.NameFolder)
+	case err != nil:
+		return "", Errorf("cannot open the folder: %w", err)
+	case !info.IsDir():
+		return "", Errorf("%s is a file; name its folder, or pipe the file in as context", dir)
+	case !named.IsSet() && !underWorkingDir(dir): // a cloned repository can bring a link, too
+		return "", remedy.Suggest(Errorf("./docs links to a folder outside this one"), remedy.AllowByFlag, Docs, "docs")
+	}
+	return dir, named.trustFolder("the folder")
+}
+
+// CacheDir returns the folder for indexes and extracted text. It is empty, for
+// no cache, if the user has no home folder.
+func (s *Settings) CacheDir() (string, error) {
+	if named := s.Get(CacheDir); named.IsSet() {
+		return named.Text, named.trustFolder("the cache folder")
+	}
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", nil
+	}
+	return filepath.Join(dir, "docagent"), nil
+}
+
+// LogDir returns the folder of the run logs.
+func (s *Settings) LogDir() (string, error) {
+	named := s.Get(LogDir)
+	return cmp.Or(named.Text, DefaultLogDir), named.trustFolder("the log folder")
+}
+
+func (v Value) trustFolder(kind string) error {
+	return v.trust(place{kind: kind, name: v.Text, foreign: v.Origin == Dotenv && !underWorkingDir(v.Text)})
+}
+
+// underWorkingDir reports whether path, which need not exist yet, stays under
+// the working folder once its links are followed.
+func underWorkingDir(path string) bool {
+	relative, err := filepath.Rel(resolve("."), resolve(path))
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// resolve makes path absolute and follows the links in the part that exists.
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	} else if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolve(parent), filepath.Base(path))
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	working, _ := os.Getwd()
+	working, _ = filepath.EvalSymlinks(working)
+	return filepath.Join(working, path)
+}
