@@ -12,9 +12,8 @@ import (
 	"docagent/localtools/source"
 )
 
-// fleetingBytes is how much text is indexed in memory about as fast as a kept
-// index is opened. That also spares a question any wait for the index's lock.
-const fleetingBytes = 256 << 10
+// fleetingBytes is how much text is indexed in memory as fast as a kept index is opened.
+const fleetingBytes = 16 << 10
 
 // A corpus is several sources under one set of paths. Where two have the same
 // path or the same file, the earlier one counts.
