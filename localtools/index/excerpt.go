@@ -25,6 +25,9 @@ func (query Query) Matches(text string) []Span {
 		}
 		return spans
 	}
+	for _, k := range q.keywords {
+		q.analyzer.initials = append(q.analyzer.initials, k.term[0])
+	}
 	for token := range q.analyzer.tokens(text) {
 		if q.families[familyOf(token.term)] == nil {
 			continue

@@ -2,6 +2,7 @@ package index
 
 import (
 	"iter"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -33,10 +34,13 @@ type token struct {
 // words that it has stemmed, so it serves one goroutine.
 type analyzer struct {
 	known map[string]string
+	// initials, if set, are the first bytes of the only terms that are wanted.
+	// Stemming keeps a first letter, so most words need not be stemmed at all.
+	initials []byte
 }
 
 func newAnalyzer() *analyzer {
-	return &analyzer{known: make(map[string]string, 1024)}
+	return &analyzer{known: make(map[string]string)}
 }
 
 // tokens yields the terms of text in order. A camelCase word is followed by
@@ -102,6 +106,9 @@ func (a *analyzer) field(text string) string {
 }
 
 func (a *analyzer) term(word string) string {
+	if first := word[0]; a.initials != nil && first < utf8.RuneSelf && !slices.Contains(a.initials, byte(unicode.ToLower(rune(first)))) {
+		return ""
+	}
 	term, ok := a.known[word]
 	if !ok {
 		if len(a.known) >= maxRemembered {
