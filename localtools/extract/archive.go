@@ -20,15 +20,9 @@ type archive struct {
 	expanded uint64
 }
 
-// compoundMagic begins the container in which Office wraps what it encrypts.
-const compoundMagic = "\xd0\xcf\x11\xe0"
-
 // zipped makes a converter of one that reads an archive.
 func zipped(convert func(*archive, *writer) error) converter {
 	return func(ctx context.Context, source *io.SectionReader, out *writer) error {
-		if startsWith(source, compoundMagic) {
-			return Unreadable{"locked with a password, or in an older Office format: save a plain copy"}
-		}
 		files, err := zip.NewReader(source, source.Size())
 		if errors.Is(err, zip.ErrFormat) {
 			return damaged("cut short, or not in the format that its name says")

@@ -63,7 +63,7 @@ func (r *reading) readGzip(ctx context.Context, content *source.Content, yield f
 		return nameFailure(ctx, err)
 	}
 	inner := contentOf(withoutGzip(content.Name), data)
-	inner.Key, inner.Stamp = content.Key, content.Stamp
+	inner.Key, inner.Stamp, inner.Converted = content.Key, content.Stamp, content.Converted
 	return r.enclosed(len(data), func() error { return r.read(ctx, inner, yield) })
 }
 

@@ -136,9 +136,3 @@ func (r *reading) read(ctx context.Context, content *source.Content, yield func(
 }
 
 func extension(name string) string { return strings.ToLower(path.Ext(name)) }
-
-func startsWith(data io.ReaderAt, magic string) bool {
-	start := make([]byte, len(magic))
-	_, err := data.ReadAt(start, 0)
-	return err == nil && string(start) == magic
-}

@@ -172,9 +172,9 @@ func TestUnreadableFiles(t *testing.T) {
 	}
 	wantUnreadable(t, e, huge, "too large: it is over 200 MB")
 	wantUnreadable(t, e, save(t, "a.PNG", "x"), "an image")
-	wantUnreadable(t, e, save(t, "a.doc", "x"), "save it as .docx")
+	wantUnreadable(t, e, save(t, "a.pages", "x"), "save it as .docx")
 	wantUnreadable(t, e, save(t, "program", "\x7fELF\x02\x01\x01\x00\x00\x00\x81\x8d\xff\x90\x00\x03"), "not text")
-	wantUnreadable(t, e, save(t, "a.xlsx", compoundMagic+"rest"), "locked")
+	wantUnreadable(t, e, save(t, "a.xlsx", compoundMagic+"rest"), "damaged")
 	wantUnreadable(t, e, save(t, "a.docx", "PK\x03\x04cut"), "damaged")
 	wantUnreadable(t, e, save(t, "a.ipynb", `{"cells": [`), "damaged")
 	wantUnreadable(t, e, save(t, "app.html", "<script>draw()</script>"), "no text")

@@ -25,6 +25,16 @@ func formatOf(name string, data io.ReaderAt) string {
 		return ".gz"
 	case named == ".gz": // a browser has unpacked it, and kept the name
 		return formatOf(withoutGzip(name), data)
+	case begins(compoundMagic):
+		return compoundFormat
+	case bytes.HasPrefix(bytes.TrimSpace(start), []byte(rtfMagic)):
+		return ".rtf"
+	case named == ".rtf":
+		return ".txt"
+	case named == ".doc" && begins("PK\x03\x04"):
+		return ".docx"
+	case named == ".doc" && bytes.Contains(bytes.ToLower(start), []byte("<html")) && !isMessage(start):
+		return ".html"
 	case named == ".txt" || named == ".patch" || named == ".diff":
 		return named
 	case isMailbox(start):
@@ -58,8 +68,12 @@ func (r *reading) converterFor(extension string) converter {
 		return zipped(convertPPTX)
 	case ".xlsx", ".xlsm":
 		return zipped(convertXLSX)
-	case ".odt":
-		return zipped(convertODT)
+	case ".odt", ".ods", ".odp", ".ott", ".ots", ".otp":
+		return zipped(convertOpenDocument)
+	case ".rtf":
+		return convertRTF
+	case compoundFormat:
+		return r.convertCompound
 	case ".epub":
 		return zipped(convertEPUB)
 	}
@@ -74,11 +88,11 @@ func Refusal(name string, size int64) string {
 	switch extension(name) {
 	case ".gz":
 		return gzipRefusal(name, size)
-	case ".doc", ".rtf", ".pages":
+	case ".pages":
 		return "unsupported format: save it as .docx"
-	case ".xls", ".xlsb", ".ods", ".numbers":
+	case ".xls", ".xlsb", ".numbers":
 		return "unsupported format: save it as .xlsx"
-	case ".ppt", ".odp":
+	case ".ppt":
 		return "unsupported format: save it as .pptx"
 	case ".bz2", ".xz", ".zst", ".7z", ".rar":
 		return "an archive: unpack it"

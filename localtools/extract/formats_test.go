@@ -250,7 +250,7 @@ func FuzzConverters(f *testing.F) {
 		f.Add(uint8(0), page)
 	}
 	for _, document := range []target{{".docx", wordMarks, ""}, {".docx", wordTable, ""}, {".pptx", slideMarks, ""}, {".xlsx", xlsx, ""},
-		{".docx", docx, ""}, {".pptx", pptx, ""}, {".odt", odt, ""}, {".epub", epub, ""}} {
+		{".docx", docx, ""}, {".pptx", pptx, ""}, {".odt", odt, ""}, {".ods", ods, ""}, {".odp", odp, ""}, {".epub", epub, ""}} {
 		for _, document.part = range slices.Sorted(maps.Keys(document.parts)) {
 			f.Add(uint8(len(targets)), document.parts[document.part])
 			targets = append(targets, document)

@@ -91,7 +91,9 @@ func (w *writer) endTable() {
 		return
 	}
 	w.tables = w.tables[:len(w.tables)-1]
-	w.held -= t.size
+	if !w.isFull() { // a table that has lost rows to the limit must not pass for whole
+		w.held -= t.size
+	}
 	w.layOut(t.rows)
 	w.endLine()
 }

@@ -1,0 +1,366 @@
+package extract
+
+import (
+	"iter"
+	"sort"
+	"strconv"
+	"strings"
+)
+
+// A .doc file stores formatting as lists of changes, each a code and its operand.
+const (
+	setDeleted       = 0x0800
+	setStruck        = 0x0837
+	setHidden        = 0x083c
+	setScript        = 0x2a48
+	setDoubleStruck  = 0x2a53
+	setRaised        = 0x4845
+	setTextStyle     = 0x4a30
+	setFont          = 0x4a4f
+	setDataOffset    = 0x6a03
+	setSymbol        = 0x6a09
+	setInTable       = 0x2416
+	setRowEnd        = 0x2417
+	setInnerCellEnd  = 0x244b
+	setInnerRowEnd   = 0x244c
+	setListLevel     = 0x260a
+	setOutlineLevel  = 0x2640
+	setHeaderRow     = 0x3404
+	setList          = 0x460b
+	setMoreChanges   = 0x6646
+	setTableDepth    = 0x6649
+	setCells         = 0xd608
+	setVerticalMerge = 0xd62b
+)
+
+func docChanges(list record) iter.Seq2[int, record] {
+	return func(yield func(int, record) bool) {
+		for len(list) > 2 {
+			code, start := list.u16(0), 2
+			size := [...]int{1, 1, 2, 4, 2, 2, 0, 3}[code>>13]
+			if code == setCells {
+				start, size = 4, max(list.u16(2)-1, 0)
+			} else if size == 0 {
+				start, size = 3, list.u8(2)
+			}
+			if !yield(code, list.slice(start, size)) {
+				return
+			}
+			list = list.from(start + size)
+		}
+	}
+}
+
+// shortChange spells out the one change that a quick save stores beside a piece of text.
+func shortChange(stored int) record {
+	code := 0
+	switch stored >> 1 & 0x7f {
+	case 0x41:
+		code = setDeleted
+	case 0x57:
+		code = setStruck
+	case 0x5c:
+		code = setHidden
+	case 0x68:
+		code = setScript
+	default:
+		return nil
+	}
+	return record{byte(code), byte(code >> 8), byte(stored >> 8)}
+}
+
+// A docRun is the formatting of a stretch of the main stream.
+type docRun struct {
+	start, end int
+	changes    record // those of a paragraph follow the number of its style
+}
+
+func (d *docFile) readRuns(table int) (runs []docRun) {
+	const pageSize, paragraphEntrySize = 512, 13
+	pages := d.part(table)
+	count, end := (len(pages)-4)/8, 0
+	for i := range min(count, len(d.main)/pageSize) {
+		page := d.main.slice(pages.u32(4*(count+1+i))&0x3fffff*pageSize, pageSize)
+		entries := page.from(4 * (page.u8(pageSize-1) + 1))
+		for j := range page.u8(pageSize - 1) {
+			run := docRun{start: page.u32(4 * j), end: page.u32(4*j + 4)}
+			if table == docCharacterPages {
+				if at := 2 * entries.u8(j); at > 0 {
+					run.changes = page.slice(at+1, page.u8(at))
+				}
+			} else if at := 2 * entries.u8(paragraphEntrySize*j); at > 0 && page.u8(at) > 0 {
+				run.changes = page.slice(at+1, 2*page.u8(at)-1)
+			} else if at > 0 {
+				run.changes = page.slice(at+2, 2*page.u8(at+1))
+			}
+			if run.start >= end && run.end > run.start {
+				runs, end = append(runs, run), run.end
+			}
+		}
+	}
+	return runs
+}
+
+// runAt returns a run without changes for a gap between those that are stored.
+func runAt(runs []docRun, offset int) docRun {
+	i := sort.Search(len(runs), func(i int) bool { return runs[i].end > offset })
+	switch {
+	case i == len(runs):
+		return docRun{end: offset + maxFileBytes}
+	case runs[i].start > offset:
+		return docRun{end: runs[i].start}
+	}
+	return runs[i]
+}
+
+type docParagraph struct {
+	heading, tables, list, listLevel int
+	endsCell, endsRow                bool
+	row                              rowLayout
+}
+
+type docCharacter struct {
+	style      textStyle
+	deleted    bool
+	symbol     rune // what is shown in place of the stored character
+	dataOffset int
+}
+
+func (c docCharacter) shown() textStyle {
+	c.style.hidden = c.style.hidden || c.deleted
+	return c.style
+}
+
+// propertiesAt returns the formatting at a place in the text, and where it ends.
+func (d *docFile) propertiesAt(at int) (paragraph docParagraph, character docCharacter, end int) {
+	piece := d.pieces[sort.Search(len(d.pieces), func(i int) bool { return d.pieces[i].end > at })]
+	offset := piece.offset + (at-piece.start)*piece.width
+	paragraphRun, characterRun := runAt(d.paragraphRuns, offset), runAt(d.characterRuns, offset)
+
+	style := d.style(paragraphRun.changes.u16(0))
+	paragraph, character = style.paragraph, style.character
+	d.changeParagraph(&paragraph, paragraphRun.changes.from(2), d.data)
+	d.changeParagraph(&paragraph, piece.changes, nil)
+	d.changeCharacter(&character, characterRun.changes)
+	d.changeCharacter(&character, piece.changes)
+	length := (min(paragraphRun.end, characterRun.end) - offset + piece.width - 1) / piece.width
+	return paragraph, character, min(at+length, piece.end)
+}
+
+// changeParagraph looks in overflow for a list that was too long for its place.
+func (d *docFile) changeParagraph(p *docParagraph, changes, overflow record) {
+	for code, operand := range docChanges(changes) {
+		value := operand.u32(0)
+		switch code {
+		case setInTable:
+			p.tables = max(p.tables, min(value, 1))
+		case setTableDepth:
+			p.tables = value
+		case setRowEnd, setInnerRowEnd:
+			p.endsRow = value != 0
+		case setInnerCellEnd:
+			p.endsCell = value != 0
+		case setOutlineLevel:
+			p.heading = min(value+1, bodyLevel)
+		case setList:
+			p.list = operand.i16(0)
+		case setListLevel:
+			p.listLevel = value
+		case setHeaderRow:
+			p.row.isHeader = value != 0
+		case setCells:
+			p.row.left, p.row.shapes = operand.i16(1), readCellShapes(operand)
+		case setVerticalMerge:
+			if cell := operand.u8(0); cell < len(p.row.shapes) {
+				p.row.shapes[cell].joinsUp = operand.u8(1) == 1
+			}
+		case setMoreChanges:
+			d.changeParagraph(p, overflow.slice(value+2, overflow.u16(value)), nil)
+			overflow = nil
+		}
+	}
+}
+
+func readCellShapes(operand record) []cellShape {
+	const cellSize, joinsLeft, verticalMerge, joinsUp = 20, 0x02, 0x60, 0x20
+	shapes := make([]cellShape, operand.u8(0))
+	cells := operand.from(1 + 2*(len(shapes)+1))
+	for i := range shapes {
+		flags := cells.u16(cellSize * i)
+		shapes[i] = cellShape{right: operand.i16(3 + 2*i), joinsLeft: flags&joinsLeft != 0, joinsUp: flags&verticalMerge == joinsUp}
+	}
+	return shapes
+}
+
+func (d *docFile) changeCharacter(c *docCharacter, changes record) {
+	const leastShift = 4 // in half points; less only lines text up with its neighbours
+	// Beside off and on, a switch may say to keep or to reverse what the style has.
+	toggle := func(on *bool, value int) { *on = value == 1 || value == 0x80 && *on || value == 0x81 && !*on }
+	for code, operand := range docChanges(changes) {
+		value := operand.u32(0)
+		switch code {
+		case setDeleted:
+			toggle(&c.deleted, value)
+		case setStruck:
+			toggle(&c.style.struck, value)
+		case setDoubleStruck:
+			c.style.struck = c.style.struck || value&1 == 1
+		case setHidden:
+			toggle(&c.style.hidden, value)
+		case setScript:
+			c.style.script = [...]script{baseline, superscript, subscript, baseline}[value%4]
+		case setRaised:
+			if shift := operand.i16(0); shift >= leastShift {
+				c.style.script = superscript
+			} else if shift <= -leastShift {
+				c.style.script = subscript
+			}
+		case setTextStyle:
+			if named := d.style(value).character; named.style != (textStyle{}) {
+				c.style = named.style
+			}
+		case setFont:
+			if c.symbol == 0 {
+				c.style.font = d.font(value)
+			}
+		case setSymbol:
+			c.style.font, c.symbol = d.font(operand.u16(0)), rune(operand.u16(2))
+		case setDataOffset:
+			c.dataOffset = value
+		}
+	}
+}
+
+type docStyle struct {
+	paragraph docParagraph
+	character docCharacter
+}
+
+func (d *docFile) style(index int) docStyle {
+	if index >= len(d.styles) {
+		return docStyle{}
+	}
+	return d.styles[index]
+}
+
+func (d *docFile) readStyles() {
+	const maxStyles = 4096
+	table := d.part(docStyleTable)
+	count, nameOffset := min(table.u16(2), maxStyles), table.u16(4)
+	stored := make([]record, count)
+	table = table.from(2 + table.u16(0))
+	for i := range stored {
+		stored[i], table = table.slice(2, table.u16(0)), table.from(2+table.u16(0))
+	}
+	var apply func(style *docStyle, index, depth int)
+	apply = func(style *docStyle, index, depth int) {
+		const forParagraphs, forText, title = 1, 2, 62
+		if index >= count || depth == longestStyleChain {
+			return
+		}
+		builtIn, kind, base := stored[index].u16(0)&0xfff, stored[index].u16(2)&15, stored[index].u16(2)>>4
+		apply(style, base, depth+1)
+		_, rest := stored[index].from(nameOffset).counted()
+		if rest = rest.from(2); kind == forParagraphs {
+			d.changeParagraph(&style.paragraph, rest.slice(4, rest.u16(0)-2), nil)
+			rest = rest.from(2 + (rest.u16(0)+1)&^1)
+		}
+		if kind == forParagraphs || kind == forText {
+			d.changeCharacter(&style.character, rest.slice(2, rest.u16(0)))
+		}
+		if builtIn == title {
+			style.paragraph.heading = 1
+		} else if builtIn >= 1 && builtIn < bodyLevel {
+			style.paragraph.heading = builtIn
+		}
+	}
+	d.styles = make([]docStyle, count)
+	for i := range d.styles {
+		apply(&d.styles[i], i, 0)
+	}
+}
+
+func (d *docFile) font(index int) symbolFont {
+	if index >= len(d.fonts) {
+		return ordinaryFont
+	}
+	return d.fonts[index]
+}
+
+func (d *docFile) readFonts() {
+	const nameOffset = 39
+	for table := d.part(docFontTable).from(4); len(table) > 0; table = table.from(1 + table.u8(0)) {
+		d.fonts = append(d.fonts, symbolFontNamed(table.slice(1, table.u8(0)).from(nameOffset).text()))
+	}
+}
+
+func (d *docFile) readLists() {
+	const listSize, useSize, maxUses = 28, 16, 2047
+	d.lists = wordLists{}
+	if len(d.part(docListTable)) == 0 {
+		return
+	}
+	// The levels follow the table, beyond its stated length.
+	table := d.table.from(d.main.u32(0x9a + 8*docListTable))
+	rest := table.from(2 + listSize*table.u16(0))
+	byID := map[int]*[listLevels]listLevel{}
+	for i := range table.u16(0) {
+		list, levels, count := table.from(2+listSize*i), new([listLevels]listLevel), listLevels
+		if hasOneLevel := list.u8(26)&1 != 0; hasOneLevel {
+			count = 1
+		}
+		for depth := range count {
+			levels[depth], rest = readListLevel(rest)
+		}
+		byID[list.u32(0)] = levels
+	}
+
+	const restarts, reformats = 0x10, 0x20
+	uses := d.part(docListUses)
+	rest = uses.from(4 + useSize*uses.u32(0))
+	for i := range min(uses.u32(0), maxUses) {
+		use := uses.from(4 + useSize*i)
+		list := wordList{levels: byID[use.u32(0)], restarts: map[int]int{}}
+		rest = rest.from(4)
+		for range min(use.u8(12), listLevels) {
+			level, flags := listLevel{start: rest.u32(0)}, rest.u8(4)
+			depth := min(flags&15, listLevels-1)
+			if rest = rest.from(8); flags&reformats != 0 {
+				if level, rest = readListLevel(rest); list.levels != nil {
+					own := *list.levels
+					own[depth], list.levels = level, &own
+				}
+			}
+			if flags&restarts != 0 {
+				list.restarts[depth] = level.start
+			}
+		}
+		if list.levels != nil {
+			d.lists[strconv.Itoa(i+1)] = list
+		}
+	}
+}
+
+func readListLevel(stored record) (level listLevel, rest record) {
+	const fixedSize, bullet, none = 28, 23, 255
+	level = listLevel{start: stored.u32(0), format: "decimal"}
+	switch format := stored.u8(4); format {
+	case 1, 2, 3, 4:
+		level.format = [...]string{"upperRoman", "lowerRoman", "upperLetter", "lowerLetter"}[format-1]
+	case bullet:
+		level.format = "bullet"
+	case none:
+		level.format = "none"
+	}
+	units, rest := stored.from(fixedSize + stored.u8(24) + stored.u8(25)).counted()
+	var pattern strings.Builder
+	for at := 0; at < len(units); at += 2 {
+		if unit := units.u16(at); unit < listLevels { // the number of that level goes here
+			pattern.WriteString("%" + strconv.Itoa(unit+1))
+		} else {
+			pattern.WriteRune(rune(unit))
+		}
+	}
+	level.pattern = pattern.String()
+	return level, rest
+}

@@ -1,0 +1,55 @@
+package extract
+
+import "testing"
+
+var ods = parts{
+	"styles.xml": `<office:document-styles><style:master-page><style:header><text:p>Page 1</text:p></style:header></style:master-page></office:document-styles>`,
+	"content.xml": `<office:document-content><office:automatic-styles>
+	<style:style style:name="old" style:family="table-cell"><style:text-properties style:text-line-through-style="solid"/></style:style></office:automatic-styles>
+	<office:spreadsheet><table:table table:name="Fares">
+	<table:table-row><table:table-cell><text:p>Item</text:p></table:table-cell><table:table-cell><text:p>May</text:p></table:table-cell>
+		<table:table-cell><text:p>June</text:p></table:table-cell><table:table-cell table:number-columns-repeated="16381"/></table:table-row>
+	<table:table-row table:number-rows-repeated="2"><table:table-cell><text:p>Rope</text:p></table:table-cell>
+		<table:table-cell office:value="1.5" table:number-columns-repeated="2"><text:p>1<text:s/>1/2</text:p></table:table-cell></table:table-row>
+	<table:table-row><table:table-cell table:number-rows-spanned="3"><text:p>Buoy</text:p></table:table-cell>
+		<table:table-cell office:value="-5"><office:annotation><dc:date>2026</dc:date><text:p>Refund</text:p></office:annotation><text:p>5.00</text:p></table:table-cell>
+		<table:table-cell office:value="123456"><text:p>###</text:p></table:table-cell></table:table-row>
+	<table:table-row table:number-rows-repeated="2"><table:covered-table-cell/><table:table-cell table:number-columns-repeated="2"/></table:table-row>
+	<table:table-row><table:table-cell office:date-value="2025-04-03"><text:p>03/04/25</text:p></table:table-cell>
+		<table:table-cell table:style-name="old" office:value="9"/><table:table-cell table:formula="of:=SUM([.B2:.B3])"/></table:table-row>
+	<table:table-row table:number-rows-repeated="1048000"><table:table-cell table:number-columns-repeated="16384"/></table:table-row>
+	</table:table></office:spreadsheet></office:document-content>`,
+}
+
+func TestODS(t *testing.T) {
+	wantText(t, "a.ods", ods.zip(t), `h1 # Fares
+Item | May | June
+Rope | 1 1/2 | 1 1/2
+Rope | 1 1/2 | 1 1/2
+Buoy | -5 | 123456
+2025-04-03 | ~~9~~ | [=SUM(B2:B3), not calculated]
+Comment on B4: Refund`)
+	const flood = `<d><spreadsheet><table><table-row number-rows-repeated="9999999"><table-cell number-columns-repeated="9999"><p>x</p></table-cell></table-row></table></spreadsheet></d>`
+	wantUnreadable(t, New(""), save(t, "flood.ods", ods.with("content.xml", flood).zip(t)), "too large")
+}
+
+var odp = parts{"content.xml": `<office:document-content><office:presentation>
+	<draw:page><draw:frame presentation:class="title"><draw:text-box><text:p>Plan</text:p><text:p>for spring</text:p></draw:text-box></draw:frame>
+		<draw:frame><draw:text-box><text:list><text:list-item><text:p>Hire</text:p></text:list-item></text:list></draw:text-box></draw:frame>
+		<draw:frame presentation:class="page-number"><draw:text-box><text:p>1</text:p></draw:text-box></draw:frame>
+		<presentation:notes><draw:frame><draw:text-box><text:p>Speak slowly</text:p></draw:text-box></draw:frame></presentation:notes></draw:page>
+	<draw:page><presentation:notes><draw:frame><draw:text-box/></draw:frame></presentation:notes></draw:page>
+	<draw:page><draw:custom-shape><text:p>Ship</text:p></draw:custom-shape><officeooo:annotation><text:p>When?</text:p></officeooo:annotation></draw:page>
+	</office:presentation></office:document-content>`}
+
+func TestODP(t *testing.T) {
+	wantText(t, "a.odp", odp.zip(t), "p1 h1 # Plan for spring\np1 - Hire\np1 Speaker notes: Speak slowly\np3 Ship\np3 Comment: When?")
+}
+
+func TestODTForm(t *testing.T) {
+	form := parts{"content.xml": `<d><office:text><office:forms><form:form><form:checkbox form:id="a" form:label="Pets" form:current-state="checked"/>
+		<form:text form:id="b" form:current-value="Ada"/></form:form></office:forms>
+		<text:p><draw:control draw:control="a"/>Name:<draw:control draw:control="b"/></text:p>
+		<text:section text:display="none"><text:p>unseen</text:p></text:section></office:text></d>`}
+	wantText(t, "a.odt", form.zip(t), "☒ Pets Name: Ada")
+}
