@@ -17,6 +17,7 @@ const (
 	noBlock     blockState = iota
 	beforeValue            // after "name: DB_PASSWORD"
 	inScalar               // after "password: |"
+	inList                 // after "api_keys:"
 	inData                 // after the "data:" of a Secret
 )
 
@@ -49,7 +50,9 @@ func (d *Document) findInBlock() {
 			d.findValueAt(b.kind, indent, value, firm)
 		}
 	case indent == len(line):
-	case indent <= b.indent:
+	case b.state == inList && indent >= b.indent && !isPair && (indent > b.indent || line[indent] == '-'):
+		d.findItems(skip(line, indent, "- "), len(line))
+	case b.state == inList, indent <= b.indent:
 		b.state = noBlock
 	default:
 		if b.state == inScalar || !isPair {
@@ -58,5 +61,18 @@ func (d *Document) findInBlock() {
 		if text := strings.Trim(line[value:], `"' `); !isPlaceholder(text) && !strings.HasPrefix(text, "-----") {
 			d.add(value, len(line))
 		}
+	}
+}
+
+// findItems masks the items of a list of secrets at line[from:to].
+func (d *Document) findItems(from, to int) {
+	const between = `, "'`
+	line := d.line[:to]
+	for start := skip(line, from, between); start < to && line[start] != '#' && !d.keysOnly; {
+		end := until(line, start, between)
+		if item := line[start:end]; isUnlikeAWord(item) && !isPlaceholder(item) {
+			d.add(start, end)
+		}
+		start = skip(line, end, between)
 	}
 }

@@ -80,7 +80,7 @@ func (d *Document) Find(line string) []Span {
 		d.findInBlock()
 		d.findInTable()
 		d.findInURLs()
-		d.findInCurl()
+		d.findInCommands()
 	}
 	for end := 0; end < len(line); end++ {
 		start := end
@@ -99,7 +99,11 @@ func (d *Document) findInWord(start, end int) {
 	if len(word) >= shortestToken {
 		d.findToken(start, end)
 	}
-	if kind := kindOfName(word); kind != notSecret {
+	kind := kindOfName(word)
+	if kind == notSecret && end < len(d.line) && nameEnds[d.line[end]] {
+		kind = d.kindOfSetting(start, end)
+	}
+	if kind != notSecret {
 		d.findValue(kind, start, end)
 	}
 }

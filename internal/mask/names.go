@@ -11,6 +11,8 @@ const (
 	maybeSecret
 	// shortName has other meanings, so it counts only where it is written as a setting.
 	shortName
+	// listName is a plural, such as "api_keys".
+	listName
 	// tokenName holds something that a machine issued.
 	tokenName
 	// passwordName holds something that a person may have chosen.
@@ -32,6 +34,41 @@ func kindOfName(word string) nameKind {
 	switch string([]byte{word[n-3] | lowerCaseBit, word[n-2] | lowerCaseBit, word[n-1] | lowerCaseBit}) {
 	case "ord", "ort", "swd", "pwd", "ass", "ase", "ret", "ken", "key", "ata", "psk", "uth", "ial", "als", "sig", "ure", "rer", "sic", "kie", "ied", "ash":
 		return kindOfParts(nameParts(word))
+	}
+	return notSecret
+}
+
+// kindOfSetting takes a second look at a name that has a value, for the forms
+// DB_PASSWORD_2, api_keys and "API key".
+func (d *Document) kindOfSetting(start, end int) nameKind {
+	line, next := d.line, end
+	for next < len(line) && next < end+2 && line[next] != ':' && line[next] != '=' && nameEnds[line[next]] {
+		next++
+	}
+	if next == len(line) || line[next] != ':' && line[next] != '=' {
+		return notSecret
+	}
+	name := strings.TrimRight(line[start:end], digits+"_-")
+	switch {
+	case strings.EqualFold(name, "key") && strings.HasSuffix(line[:start], " ") && !d.startsLine(start):
+		if kind := kindOfName(line[max(0, start-20):start] + "Key"); kind != maybeSecret {
+			return kind
+		}
+	case name == "key":
+		if d.style == configuration && d.startsLine(start) && !strings.HasSuffix(line[:start], `"`) { // in JSON it names a record
+			return maybeSecret
+		}
+	case len(name) < end-start:
+		return kindOfName(name)
+	case d.style == configuration && hasSuffix(strings.ToLower(name), "passwords", "keys", "tokens"):
+		if kindOfName(name[:len(name)-1]) >= tokenName {
+			return listName
+		}
+	}
+	for _, qualifier := range [...]string{"prod", "production", "live", "dev", "staging", "test", "old", "new", "confirm", "confirmation", "value", "base", "backup"} {
+		if cut := len(name) - len(qualifier); cut > 0 && strings.EqualFold(name[cut:], qualifier) {
+			return kindOfName(strings.TrimRight(name[:cut], "_-"))
+		}
 	}
 	return notSecret
 }
@@ -59,7 +96,7 @@ func kindOfParts(before, last string) nameKind {
 		}
 		return tokenName
 	case hasSuffix(name, "apikey", "accesskey", "secretkey", "accountkey", "authkey", "appkey", "signingkey", "encryptionkey",
-		"masterkey", "licensekey", "subscriptionkey", "secretkeybase", "passwordhash"):
+		"masterkey", "licensekey", "subscriptionkey", "passwordhash"):
 		return tokenName
 	case last == "key" && before != "" && !contains(before, "pub", "host", "cache", "idempoten", "partition", "sort", "primary", "foreign", "object", "s3", "kms", "ssh", "gpg", "site"),
 		oneOf(last, "auth", "credential", "credentials", "cookie"), oneOf(name, "sig", "xamzsignature"):

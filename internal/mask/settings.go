@@ -16,6 +16,10 @@ const (
 // findValue masks what follows the name of a secret at line[start:end].
 func (d *Document) findValue(kind nameKind, start, end int) {
 	at, sure := d.afterSeparator(kind, start, end)
+	if d.style == configuration && kind >= listName && strings.TrimRight(d.line[end:], " ") == ":" {
+		d.block = block{state: inList, indent: start}
+		return
+	}
 	if sure == noValue {
 		d.block.expectValue(kind, d.line, start, end)
 		return
@@ -24,7 +28,11 @@ func (d *Document) findValue(kind nameKind, start, end int) {
 		d.block = block{state: inScalar, indent: start}
 		return
 	}
-	d.findValueAt(kind, start, at, sure)
+	if kind != listName {
+		d.findValueAt(kind, start, at, sure)
+	} else if strings.HasPrefix(d.line[at:], "[") {
+		d.findItems(at+1, until(d.line, at, "]"))
+	}
 }
 
 // afterSeparator returns where the value starts, if anything joins one to the name.
@@ -84,13 +92,21 @@ func (d *Document) evidenceOf(start, end, separator, value int) evidence {
 	case d.style == sourceCode:
 		return loose
 	case line[separator] == '=' && separator == end && len(rest) == len(line)-value: // NAME=value
-		if isVariable(name) || d.startsLine(start) || hasSuffix(line[:start], ";", "&", "?") || strings.HasPrefix(name, "--") {
+		if isVariable(name) || d.startsLine(start) || hasSuffix(line[:start], ";", "&", "?") || strings.HasPrefix(name, "--") ||
+			only(name, lowerCase) && !strings.ContainsAny(rest[:until(rest, 0, " ")], ",).") { // a log's field, and no argument of a call
 			return firm
 		}
-	case d.startsLine(start) && !strings.ContainsAny(strings.TrimRight(rest, " "), " (;,.") && (isVariable(name) || !only(name[:1], upperCase)):
+	case d.style == configuration && hasSuffix(line[:start], "{", "{ ", ", ") && strings.Contains(rest, "}"):
+		return firm
+	case d.startsLine(start) && !strings.ContainsAny(strings.TrimRight(rest, " "), " (;,.") && (isVariable(name) || !only(name[:1], upperCase) || d.followsLogin()):
 		return firm // a line of configuration, quoted in prose or piped in
 	}
 	return loose
+}
+
+func (d *Document) followsLogin() bool {
+	name, _, isPair := strings.Cut(d.previous, ":")
+	return isPair && len(name) < 30 && contains(strings.ToLower(name), "user", "login", "mail", "ssid")
 }
 
 // isSetting reports whether the name at position i starts a line of
@@ -138,7 +154,7 @@ func (d *Document) findValueAt(kind nameKind, name, at int, sure evidence) {
 	case shortName:
 		secret = sure == firm && (isUnlikeAWord(value) || d.style == configuration && oneWord)
 	case tokenName:
-		secret = isRandom(value) || sure == firm && len(value) >= 8 && (isUnlikeAWord(value) || oneWord && (d.style == configuration || d.style == prose && len(value) >= 12 && !strings.Contains(value, ".")))
+		secret = isRandom(value) || sure == firm && (len(value) >= 8 || d.style == configuration && len(value) >= 6) && (isUnlikeAWord(value) || oneWord && (d.style == configuration || d.style == prose && len(value) >= 12 && !strings.Contains(value, ".")))
 	case privateKeyName:
 		secret = isRandom(value) && !strings.HasPrefix(value, "-----") || len(value) >= 40 && only(value, letters+digits+"+/=")
 	case schemeName:
@@ -182,7 +198,7 @@ func (d *Document) valueBounds(name, at int, sure evidence) (start, end int, quo
 	if hasPrefix(line[at:], "<", "{", "[") { // a placeholder may have spaces
 		end = min(len(line), until(line, at, ">}]")+1)
 	}
-	value := strings.TrimRight(line[at:end], ",;.'\\")
+	value := strings.TrimRight(line[at:end], ",;.'}\\")
 	if !strings.Contains(value, "(") {
 		value = strings.TrimRight(value, ")")
 	}

@@ -26,7 +26,7 @@ func isPlaceholder(value string) bool {
 		return true
 	case oneOf(lower, "true", "false", "yes", "off", "null", "nil", "none", "n/a", "empty", "undefined", "required", "optional", "enabled", "disabled",
 		"string", "str", "text", "blob", "bool", "boolean", "int", "integer", "number", "object", "value", "read", "write", "todo", "tbd", "unset", "hidden", "redacted",
-		"password", "passwd", "secret", "token", "pass", "pwd", "foo", "bar", "xyz", "abc", "test", "default", "auto", "always", "never", "prompt", "include"):
+		"password", "passwd", "secret", "token", "pass", "pwd", "foo", "bar", "xyz", "abc", "test", "default", "auto", "always", "never", "prompt", "include", "1password"):
 		return true
 	}
 	return only(lower, lowerCase+"_-.:?/ ") && (only(value, upperCase+"_") && strings.Contains(value, "_") ||
@@ -75,6 +75,9 @@ func isUnlikeAWord(value string) bool {
 		return false
 	}
 	if rest := strings.TrimLeft(value, digits); rest != value && rest[0] == '-' && only(rest[1:], letters+"-") { // 12-character
+		return false
+	}
+	if name, size, _ := strings.Cut(value, "-"); len(name) <= 4 && only(name, upperCase) && only(size, digits) { // AES-256
 		return false
 	}
 	return strings.ContainsAny(value, digits+"!@#$%^&+")
