@@ -82,30 +82,8 @@ func (d *Document) Find(line string) []Span {
 		d.findInURLs()
 		d.findInCommands()
 	}
-	for end := 0; end < len(line); end++ {
-		start := end
-		for end < len(line) && wordBytes[line[end]] {
-			end++
-		}
-		if end-start >= len("key") {
-			d.findInWord(start, end)
-		}
-	}
+	d.findInWords()
 	return d.spans
-}
-
-func (d *Document) findInWord(start, end int) {
-	word := d.line[start:end]
-	if len(word) >= shortestToken {
-		d.findToken(start, end)
-	}
-	kind := kindOfName(word)
-	if kind == notSecret && end < len(d.line) && nameEnds[d.line[end]] {
-		kind = d.kindOfSetting(start, end)
-	}
-	if kind != notSecret {
-		d.findValue(kind, start, end)
-	}
 }
 
 func (d *Document) add(start, end int) {

@@ -42,7 +42,10 @@ var keyFile = sync.OnceValue(func() *regexp.Regexp {
 
 func isKeyFile(start string) bool {
 	// The pattern is slow to build, and few files come this far.
-	return (contains(start, "PRIVATE KEY", "-KEY-1") || strings.HasPrefix(start, "PuTTY")) && keyFile().MatchString(start)
+	start = strings.TrimSpace(start)
+	suspect := hasPrefix(start, "-", "Bag", "{") && strings.Contains(start, "PRIVATE KEY") || hasPrefix(start, "PuTTY", "AGE-") ||
+		strings.HasPrefix(start, "#") && strings.Contains(start, "KEY-1")
+	return suspect && keyFile().MatchString(start)
 }
 
 func credentialsByName(name string) string {

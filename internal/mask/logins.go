@@ -34,14 +34,15 @@ func (d *Document) findInURLs() {
 		}
 	}
 	for at := range occurrences(d.line, "@tcp(") { // MySQL's USER:PASSWORD@tcp(HOST)
-		d.findInLogin(strings.LastIndexAny(d.line[:at], addressEnds+"=/")+1, at)
+		from := max(0, at-longestLogin)
+		d.findInLogin(from+strings.LastIndexAny(d.line[from:at], addressEnds+"=/(")+1, at)
 	}
 }
 
 // findInCommands finds curl's -u USER:PASSWORD and mysql's -pPASSWORD.
 func (d *Document) findInCommands() {
 	line := d.line
-	if !strings.Contains(line, " -") {
+	if !strings.Contains(line, "-u") && !strings.Contains(line, "-p") {
 		return
 	}
 	if strings.Contains(line, "curl ") {

@@ -1,6 +1,9 @@
 package mask
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // A nameKind says what a setting's name promises about its value.
 type nameKind int
@@ -25,30 +28,17 @@ const (
 // kindOfName goes by the end of a name: db_password holds one, and
 // password_length does not.
 func kindOfName(word string) nameKind {
-	// Every word comes here, so its last three letters rule most out at once.
-	const lowerCaseBit = 0x20
-	n := len(word)
-	if n < 3 {
+	if secretEndings[endingOf(word)] == 0 {
 		return notSecret
 	}
-	switch string([]byte{word[n-3] | lowerCaseBit, word[n-2] | lowerCaseBit, word[n-1] | lowerCaseBit}) {
-	case "ord", "ort", "swd", "pwd", "ass", "ase", "ret", "ken", "key", "ata", "psk", "uth", "ial", "als", "sig", "ure", "rer", "sic", "kie", "ied", "ash":
-		return kindOfParts(nameParts(word))
-	}
-	return notSecret
+	return kindOfParts(nameParts(word))
 }
 
 // kindOfSetting takes a second look at a name that has a value, for the forms
 // DB_PASSWORD_2, api_keys and "API key".
 func (d *Document) kindOfSetting(start, end int) nameKind {
-	line, next := d.line, end
-	for next < len(line) && next < end+2 && line[next] != ':' && line[next] != '=' && nameEnds[line[next]] {
-		next++
-	}
-	if next == len(line) || line[next] != ':' && line[next] != '=' {
-		return notSecret
-	}
-	name := strings.TrimRight(line[start:end], digits+"_-")
+	line := d.line
+	name := strings.TrimRightFunc(line[start:end], func(r rune) bool { return !unicode.IsLetter(r) })
 	switch {
 	case strings.EqualFold(name, "key") && strings.HasSuffix(line[:start], " ") && !d.startsLine(start):
 		if kind := kindOfName(line[max(0, start-20):start] + "Key"); kind != maybeSecret {
@@ -107,9 +97,9 @@ func kindOfParts(before, last string) nameKind {
 
 // nameParts lowers a name, drops its separators and splits off its last word.
 func nameParts(word string) (before, last string) {
-	start := len(strings.TrimRight(word, upperCase))
+	start := len(strings.TrimRightFunc(word, unicode.IsUpper))
 	if start == len(word) {
-		if start = len(strings.TrimRight(word, lowerCase)); start > 0 && only(word[start-1:start], upperCase) {
+		if start = len(strings.TrimRightFunc(word, unicode.IsLower)); start > 0 && unicode.IsUpper(rune(word[start-1])) {
 			start--
 		}
 	}

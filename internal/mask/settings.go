@@ -61,7 +61,7 @@ func (d *Document) afterSeparator(kind nameKind, start, end int) (int, evidence)
 			value += len("**")
 		}
 		return skip(line, value, " \t"), d.evidenceOf(start, end, at, value)
-	case rest[0] == '>' && strings.HasSuffix(before, "<") && strings.Contains(rest[:min(len(rest), 4000)], "</"+name):
+	case rest[0] == '>' && strings.HasSuffix(before, "<") && strings.Contains(rest, "</"+name):
 		return at + 1, firm
 	case closed > end && hasPrefix(rest, "value=", `, "value":`, `,"value":`, `, "Value":`, `,"Value":`): // the name is itself a value
 		return skip(line, until(line, at, ":=")+1, " "), firm
@@ -168,8 +168,7 @@ func (d *Document) findValueAt(kind nameKind, name, at int, sure evidence) {
 }
 
 func (d *Document) valueBounds(name, at int, sure evidence) (start, end int, quoted bool) {
-	const longestValue = 8000
-	line := d.line[:min(len(d.line), at+longestValue)]
+	line := d.line
 	for _, quote := range [...]string{`"`, `'`, "`", `\"`} {
 		if start = at + len(quote); strings.HasPrefix(line[at:], quote) {
 			for n := range occurrences(line[start:], quote) {

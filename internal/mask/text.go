@@ -26,7 +26,7 @@ func setOf(members string) (set byteSet) {
 var (
 	wordBytes   = setOf(letters + digits + "_-")
 	tokenBytes  = setOf(letters + digits + "_-.")
-	nameEnds    = setOf(":= \"'")
+	nameEnds    = setOf(" \"'")
 	base64Bytes = setOf(letters + digits + "+/")
 )
 
