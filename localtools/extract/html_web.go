@@ -81,11 +81,17 @@ func (w *webPage) end(p *htmlPage, e htmlElement) {
 	}
 }
 
-// shows reports whether text is more than the sign on a heading's link to itself.
+// shows reports whether text is more than a heading's controls: its link to itself, or a button to copy it.
 func (w *webPage) shows(text []byte, e *htmlElement) bool {
 	text = bytes.TrimSpace(text)
 	if len(text) > 0 {
 		w.latestID = ""
 	}
-	return e.tag != atom.A || !e.inHeading || string(text) != "§" && string(text) != "¶" && string(text) != "#"
+	switch {
+	case e.inHeading && e.tag == atom.A:
+		return string(text) != "§" && string(text) != "¶" && string(text) != "#"
+	case e.inHeading && e.tag == atom.Button:
+		return !bytes.HasPrefix(text, []byte("Copy "))
+	}
+	return true
 }

@@ -21,7 +21,7 @@ func TestWebPages(t *testing.T) {
 		{"https://site.test/a.html", `<title>T</title><main></main><p>Beside an empty main`, []string{"# T", "Beside an empty main"}},
 		{"https://site.test/a.html", `<table><tr><td>Menu<td><div role="main" id="top"><h1>In a cell</h1></div></table>`, []string{"# In a cell"}},
 		{"https://site.test/a.html", `<section id="s"><span id="label"></span><h1>Sphinx<a class="headerlink">¶</a></h1><h2>None</h2></section>
-			<section id="method.spin"><a>Source</a><h4><a href="#method.spin">§</a>spin</h4></section>
+			<section id="method.spin"><a>Source</a><h4><a href="#method.spin">§</a>spin<button>Copy item path</button></h4></section>
 			<a name="old"></a><h2>Before</h2><h2><span id="in">Inside</span></h2><p id="far">Text<h2>Far</h2>
 			<table><tr><td><h3 id="cell">A</h3><td>B</table>`,
 			[]string{"# Sphinx → s", "## None", "Source", "#### spin → method.spin", "## Before → old", "## Inside → in", "Text", "## Far", "A | B"}},

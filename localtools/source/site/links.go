@@ -94,7 +94,7 @@ func (s *survey) noteTag(tokens *html.Tokenizer, within atom.Atom) atom.Atom {
 	case atom.Base:
 		s.base = attributesOf(tokens).target
 	case atom.A, atom.Area, atom.Frame, atom.Iframe:
-		if a := attributesOf(tokens); a.target != "" && a.target[0] != '#' && !strings.Contains(a.rel, "nofollow") {
+		if a := attributesOf(tokens); a.leadsToPage() {
 			s.links = append(s.links, a.target)
 		}
 	case atom.Link:
@@ -109,7 +109,13 @@ func (s *survey) noteTag(tokens *html.Tokenizer, within atom.Atom) atom.Atom {
 	return tag
 }
 
-type attributes struct{ target, rel, mediaType, httpEquiv, content string }
+type attributes struct{ target, rel, title, mediaType, httpEquiv, content string }
+
+// leadsToPage is false for a link within its page, for one that robots are not
+// to follow, and for mdBook's link to all its pages in one.
+func (a attributes) leadsToPage() bool {
+	return a.target != "" && a.target[0] != '#' && !strings.Contains(a.rel, "nofollow") && a.title != "Print this book"
+}
 
 func attributesOf(tokens *html.Tokenizer) (a attributes) {
 	for more := true; more; {
@@ -120,6 +126,8 @@ func attributesOf(tokens *html.Tokenizer) (a attributes) {
 			a.target = string(value)
 		case "rel":
 			a.rel = strings.ToLower(string(value))
+		case "title":
+			a.title = string(value)
 		case "type":
 			a.mediaType = strings.ToLower(string(value))
 		case "http-equiv":
