@@ -6,12 +6,13 @@ import (
 	"io"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"docagent/localtools/extract/layout"
 )
 
 const (
@@ -47,30 +48,22 @@ func newPDFPool(cacheDir string) *pdfPool {
 }
 
 func (p *pdfPool) convert(ctx context.Context, source *io.SectionReader, out *writer) error {
-	pages, err := p.readPages(ctx, source)
+	document, err := p.readPages(ctx, source)
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(pages, hasText) {
+	if !slices.ContainsFunc(document.Pages, func(page layout.Page) bool { return len(page.Blocks) > 0 }) {
 		return errScanned
 	}
-	// PDFium marks a hyphen at which it joined two lines, and keeps some ligatures.
-	mend := strings.NewReplacer("\ufffe", "", "\r\n", "\n", "\r", "\n",
-		"ﬀ", "ff", "ﬁ", "fi", "ﬂ", "fl", "ﬃ", "ffi", "ﬄ", "ffl", "ﬅ", "st", "ﬆ", "st")
-	for _, page := range pages {
-		out.newPage()
-		if !hasText(page) {
-			page = "[no text on this page]"
-		}
-		out.verbatim(mend.Replace(page))
+	document.Finish()
+	for _, page := range document.Pages {
+		out.pdfPage(page)
 	}
 	return nil
 }
 
-func hasText(page string) bool { return strings.TrimSpace(page) != "" }
-
 // readPages shares a long document's pages with every process that comes free.
-func (p *pdfPool) readPages(ctx context.Context, source *io.SectionReader) ([]string, error) {
+func (p *pdfPool) readPages(ctx context.Context, source *io.SectionReader) (*layout.Document, error) {
 	first, err := p.acquire(ctx)
 	if err != nil {
 		return nil, err
@@ -80,17 +73,17 @@ func (p *pdfPool) readPages(ctx context.Context, source *io.SectionReader) ([]st
 	if source.Size() > likelyLongBytes {
 		p.warmUp()
 	}
-	count, err := first.open(ctx, source)
+	opened, err := first.open(ctx, source)
 	if err != nil {
 		p.release(first)
 		return nil, err
 	}
-	job := pdfJob{pages: make([]string, count)}
+	job := pdfJob{pages: make([]layout.Page, opened.PageCount)}
 	// Once every page is taken, whoever still waits for a process gives up.
 	waiting, stopWaiting := context.WithCancel(ctx)
 	defer stopWaiting()
 	var others errgroup.Group
-	for range min(cap(p.slots)-1, count/pagesWorthSharing) {
+	for range min(cap(p.slots)-1, opened.PageCount/pagesWorthSharing) {
 		others.Go(func() error {
 			process, err := p.acquire(waiting)
 			if err != nil {
@@ -109,12 +102,12 @@ func (p *pdfPool) readPages(ctx context.Context, source *io.SectionReader) ([]st
 	err = job.work(ctx, first)
 	stopWaiting()
 	p.release(first)
-	return job.pages, cmp.Or(err, others.Wait())
+	return &layout.Document{Pages: job.pages, Bookmarks: opened.Bookmarks}, cmp.Or(err, others.Wait())
 }
 
 // A pdfJob is one document, whose pages go to whichever process asks next.
 type pdfJob struct {
-	pages     []string
+	pages     []layout.Page
 	taken     atomic.Int64
 	textBytes atomic.Int64
 }
@@ -133,7 +126,7 @@ func (j *pdfJob) work(ctx context.Context, process *pdfProcess) error {
 		}
 		for i, page := range pages {
 			j.pages[from+i] = page
-			if j.textBytes.Add(int64(len(page))) > maxTextBytes {
+			if j.textBytes.Add(int64(page.TextBytes())) > maxTextBytes {
 				return tooLarge("its text is", maxTextBytes)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/klippa-app/go-pdfium"
-	"github.com/tetratelabs/wazero"
+	"github.com/samyfodil/wazy"
 
 	"docagent/localtools/source"
 )
@@ -54,7 +54,7 @@ func loadCachedEngine(cacheDir string) (pdfium.Pool, error) {
 }
 
 func loadEngineFrom(dir string) (pdfium.Pool, error) {
-	cache, err := wazero.NewCompilationCacheWithDir(dir)
+	cache, err := wazy.NewCompilationCacheWithDir(dir)
 	if err != nil {
 		return nil, err
 	}

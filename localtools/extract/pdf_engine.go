@@ -1,33 +1,29 @@
 package extract
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"runtime"
-	"strings"
 	"time"
 
 	"github.com/klippa-app/go-pdfium"
-	"github.com/klippa-app/go-pdfium/enums"
-	pdferrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
-	"github.com/klippa-app/go-pdfium/webassembly"
-	"github.com/tetratelabs/wazero"
-	"github.com/tetratelabs/wazero/api"
-	"github.com/tetratelabs/wazero/experimental"
+	webassembly "github.com/klippa-app/go-pdfium/experimental/wazy"
+	"github.com/samyfodil/wazy"
+	"github.com/samyfodil/wazy/api"
+
+	"docagent/localtools/extract/layout"
 )
 
 const maxEngineBytes = 512 << 20
 
 // A pdfEngine is PDFium, compiled to WebAssembly, with no access to any file.
 type pdfEngine struct {
-	pdfium   pdfium.Pdfium
-	document references.FPDF_DOCUMENT
-	hasForm  bool
+	*pdfiumModule
+	// These are addresses in the module, or 0.
+	file, document, form, formCallbacks uint64
+
+	words pdfWordReader
 }
 
 func (e *pdfEngine) start(cacheDir string) error {
@@ -37,122 +33,128 @@ func (e *pdfEngine) start(cacheDir string) error {
 			return err
 		}
 	}
-	e.pdfium, err = pool.GetInstance(time.Minute)
-	return err
+	instance, err := pool.GetInstance(time.Minute)
+	if err != nil {
+		return err
+	}
+	e.pdfiumModule = newPDFiumModule(instance)
+	e.words = newPDFWordReader(e.pdfiumModule)
+	return e.err
 }
 
-func loadEngine(cache wazero.CompilationCache) (pdfium.Pool, error) {
+func loadEngine(cache wazy.CompilationCache) (pdfium.Pool, error) {
 	const wasmPageBytes = 64 << 10
 	return webassembly.Init(webassembly.Config{
-		Context:  experimental.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)),
+		Context:  api.WithCompilationWorkers(context.Background(), runtime.GOMAXPROCS(0)),
 		MaxTotal: 1,
-		FSConfig: wazero.NewFSConfig(),
+		FSConfig: wazy.NewFSConfig(),
 		Stdout:   io.Discard,
 		Stderr:   io.Discard,
-		RuntimeConfig: wazero.NewRuntimeConfig().
-			WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+		RuntimeConfig: wazy.NewRuntimeConfig().
+			WithCoreFeatures(api.CoreFeaturesV2 | api.CoreFeatureExceptionHandling).
 			WithMemoryLimitPages(maxEngineBytes / wasmPageBytes).
 			WithDebugInfoEnabled(false).
+			WithTiering(false). // tiers would rewrite the cached code, and break its seal
 			WithCompilationCache(cache),
 	})
 }
 
 func (e *pdfEngine) do(work pdfWork) (reply pdfReply) {
-	var err error
-	if work.Size > 0 {
-		reply.PageCount, err = e.open(work.document)
-	}
-	for index := work.From; index < work.To && err == nil; index++ {
-		var text string
-		text, err = e.pageText(index)
-		reply.Pages = append(reply.Pages, text)
-	}
 	switch {
-	case errors.Is(err, pdferrors.ErrPassword), errors.Is(err, pdferrors.ErrSecurity):
-		reply.Failure = errLocked.Reason
-	case errors.Is(err, pdferrors.ErrFormat):
-		reply.Failure = damaged("not a whole PDF").Error()
-	case err != nil:
+	case work.Size > 0:
+		reply = e.open(work.document)
+	case work.Render:
+		reply.Image = e.render(work.From)
+	default:
+		for index := work.From; index < work.To; index++ {
+			reply.Pages = append(reply.Pages, e.page(index))
+		}
+	}
+	if e.err != nil {
 		// The engine may have stopped halfway through anything.
-		reply.Failure, reply.Spent = "damaged, or too complex for the memory limit", true
-	case reply.PageCount > maxPDFPages:
-		reply.Failure = fmt.Sprintf("too large: it has over %d pages; split it", maxPDFPages)
+		return pdfReply{Failure: "damaged, or too complex for the memory limit", Spent: true}
 	}
 	return reply
 }
 
-func (e *pdfEngine) open(data []byte) (pageCount int, err error) {
-	if e.document != "" {
-		if _, err := e.pdfium.FPDF_CloseDocument(&requests.FPDF_CloseDocument{Document: e.document}); err != nil {
-			return 0, err
+func (e *pdfEngine) open(data []byte) (reply pdfReply) {
+	const wrongPassword, unknownSecurity = 4, 5
+	e.close()
+	size := uint64(len(data))
+	e.file = e.allocate(size)
+	copy(e.bytes(e.file, size), data)
+	if e.document = e.call("FPDF_LoadMemDocument", e.file, size, 0); e.document == 0 {
+		if code := e.int("FPDF_GetLastError"); code == wrongPassword || code == unknownSecurity {
+			return pdfReply{Failure: errLocked.Reason}
 		}
-		e.document = ""
+		return pdfReply{Failure: damaged("not a whole PDF").Error()}
 	}
-	opened, err := e.pdfium.OpenDocument(&requests.OpenDocument{File: &data})
-	if err != nil {
-		return 0, err
+	if reply.PageCount = e.int("FPDF_GetPageCount", e.document); reply.PageCount > maxPDFPages {
+		return pdfReply{Failure: fmt.Sprintf("too large: it has over %d pages; split it", maxPDFPages)}
 	}
-	e.document = opened.Document
-	form, err := e.pdfium.FPDF_GetFormType(&requests.FPDF_GetFormType{Document: e.document})
-	if err != nil {
-		return 0, err
-	}
-	e.hasForm = form.FormType != enums.FPDF_FORMTYPE_NONE
-	count, err := e.pdfium.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: e.document})
-	if err != nil {
-		return 0, err
-	}
-	return count.PageCount, nil
+	e.openForm()
+	reply.Bookmarks = e.bookmarks()
+	return reply
 }
 
-// pageText fetches a page in one call, where GetPageText makes one a character.
-func (e *pdfEngine) pageText(index int) (string, error) {
-	page := requests.Page{ByIndex: &requests.PageByIndex{Document: e.document, Index: index}}
-	loaded, err := e.pdfium.FPDFText_LoadPage(&requests.FPDFText_LoadPage{Page: page})
-	if errors.Is(err, pdferrors.ErrPage) {
-		return "[this page is damaged]", nil
-	}
-	if err != nil {
-		return "", err
-	}
-	count, err := e.pdfium.FPDFText_CountChars(&requests.FPDFText_CountChars{TextPage: loaded.TextPage})
-	if err != nil {
-		return "", err
-	}
-	text, err := e.pdfium.FPDFText_GetText(&requests.FPDFText_GetText{TextPage: loaded.TextPage, Count: count.Count})
-	if err != nil {
-		return "", err
-	}
-	if e.hasForm {
-		text.Text += e.formValues(page)
-	}
-	_, err = e.pdfium.FPDFText_ClosePage(&requests.FPDFText_ClosePage{TextPage: loaded.TextPage})
-	return text.Text, err
+func (e *pdfEngine) close() {
+	e.call("FPDFDOC_ExitFormFillEnvironment", e.form)
+	e.call("FPDF_CloseDocument", e.document)
+	e.free(e.formCallbacks)
+	e.free(e.file)
+	e.file, e.document, e.form, e.formCallbacks = 0, 0, 0, 0
 }
 
-// formValues returns what was entered in a page's fields, which is not part of its text.
-func (e *pdfEngine) formValues(page requests.Page) string {
-	count, err := e.pdfium.FPDFPage_GetAnnotCount(&requests.FPDFPage_GetAnnotCount{Page: page})
-	if err != nil {
-		return ""
+// page returns what a reader sees on a page, in reading order.
+func (e *pdfEngine) page(index int) layout.Page {
+	page := e.call("FPDF_LoadPage", e.document, uint64(index))
+	if page == 0 {
+		return layout.Page{Blocks: []layout.Block{{Text: "[this page is damaged]"}}}
 	}
-	var values strings.Builder
-	for index := range count.Count {
-		field, err := e.pdfium.FPDFPage_GetAnnot(&requests.FPDFPage_GetAnnot{Page: page, Index: index})
-		if err != nil {
-			continue
-		}
-		entry := func(key string) string {
-			found, err := e.pdfium.FPDFAnnot_GetStringValue(&requests.FPDFAnnot_GetStringValue{Annotation: field.Annotation, Key: key})
-			if err != nil {
-				return ""
+	defer e.call("FPDF_ClosePage", page)
+	e.call("FPDF_GetPageBoundingBox", page, e.out)
+	drawing := e.drawing(page, e.outBox())
+	fields := e.annotations(page, drawing)
+	words, garbled := e.words.read(page, drawing)
+	arranged := layout.Arrange(layout.Sheet{
+		Bounds: drawing.bounds, Words: words, Rules: drawing.rules, Fields: append(fields, drawing.tickBoxes()...),
+	})
+	arranged.NeedsOCR = garbled || drawing.mayShowText(words)
+	return arranged
+}
+
+// outBox returns the four floats at out: x and y of one corner, then of the opposite one.
+func (m *pdfiumModule) outBox() layout.Box {
+	return layout.BoxOf(m.outPoint(0), m.outPoint(2))
+}
+
+// outPoint returns two floats at out as a point. A PDF's y runs upwards.
+func (m *pdfiumModule) outPoint(n uint32) layout.Point {
+	return layout.Point{X: m.outFloat(n), Y: -m.outFloat(n + 1)}
+}
+
+// bookmarks returns the document's outline, parents before their children.
+func (e *pdfEngine) bookmarks() (all []layout.Bookmark) {
+	const deepest, most = 12, 20_000
+	seen := map[uint64]bool{0: true} // a damaged outline can be a loop
+	var visit func(parent uint64, level int)
+	visit = func(parent uint64, level int) {
+		mark := e.call("FPDFBookmark_GetFirstChild", e.document, parent)
+		for ; !seen[mark] && len(seen) < most; mark = e.call("FPDFBookmark_GetNextSibling", e.document, mark) {
+			seen[mark] = true
+			if place := e.call("FPDFBookmark_GetDest", e.document, mark); place != 0 {
+				bookmark := layout.Bookmark{Level: level, Title: e.text("FPDFBookmark_GetTitle", mark)}
+				bookmark.Page = e.int("FPDFDest_GetDestPageIndex", e.document, place)
+				if e.call("FPDFDest_GetLocationInPage", place, e.out, e.out+4, e.out+8, e.out+12, e.out+16, e.out+20) != 0 {
+					bookmark.HasY, bookmark.Y = e.outInt(1) != 0, -e.outFloat(4)
+				}
+				all = append(all, bookmark)
 			}
-			return found.Value
+			if level < deepest {
+				visit(mark, level+1)
+			}
 		}
-		if value := entry("V"); value != "" {
-			fmt.Fprintf(&values, "\n%s: %s", cmp.Or(entry("TU"), entry("T")), value)
-		}
-		_, _ = e.pdfium.FPDFPage_CloseAnnot(&requests.FPDFPage_CloseAnnot{Annotation: field.Annotation}) // it only frees memory
 	}
-	return values.String()
+	visit(0, 1)
+	return all
 }

@@ -9,6 +9,8 @@ import (
 	"os"
 	"os/exec"
 	"time"
+
+	"docagent/localtools/extract/layout"
 )
 
 // errPDFEngine is no fault of a document, and so is not [Unreadable].
@@ -19,12 +21,15 @@ var errPDFEngine = errors.New("cannot start the PDF reader")
 type pdfRequest struct {
 	Size     int64
 	From, To int
+	Render   bool // asks for a picture of page From instead
 }
 
 // A pdfReply answers a request. The first answers none, and says that the engine is up.
 type pdfReply struct {
 	PageCount int
-	Pages     []string
+	Bookmarks []layout.Bookmark
+	Pages     []layout.Page
+	Image     pdfImage
 	Failure   string
 	Spent     bool // the process is not fit for another document
 }
@@ -81,15 +86,14 @@ func (p *pdfProcess) awaitStart(ctx context.Context) error {
 	return nil
 }
 
-func (p *pdfProcess) open(ctx context.Context, source *io.SectionReader) (pageCount int, err error) {
+func (p *pdfProcess) open(ctx context.Context, source *io.SectionReader) (pdfReply, error) {
 	if err := p.awaitStart(ctx); err != nil {
-		return 0, err
+		return pdfReply{}, err
 	}
-	reply, err := p.ask(ctx, pdfRequest{Size: source.Size()}, source)
-	return reply.PageCount, err
+	return p.ask(ctx, pdfRequest{Size: source.Size()}, source)
 }
 
-func (p *pdfProcess) pages(ctx context.Context, from, to int) ([]string, error) {
+func (p *pdfProcess) pages(ctx context.Context, from, to int) ([]layout.Page, error) {
 	reply, err := p.ask(ctx, pdfRequest{From: from, To: to}, nil)
 	return reply.Pages, err
 }

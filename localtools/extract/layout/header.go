@@ -1,0 +1,146 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+)
+
+// alignedHeader returns how many of a table's lines name its columns. No more
+// than zone of them come before its amounts.
+func alignedHeader(lines []cellRow, zone, width int) (header int) {
+	first := slices.IndexFunc(lines, func(line cellRow) bool { return len(line.cells) > 1 })
+	if first < 0 || first+1 == len(lines) {
+		return 0
+	}
+	names, next := lines[first], lines[first+1]
+	standsOut := names.isBold() && !lines[len(lines)/2].isBold() || names.ruled && !next.ruled
+	switch {
+	case names.isKeyAndValue():
+		return 0
+	case first >= zone: // names that are numbers
+		if standsOut && len(lines) > 2 && !next.isBold() && (names.ruled || !names.hasLabel()) {
+			return first + 1
+		}
+		return 0
+	case width == 2 && !standsOut && !names.isOverAmounts(lines[zone:]):
+		return 0
+	}
+	header = first + 1
+	for i := header; i < len(lines)-1; i++ {
+		line, isLabel := lines[i], len(lines[i].cells) == 1 && lines[i].hasLabel()
+		labelled := slices.ContainsFunc(lines[:header], cellRow.hasLabel)
+		switch {
+		case line.hasAmount(), lines[i-1].ruled && labelled && !line.isBold():
+			return header
+		case isLabel && !line.ruled: // it belongs to the header only if a later line does
+		case i < zone && line.isOverAmounts(lines[zone:]) && (!labelled || !line.hasLabel() || line.isBold() || line.ruled),
+			line.isBold() && names.isBold() && line.below(lines[i-1]) < 1.5 && !lines[len(lines)-1].isBold(),
+			i < zone && line.ruled && !lines[i+1].ruled && !lines[i-1].ruled && !isLabel:
+			header = i + 1
+		default:
+			return header
+		}
+	}
+	return header
+}
+
+// isKeyAndValue knows a row such as "Date: | 1 May", which heads nothing.
+func (r cellRow) isKeyAndValue() bool {
+	return len(r.cells) > 1 && !r.isBold() && strings.Contains(r.cells[0].text, ":") && !strings.HasSuffix(r.cells[1].text, ":")
+}
+
+// isOverAmounts reports whether r has words above columns that are mostly amounts.
+func (r cellRow) isOverAmounts(body []cellRow) bool {
+	return slices.ContainsFunc(r.cells, func(name cell) bool {
+		amounts, others := 0, 0
+		for _, line := range body {
+			for _, c := range line.cells {
+				if c.from >= name.from && c.from < name.to && !isBlank(c.text) {
+					amounts, others = amounts+count(c.amount), others+count(!c.amount)
+				}
+			}
+		}
+		return name.to > 1 && !isBlank(name.text) && amounts > 2*others
+	})
+}
+
+// widenHeadings extends each heading over the columns that it groups, which may
+// be more than its text covers.
+func widenHeadings(header []cellRow, rows []row, cs columns, rules rules) {
+	for i, line := range header[:max(len(header)-1, 0)] {
+		cells := line.cells
+		if line.hasLabel() && cells[0].to == 1 {
+			cells = cells[1:]
+		}
+		if shareEvenly(cells, header[len(header)-1], len(cs)) {
+			continue
+		}
+		for n := range cells {
+			c, least, most := &cells[n], 1, len(cs)
+			if n > 0 {
+				least = cells[n-1].to
+			}
+			if n+1 < len(cells) {
+				most = cells[n+1].from
+			}
+			if !c.widenToUnderline(rules.between(c.Bottom, rows[i+1][0].baseline-c.size/2), cs, least, most) {
+				c.widenAboutCentre(cs, least, most)
+			}
+		}
+	}
+}
+
+// shareEvenly gives each heading as many columns, if the names below repeat for
+// each (2024, 2023, 2024, 2023), or if there is one heading over years.
+func shareEvenly(headings []cell, names cellRow, width int) bool {
+	below := names.cells
+	if names.hasLabel() {
+		below = below[1:]
+	}
+	if len(headings) == 0 || len(below) != width-1 || len(below)%len(headings) != 0 {
+		return false
+	}
+	each := len(below) / len(headings)
+	for i, name := range below {
+		if len(headings) == 1 && !isFigure(name.text) || level(name.text) != level(below[i%each].text) {
+			return false
+		}
+	}
+	for i, heading := range headings {
+		if heading.from < 1+i*each || heading.to > 1+(i+1)*each {
+			return false
+		}
+	}
+	for i := range headings {
+		headings[i].from, headings[i].to = 1+i*each, 1+(i+1)*each
+	}
+	return true
+}
+
+func (c *cell) widenToUnderline(lines []Box, cs columns, least, most int) bool {
+	for _, line := range lines {
+		if line.Left < c.Left+c.size && line.Right > c.Right-c.size {
+			if from, to := cs.span(line.Grown(-c.size)); from >= least && to <= most && from < to {
+				c.from, c.to = from, to
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// widenAboutCentre is for a heading that is not over just one column.
+func (c *cell) widenAboutCentre(cs columns, least, most int) {
+	if from, to := cs.span(c.Box); to-from == 1 {
+		return
+	}
+	best, bestFrom, bestTo := 1.5*c.size, c.from, c.to
+	for from := c.from; from >= least; from-- {
+		for to := c.to; to <= most; to++ {
+			if off := abs((cs[from].Left+cs[to-1].Right)/2 - c.Centre().X); off < best-c.size/4 {
+				best, bestFrom, bestTo = off, from, to
+			}
+		}
+	}
+	c.from, c.to = bestFrom, bestTo
+}

@@ -1,0 +1,168 @@
+// Package layout works out what a reader sees on printed pages from the places
+// of their words: lines, tables, headings and running headers. [Arrange] does
+// what needs one page, and [Document.Finish] what needs them all.
+//
+// Distances are in points, or in ems: multiples of the size of the type.
+package layout
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// A Sheet is what is drawn on one page.
+type Sheet struct {
+	Bounds Box
+	Words  []Word // in the order in which they are drawn, which is taken for reading order
+	Rules  []Box  // thin lines, across or down
+	Fields []Field
+}
+
+// A Word is text with no space in it, on one baseline. Its place is given on
+// the page as turned by its Angle.
+type Word struct {
+	Text                        string
+	Left, Right, Baseline, Size float32
+	Angle                       Angle
+	Before                      Gap
+	Bold, Mono, Struck          bool
+}
+
+// A Gap is what the file puts between a word and the one before.
+type Gap uint8
+
+// The gaps. A NewLine is only a guess, and is checked against the words' places.
+const (
+	Space Gap = iota
+	Joined
+	NewLine
+)
+
+// Box returns where the word's letters are on the unturned page.
+func (w *Word) Box() Box { return w.box().Turned(-w.Angle) }
+
+func (w *Word) box() Box { return Box{w.Left, w.Baseline - 0.7*w.Size, w.Right, w.Baseline} }
+
+// A Page is the lines and tables of a page, in reading order.
+type Page struct {
+	Blocks []Block
+	// Top and Bottom are the page's edges, when it is turned to be read.
+	Top, Bottom float32
+	// NeedsOCR is for the caller to say that the page shows text that Blocks lack.
+	NeedsOCR bool
+}
+
+// A Block is a line of text, or a table.
+type Block struct {
+	Role  Role
+	Level int    // of a Heading, from 1
+	Text  string // see [Runs]
+	Table *Table
+
+	Box  Box
+	Size float32 // of its smallest type, apart from exponents; 0 if it has no place
+	Bold bool    // all of it
+	// Aside says that it is at an angle to the page's text.
+	Aside bool
+}
+
+// A Role is the part that a block plays.
+type Role uint8
+
+// The roles.
+const (
+	Body Role = iota
+	Heading
+	Caption // of the table that follows
+	Tabular
+	Furniture // a running header, a footer or a page number
+)
+
+// PlainPage returns a page of lines whose places are not known, as OCR gives them.
+func PlainPage(text string) (page Page) {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" {
+			page.Blocks = append(page.Blocks, Block{Text: line})
+		}
+	}
+	return page
+}
+
+// TextBytes returns the size of the page's text.
+func (p Page) TextBytes() (size int) {
+	for _, block := range p.Blocks {
+		size += len(block.Text)
+		for text := range block.Table.texts() {
+			size += len(*text) + 1
+		}
+	}
+	return size
+}
+
+// Arrange finds a page's lines and tables. It may change sheet's words.
+func Arrange(sheet Sheet) Page {
+	words, notes := placeFields(sheet.Words, sheet.Fields)
+	var page Page
+	for i, group := range byAngle(words) {
+		angle := group[0].Angle
+		rules := newRules(sheet.Rules, angle)
+		blocks := arrange(phrases(mendWords(group, rules), rules), rules)
+		if i == 0 {
+			bounds := sheet.Bounds.Turned(angle)
+			page.Top, page.Bottom = bounds.Top, bounds.Bottom
+		}
+		for _, block := range blocks {
+			block.Aside = i > 0
+			page.Blocks = append(page.Blocks, block)
+		}
+	}
+	for _, note := range notes {
+		page.Blocks = append(page.Blocks, Block{Text: note})
+	}
+	return page
+}
+
+// byAngle groups words by their direction, the commonest first.
+func byAngle(words []Word) [][]Word {
+	if len(words) > 0 && !slices.ContainsFunc(words, func(w Word) bool { return w.Angle != words[0].Angle }) {
+		return [][]Word{words}
+	}
+	groups := map[Angle][]Word{}
+	for _, word := range words {
+		groups[word.Angle] = append(groups[word.Angle], word)
+	}
+	return slices.SortedFunc(maps.Values(groups), func(a, b []Word) int {
+		return cmp.Or(len(b)-len(a), int(a[0].Angle-b[0].Angle))
+	})
+}
+
+// arrange makes tables of the phrases that form one, and lines of the others.
+func arrange(all []*phrase, rules rules) (blocks []Block) {
+	findRuledTables(all, rules)
+	for _, region := range regions(all) {
+		findAlignedTables(region, rules)
+	}
+	slices.SortStableFunc(all, func(a, b *phrase) int { return a.order - b.order })
+
+	var previous *phrase // the end of the last block, if that is a line
+	for _, p := range all {
+		switch {
+		case p.table != nil:
+			if !p.table.placed {
+				blocks = append(blocks, Block{Role: Tabular, Table: p.table, Box: p.table.box, Size: p.size})
+				p.table.placed, previous = true, nil
+			}
+			continue
+		case previous != nil && abs(p.baseline-previous.baseline) < 0.5*max(p.size, previous.size) && p.Left > previous.Left:
+			line := &blocks[len(blocks)-1]
+			line.Text += " " + p.text
+			line.Box, line.Size, line.Bold = line.Box.Union(p.Box), min(line.Size, p.smallest), line.Bold && p.bold
+		default:
+			blocks = append(blocks, Block{Text: p.text, Box: p.Box, Size: p.smallest, Bold: p.bold})
+		}
+		previous = p
+	}
+	return joinStackedLetters(blocks)
+}

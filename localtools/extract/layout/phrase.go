@@ -1,0 +1,149 @@
+package layout
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A phrase is the words of a line up to a wide gap: a line of a paragraph, or of a cell.
+type phrase struct {
+	Box
+	text           string
+	baseline, size float32
+	smallest       float32 // size, apart from exponents
+	bold           bool
+	words          int
+	amount         bool
+	order          int    // in reading
+	table          *Table // that it has been put in
+}
+
+// isProse reports whether p is long enough to be a line of a paragraph.
+func (p *phrase) isProse() bool {
+	return p.Width() > 11*p.size && (p.words >= 4 || len(p.text) > 2*utf8.RuneCountInString(p.text))
+}
+
+func phrases(words []Word, rules rules) (all []*phrase) {
+	b := phraseBuilder{rules: rules}
+	for i := range words {
+		word := &words[i]
+		var next *Word
+		if i+1 < len(words) {
+			next = &words[i+1]
+		}
+		if b.phrase != nil && b.extend(word, next) {
+			continue
+		}
+		b.finish()
+		b.phrase = &phrase{Box: word.box(), baseline: word.Baseline, size: word.Size, smallest: word.Size, bold: true, order: len(all)}
+		b.add(word, 0, false)
+		all = append(all, b.phrase)
+	}
+	b.finish()
+	return all
+}
+
+type phraseBuilder struct {
+	*phrase
+	rules   rules
+	encoded []byte
+	style   Style // at the end of encoded
+	last    *Word
+}
+
+func (b *phraseBuilder) finish() {
+	if b.phrase == nil {
+		return
+	}
+	b.setStyle(0)
+	b.text, b.encoded = string(b.encoded), b.encoded[:0]
+	b.amount = isAmount(b.text)
+}
+
+func (b *phraseBuilder) setStyle(style Style) {
+	if style != b.style {
+		b.encoded, b.style = append(b.encoded, style.mark()), style
+	}
+}
+
+func (b *phraseBuilder) add(word *Word, script Style, spaced bool) {
+	if spaced {
+		b.encoded = append(b.encoded, ' ')
+	}
+	if word.Struck {
+		b.setStyle(script | Struck)
+	} else {
+		b.setStyle(script)
+	}
+	b.encoded = append(b.encoded, word.Text...)
+	b.Left, b.Right, b.last = min(b.Left, word.Left), max(b.Right, word.Right), word
+	if script == 0 {
+		b.baseline, b.size = word.Baseline, word.Size
+		b.Top, b.Bottom = min(b.Top, word.box().Top), word.Baseline
+		b.smallest = min(b.smallest, word.Size)
+		b.bold = b.bold && (word.Bold || countLetters(word.Text) == 0 && b.words > 0)
+	}
+	if spaced || b.words == 0 {
+		b.words++
+	}
+}
+
+// extend adds word to the phrase, if it belongs there.
+func (b *phraseBuilder) extend(word, next *Word) bool {
+	em := max(b.size, word.Size)
+	rise, gap := (b.baseline-word.Baseline)/em, (word.Left-b.Right)/em
+	if gap < -0.5 && (strings.ContainsFunc(word.Text, IsRightToLeft) || strings.ContainsFunc(string(b.encoded), IsRightToLeft)) {
+		gap = max(b.gapTo(word.box())/em, 0)
+	}
+	smaller, isFirst := word.Size < 0.9*b.size, len(b.encoded) == len(b.last.Text)
+	if isFirst && isLoneLetter(b.last.Text) && b.size > 1.9*word.Size && rise > 0.25 && rise < 1 && abs(gap) < 0.2 { // a drop capital
+		b.add(word, 0, word.Before == Space && strings.Contains("AI", b.last.Text))
+		return true
+	}
+	if abs(rise) > 0.65 || gap < -0.6 && (!smaller || gap < -3) || gap > 0.1 && b.endsBefore(word, next, gap) {
+		return false
+	}
+
+	var script Style
+	switch touches := gap < 0.15; {
+	case rise > 0.15 && (smaller && len(word.Text) < 24 || touches && rise > 0.22 && word.Size <= b.size):
+		script = Raised
+	case rise < -0.08 && smaller && (touches || b.style&Lowered != 0), rise < -0.15 && rise > -0.45 && word.Size == b.size && touches:
+		script = Lowered
+	case isFirst && rise < -0.15 && b.size < 0.9*word.Size && len(b.encoded) <= 3: // the number of a footnote
+		b.encoded = append([]byte{Raised.mark()}, b.encoded...)
+		b.style, b.smallest, b.bold = Raised, word.Size, true
+	case abs(rise) > 0.4, gap < -0.6:
+		return false
+	}
+	spaced := word.Before == Space || word.Before == NewLine && gap > 0.12
+	if script != 0 && b.style&script == 0 && gap < 0.2 {
+		spaced = false
+	}
+	b.add(word, script, spaced)
+	return true
+}
+
+// endsBefore reports whether a gap of that many ems parts two cells rather than two words.
+func (b *phraseBuilder) endsBefore(word, next *Word, gap float32) bool {
+	const wide, wideInTypescript, wideBetweenFigures = 0.8, 1.1, 0.45
+	switch {
+	case len(b.rules.down) > 0 && b.rules.divide(b.Right-0.5, word.Left+0.5, word.Baseline-word.Size/3):
+		return true
+	case gap < 0.35:
+		return false
+	// Accounts set a currency's sign at the left of its column, and a bracket beyond the right.
+	case b.words == 1 && isCurrency(b.last.Text):
+		return gap > 12 || !isFigure(word.Text) && !isBlank(word.Text) && word.Text != "("
+	case word.Text == ")" || word.Text == "%" || word.Text == ")%":
+		return gap > 1.5 || gap > wide && !isFigure(b.last.Text)
+	case word.Mono && b.last.Mono:
+		return gap > wideInTypescript
+	case isCurrency(word.Text) && next != nil && isFigure(next.Text) && word.Text != "€":
+		return gap > wideBetweenFigures || isFigure(b.last.Text)
+	}
+	return gap > wide || gap > wideBetweenFigures && isFigure(b.last.Text) && isFigure(word.Text)
+}
+
+func isCurrency(text string) bool { return isOneRune(text) && unicode.Is(unicode.Sc, firstRune(text)) }

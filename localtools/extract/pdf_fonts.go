@@ -1,0 +1,105 @@
+package extract
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"docagent/localtools/extract/layout"
+)
+
+// A pdfFont is a font as one page uses it.
+type pdfFont struct {
+	symbols    symbolFont
+	bold, mono bool
+	// A font that does not say which characters it draws gives its own codes
+	// instead. Many of those are control characters.
+	characters, controls int
+}
+
+func (f *pdfFont) isGarbled() bool { return f.controls >= 3 && 10*f.controls > f.characters }
+
+// character returns what the font draws for the character that PDFium gives.
+// PDFium reads Symbol's own encoding well, but not the codes that Office stores.
+func (f *pdfFont) character(r rune) rune {
+	isOfficeCode := r&^0xff == 0xf000
+	switch {
+	case f.symbols == greekSymbols && !isOfficeCode && (r > unicode.MaxASCII || !unicode.IsLetter(r)):
+		return r
+	case f.symbols != ordinaryFont:
+		return f.symbols.character(r)
+	case r == 0xf0b7, r == 0xf0a7: // Word's bullets, in a font that has lost its name
+		return '•'
+	}
+	return r
+}
+
+// A pdfStyle is how one text object is drawn.
+type pdfStyle struct {
+	object uint64
+	font   *pdfFont
+	size   float32
+	angle  layout.Angle
+	bold   bool
+	ink    pdfInk
+}
+
+type pdfInk uint8
+
+const (
+	darkInk pdfInk = iota
+	whiteInk
+	noInk
+)
+
+// styleAt returns the style of a character, which is part of the given object.
+func (r *pdfWordReader) styleAt(index int, object uint64) pdfStyle {
+	const fill, fillAndStroke, invisible = 0, 2, 3
+	if object == r.style.object && r.style.font != nil {
+		return r.style
+	}
+	style := pdfStyle{object: object, font: r.font(r.fontOf.call(object))}
+	size := r.sizeOf.double(r.textPage, uint64(index))
+	r.matrixOf.call(r.textPage, uint64(index), r.out)
+	m := r.outMatrix()
+	style.size = size * m[3]
+	if m[1] != 0 || m[2] != 0 || m[0] <= 0 || style.size <= 0 {
+		x, y := float64(size*m[0]), float64(size*m[1])
+		style.angle = layout.AngleOf(x, y)
+		style.size = float32(math.Abs(x*float64(size*m[3])-y*float64(size*m[2])) / math.Hypot(x, y))
+	}
+	mode := r.modeOf.int(object)
+	style.bold = style.font.bold || mode == fillAndStroke
+	switch colour := r.colour(r.colourOf, object); {
+	case mode == invisible, mode == fill && colour.isClear():
+		style.ink = noInk
+	case mode == fill && colour.isWhite():
+		style.ink = whiteInk
+	}
+	r.style = style
+	return style
+}
+
+func (r *pdfWordReader) font(handle uint64) *pdfFont {
+	if font, ok := r.fonts[handle]; ok {
+		return font
+	}
+	const forceBold = 1 << 18
+	var name string
+	if size := r.call("FPDFFont_GetBaseFontName", handle, r.out, pdfiumOutBytes); size > 0 && size <= pdfiumOutBytes {
+		name = strings.ToLower(string(r.bytes(r.out, size-1)))
+	}
+	name = name[strings.IndexByte(name, '+')+1:] // after the tag of a subset
+	family, _, _ := strings.Cut(strings.ReplaceAll(name, ",", "-"), "-")
+	has := func(parts ...string) bool {
+		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
+	}
+	font := &pdfFont{
+		symbols: symbolFontNamed(family),
+		bold:    has("bold", "black", "heavy", "demi", "-medi", "-bd", "cmbx", "sfbx") || max(r.int("FPDFFont_GetFlags", handle), 0)&forceBold != 0,
+		mono:    has("courier", "mono", "consol", "menlo", "cmtt", "sftt", "nimbusmon", "typewriter") && !has("monotype"),
+	}
+	r.fonts[handle] = font
+	return font
+}
