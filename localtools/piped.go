@@ -2,11 +2,6 @@ package localtools
 
 import "docagent/localtools/source"
 
-// Piped presents text as the one document, called name.
-func Piped(name, text string) *Docs {
-	return New(Options{}, source.Mount{Source: source.PipedText(name, text)})
-}
-
 // WithPiped returns the documents of d and one more, which is held in memory
 // and called "stdin". The others keep their paths. Closing the result leaves d open.
 func (d *Docs) WithPiped(text string) *Docs {

@@ -99,7 +99,7 @@ func TestOpeningFitsAnyRoom(t *testing.T) {
 func TestPipedTextIsSearchedAndReadAndLeavesNoFile(t *testing.T) {
 	temp := t.TempDir()
 	t.Setenv("TMPDIR", temp)
-	piped := Piped("stdin", strings.Repeat("all is well\n", 5000)+"disk full on db7\n")
+	piped := New(Options{}).WithPiped(strings.Repeat("all is well\n", 5000) + "disk full on db7\n")
 	defer piped.Close()
 	if got := opening(t, piped, "which disk is full?", 2000).String(); !strings.Contains(got, "5001\tdisk full on db7") {
 		t.Errorf("the search gave %q", got)

@@ -110,6 +110,7 @@ func (a *Asker) Offline() bool { return a.offline }
 
 // Ask runs one question, with a log of its own. watch sees each event.
 func (a *Asker) Ask(ctx context.Context, question agent.Question, watch func(agent.Event)) Answer {
+	question.Text = a.Toolset.withoutKeys(question.Text)
 	if a.timeout > 0 {
 		var cancel context.CancelFunc
 		late := remedy.Suggest(fmt.Errorf("no answer within %s", a.timeout), remedy.RaiseTimeout)

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"docagent/agent"
+	"docagent/internal/mask"
 	"docagent/localtools"
 	"docagent/mcpclient"
 )
@@ -21,6 +22,10 @@ type Toolset struct {
 	Folder  string
 	Targets []mcpclient.Target
 	Options mcpclient.Options
+	// Mask applies to piped text. From what servers send, it takes only keys.
+	Mask mask.Masker
+	// Masked, if set, is called when a server's result has had a secret masked.
+	Masked func()
 
 	// The servers are reached inside the first run, so that a failure is in its log.
 	mu    sync.Mutex
@@ -59,13 +64,16 @@ func (t *Toolset) toolsWith(ctx context.Context, docs *localtools.Docs) ([]agent
 		group.Reserved = append(group.Reserved, tool.Definition().Name)
 	}
 	served, err := group.AgentTools(ctx)
-	return append(local, served...), err
+	for _, tool := range served {
+		local = append(local, maskedTool{tool, t})
+	}
+	return local, err
 }
 
 // withPiped returns the documents with piped text as one more. The caller closes them.
 func (t *Toolset) withPiped(text string) *localtools.Docs {
 	if t.Docs == nil {
-		return localtools.Piped(agent.PipedName, text)
+		return localtools.New(localtools.Options{Mask: t.Mask}).WithPiped(text)
 	}
 	return t.Docs.WithPiped(text)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"sync"
 
 	"github.com/fatih/color"
 	"github.com/urfave/cli/v2"
@@ -23,7 +24,8 @@ type app struct {
 	settings       *config.Settings
 	interrupts     *interrupts
 	// quiet is -q. Warnings and errors still print.
-	quiet bool
+	quiet           bool
+	warnedOfMasking sync.Once
 }
 
 // Run carries out one command line and returns its exit status.

@@ -33,6 +33,7 @@ docagent ask --remote http://127.0.0.1:8080/mcp "What is the refund policy?"`,
 func askFlags() []cli.Flag {
 	return slices.Concat([]cli.Flag{
 		docsFlag(),
+		noMaskFlag(),
 		boolFlag("offline", "use no model: print the passages that match best"),
 		jsonFlag(),
 		boolFlag("continue", "follow up on the last run over the same folder or server"),
@@ -135,12 +136,12 @@ func (a *app) question(ctx context.Context, request askRequest) (agent.Question,
 		case err != nil:
 			return question, err
 		case question.Text == "":
-			question.Text = strings.TrimSpace(piped)
+			question.Text = a.masked(strings.TrimSpace(piped))
 		case piped != "":
 			if err := a.refuseRestOfLoop(piped, question.Text); err != nil {
 				return question, err
 			}
-			question.Context = piped
+			question.Context = a.masked(piped)
 			a.note("Read %s (%s) from stdin as context; -n leaves stdin alone, and --batch asks each line.",
 				words.Size(int64(len(piped))), words.Count(strings.Count(piped, "\n")+1, "line"))
 		case a.stderr.TTY: // a program often passes an empty pipe and means nothing by it

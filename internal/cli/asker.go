@@ -14,7 +14,7 @@ import (
 
 // openToolset opens the folder and names the servers. With piped context, a missing ./docs is no error.
 func (a *app) openToolset(hasContext bool) (t *ask.Toolset, err error) {
-	t = &ask.Toolset{}
+	t = &ask.Toolset{Mask: a.settings.Masker(), Masked: func() { a.warnOfMasking(func() {}) }}
 	if t.Targets, err = a.targets(); err != nil {
 		return nil, err
 	}

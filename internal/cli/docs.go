@@ -34,6 +34,8 @@ func (a *app) openFolder(dir string) (*localtools.Docs, error) {
 	var warned sync.Once
 	docs, err := localtools.Open(dir, localtools.Options{
 		CacheDir: cache,
+		Mask:     a.settings.Masker(),
+		Masked:   func() { a.warnOfMasking(progress.Clear) },
 		Progress: func(done, total int) {
 			if done >= total {
 				progress.Clear()

@@ -28,6 +28,10 @@ func docsFlag() cli.Flag {
 	return &cli.StringFlag{Name: "docs", Aliases: []string{"d"}, Usage: "the documents are in `DIR` [$DOCAGENT_DOCS]", DefaultText: config.DefaultDocs, TakesFile: true}
 }
 
+func noMaskFlag() cli.Flag {
+	return boolFlag("no-mask", "show what looks like a secret in a document; never a private key")
+}
+
 func headerFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "header", Usage: "send the HTTP header `\"K: V\"`, with ${VAR} expanded"}
 }

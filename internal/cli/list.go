@@ -22,7 +22,7 @@ func (a *app) listCommand() *cli.Command {
 		UsageText: `docagent list -d docs
 docagent list -d ~/notes meetings --json
 docagent list -d ~/notes --skipped`,
-		Flags:  []cli.Flag{docsFlag(), boolFlag("skipped", "list the files that cannot be read, and why"), jsonFlag()},
+		Flags:  []cli.Flag{docsFlag(), noMaskFlag(), boolFlag("skipped", "list the files that cannot be read, and why"), jsonFlag()},
 		Action: a.list,
 	}
 }

@@ -18,7 +18,7 @@ func (a *app) outlineCommand() *cli.Command {
 		ArgsUsage: "PATH",
 		UsageText: `docagent outline -d ~/papers report.pdf
 docagent outline -d docs formats.md --json`,
-		Flags:  []cli.Flag{docsFlag(), jsonFlag()},
+		Flags:  []cli.Flag{docsFlag(), noMaskFlag(), jsonFlag()},
 		Action: a.outline,
 	}
 }

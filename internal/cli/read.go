@@ -26,6 +26,7 @@ docagent read -d ~/papers report.pdf:120- --json
 docagent read -d ~/papers report.pdf --section "Risk factors"`,
 		Flags: []cli.Flag{
 			docsFlag(),
+			noMaskFlag(),
 			&cli.IntFlag{Name: "page", Usage: "print only page or slide `N`", DefaultText: "all"},
 			&cli.StringFlag{Name: "section", Usage: "print only the section with this `TITLE`, as outline gives it"},
 			jsonFlag(),

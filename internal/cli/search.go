@@ -27,6 +27,7 @@ docagent search -d ~/notes -l --in meetings budget
 docagent search -d . --exact -- -ErrorAction`,
 		Flags: []cli.Flag{
 			docsFlag(),
+			noMaskFlag(),
 			&cli.IntFlag{Name: "k", Value: 10, Usage: "print at most `N` hits"},
 			boolFlag("l", "print each matching document once"),
 			boolFlag("exact", "find QUERY as it is written, in any case"),

@@ -12,7 +12,7 @@ func (a *app) serveDocsCommand() *cli.Command {
 		Usage: "list, read and search a folder of documents",
 		UsageText: `docagent serve docs -d ~/notes
 docagent serve docs --transport http`,
-		Flags: append(serveFlags("stdio", "127.0.0.1:8080"), docsFlag()),
+		Flags: append(serveFlags("stdio", "127.0.0.1:8080"), docsFlag(), noMaskFlag()),
 		Action: func(c *cli.Context) error {
 			folder, _, err := a.openDocs()
 			if err != nil {

@@ -26,6 +26,7 @@ const (
 	CacheDir Key = "cache-dir"
 	LogDir   Key = "log-dir"
 	NoLog    Key = "no-log"
+	NoMask   Key = "no-mask"
 
 	ModelName       Key = "model"
 	BaseURL         Key = "base-url"

@@ -3,14 +3,18 @@ package config
 import (
 	"encoding/json"
 	"strings"
+
+	"docagent/internal/mask"
 )
+
+var secretVariables = []string{groqKey, otherKey, "DOCS_MCP_TOKEN", "DOCAGENT_SERVE_TOKEN", "NEO4J_PASSWORD"}
 
 // Secrets returns the keys that docagent itself holds. One in .env counts even
 // when the environment overrides it.
 func (s *Settings) Secrets() (secrets []string) {
-	for _, name := range []string{groqKey, otherKey, "DOCS_MCP_TOKEN", "DOCAGENT_SERVE_TOKEN", "NEO4J_PASSWORD"} {
+	for _, name := range secretVariables {
 		for _, secret := range []string{s.Variable(name).Text, s.dotenv[name]} {
-			if !isStandIn(secret) {
+			if !mask.IsStandIn(secret) {
 				secrets = append(secrets, secret)
 			}
 		}
@@ -22,7 +26,7 @@ func (s *Settings) Secrets() (secrets []string) {
 func (s *Settings) Redactor(others ...string) *strings.Replacer {
 	var pairs []string
 	for _, secret := range append(others, s.Secrets()...) {
-		if !isStandIn(secret) {
+		if !mask.IsStandIn(secret) {
 			quoted, _ := json.Marshal(secret) // as it stands in a log
 			pairs = append(pairs, secret, "[redacted]", string(quoted[1:len(quoted)-1]), "[redacted]")
 		}
@@ -30,8 +34,7 @@ func (s *Settings) Redactor(others ...string) *strings.Replacer {
 	return strings.NewReplacer(pairs...)
 }
 
-// isStandIn reports whether a key is as short as "x" or as plain as "password".
-// Blotting that out would garble ordinary text, and give the key away.
-func isStandIn(key string) bool {
-	return len(key) < 8 || len(key) < 11 && strings.Trim(key, "abcdefghijklmnopqrstuvwxyz") == ""
+// Masker says what is kept out of documents and piped text.
+func (s *Settings) Masker() mask.Masker {
+	return mask.Masker{Known: s.Secrets(), KeysOnly: s.Get(NoMask).Bool()}
 }

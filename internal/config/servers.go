@@ -149,6 +149,12 @@ func (s *Settings) builtInTarget(name string) (mcpclient.Target, error) {
 			return target, cmp.Or(err, cacheErr)
 		}
 		target.Args, prefixes = append(target.Args, "--docs="+dir), []string{"DOCAGENT_CACHE_DIR="}
+		if s.Get(NoMask).Bool() {
+			target.Args = append(target.Args, "--"+string(NoMask))
+		}
+		for _, name := range secretVariables { // so that it can mask them
+			prefixes = append(prefixes, name+"=")
+		}
 	case "cypher":
 		if _, err := s.Neo4j(); err != nil {
 			return target, err

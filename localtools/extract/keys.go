@@ -37,6 +37,9 @@ func (e *Extractor) Withholds(listed source.File, open func(source.File) (*sourc
 
 // withholds also goes by the file's real name, which a link may hide.
 func (e *Extractor) withholds(content *source.Content, start string) string {
+	if content.Name == source.PipedName && content.Key == "" { // the user chose it, so it is only masked
+		return ""
+	}
 	if reason := e.Mask.Withholds(content.Name, start[:min(len(start), maxKeyFileBytes)]); reason != "" {
 		return reason
 	}
