@@ -59,11 +59,12 @@ func readPoints(data node) map[int]string {
 		case "pt":
 			index = n.number("idx")
 		case "v":
+			const longestCategory = 200
 			value := n.content()
 			if format != nil {
 				value = format.apply(value, false)
 			}
-			if inner, ok := points[index]; ok { // categories come in levels, such as quarters in years
+			if inner, ok := points[index]; ok && len(inner) < longestCategory { // categories come in levels, such as quarters in years
 				value += " " + inner
 			}
 			points[index] = value

@@ -72,6 +72,10 @@ func (l CSVLayout) mark(line *Line, recent *outline) {
 // markNextTable finds the header of a further table in a report: after a blank
 // row and perhaps a title, a row with no figures between rows that have some.
 func (l CSVLayout) markNextTable(recent *outline) {
+	isEmpty := func(n int) bool { return recent.back(n).Text == "" || isRunOf(recent.back(n).Text, byte(l.Delimiter)) }
+	if !isEmpty(2) && !isEmpty(3) {
+		return
+	}
 	hasDigit := func(n int) bool { return strings.ContainsAny(recent.back(n).Text, "0123456789") }
 	cells := func(n int) int { return filled(strings.Split(recent.back(n).Text, string(l.Delimiter))) }
 	if hasDigit(1) || !hasDigit(0) || cells(1) < 2 {

@@ -39,14 +39,21 @@ func isoDate(days float64, from1904 bool) (string, bool) {
 }
 
 // isDuration reports whether the section counts hours, minutes or seconds without end.
-func (s *formatSection) isDuration() bool { return s.has("[h") || s.has("[m") || s.has("[s") }
+func (s *formatSection) isDuration() bool {
+	return slices.ContainsFunc(s.tokens, func(t formatToken) bool { return strings.HasPrefix(t.code, "[") })
+}
 
 func (s *formatSection) date(days float64, from1904 bool) (string, bool) {
 	if s.unsupported {
 		return isoDate(days, from1904)
 	}
 	step, places := time.Second, 0
+	afterSeconds := false
 	for _, token := range s.tokens {
+		afterSeconds = afterSeconds || token.unit() == "s"
+		if token.isDigit() && !afterSeconds {
+			return "", false // a unit that lacks its quotation marks, as in 0.0 m
+		}
 		if token.code == "0" && places < 3 {
 			step, places = step/10, places+1
 		}
@@ -63,7 +70,7 @@ func (s *formatSection) date(days float64, from1904 bool) (string, bool) {
 			shown.WriteString(oneCharacter(fraction))
 			fraction = fraction[len(oneCharacter(fraction)):]
 		case code[0] == '[':
-			shown.WriteString(strconv.Itoa(seconds / map[string]int{"[h": 3600, "[m": 60, "[s": 1}[code]))
+			shown.WriteString(padded(seconds/map[string]int{"h": 3600, "m": 60, "s": 1}[token.unit()], code[1:]))
 		case code[0] == 'h' && !s.has("am/pm"):
 			shown.WriteString(padded(moment.Hour(), code))
 		case code[0] == 'm' && len(code) <= 2 && s.meansMinutes(i):
@@ -106,19 +113,21 @@ func timeLayout(code string) string {
 	return forms[min(len(code), len(forms))-1]
 }
 
+// unit returns the letter of a code for a part of a date or a time.
+func (t formatToken) unit() string { return oneCharacter(strings.TrimLeft(t.code, "[0#?.,%/")) }
+
 // meansMinutes tells minutes from months: they follow hours, or seconds follow them.
 func (s *formatSection) meansMinutes(index int) bool {
-	unit := func(t formatToken) string { return oneCharacter(strings.TrimLeft(t.code, "[0#?.,%/")) }
 	for _, token := range slices.Backward(s.tokens[:index]) {
-		if unit(token) == "h" {
+		if token.unit() == "h" {
 			return true
-		} else if unit(token) != "" {
+		} else if token.unit() != "" {
 			break
 		}
 	}
 	for _, token := range s.tokens[index+1:] {
-		if unit(token) != "" {
-			return unit(token) == "s"
+		if token.unit() != "" {
+			return token.unit() == "s"
 		}
 	}
 	return false

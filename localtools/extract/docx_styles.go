@@ -75,6 +75,10 @@ func readWordStyle(properties node) (style wordStyle) {
 			style.doubleStruck = settingOf(n)
 		case "vanish":
 			style.hidden = settingOf(n)
+		case "specVanish": // the end mark of a heading that runs on into its text
+			if settingOf(n) == settingOn && properties.name == "pPr" {
+				style.hidden = settingOff
+			}
 		case "vertAlign":
 			style.alignment = n.attr("val")
 		case "position":

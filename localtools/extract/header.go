@@ -105,7 +105,7 @@ func namesColumns(rows [][]string) bool {
 		}
 	}
 	// Numbers name the columns of a matrix, whose corner is empty.
-	isMatrix := amounts > 1 && classify(names[0]) == emptyCell && classBelow(rows[1:], 0) != emptyCell
+	isMatrix := amounts > 1 && amounts == filled(names) && classify(names[0]) == emptyCell && classBelow(rows[1:], 0) != emptyCell
 	return filled(names) > 0 && (amounts == 0 || isMatrix)
 }
 

@@ -37,8 +37,8 @@ type htmlPage struct {
 	code    *strings.Builder // the content of a <pre> so far
 	lists   []htmlList
 	options htmlOptions
-	// inHeader says that the current row of a table has had nothing but <th>.
-	inHeader bool
+	// Whether the current row of a table has had text in a <th>, and in a <td>.
+	rowHasLabel, rowHasData bool
 }
 
 // An htmlElement is an open one, with what it has inherited.

@@ -26,14 +26,13 @@ func (p *htmlPage) start(e htmlElement) {
 		p.out.endLine()
 	case atom.Tr:
 		p.out.startRow()
-		p.inHeader = true
+		p.rowHasLabel, p.rowHasData = false, false
 	case atom.Td, atom.Th:
 		const widest = 1000 // as in browsers
 		p.out.startCell(min(p.tag.number("colspan"), widest))
 		if p.out.spanRows(p.tag.number("rowspan")); p.tag.attr("rowspan") == "0" {
 			p.out.spanRows(maxRows)
 		}
-		p.inHeader = p.inHeader && e.tag == atom.Th
 	case atom.Ul, atom.Ol:
 		p.lists = append(p.lists, newHTMLList(p.tag))
 		p.breakLine()
@@ -82,15 +81,19 @@ func (p *htmlPage) end(e htmlElement) {
 		p.out.endLine()
 	case atom.Table:
 		p.out.endTable()
-		p.inHeader = false
 	case atom.Caption:
 		p.out.kind = Caption
 		p.out.endLine()
 	case atom.Tr:
-		if p.inHeader || p.current().tag == atom.Thead {
+		if p.rowHasLabel && !p.rowHasData || p.current().tag == atom.Thead {
 			p.out.headerRow()
+		} else if p.rowHasLabel {
+			p.out.dataRow()
 		}
 	case atom.Td, atom.Th:
+		// An empty <td> may be the corner of a header.
+		p.rowHasData = p.rowHasData || e.tag == atom.Td && !p.out.cellIsEmpty()
+		p.rowHasLabel = p.rowHasLabel || e.tag == atom.Th && !p.out.cellIsEmpty()
 		p.out.endCell()
 	case atom.Ul, atom.Ol:
 		p.lists = p.lists[:max(len(p.lists)-1, 0)]

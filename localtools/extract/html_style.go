@@ -58,8 +58,8 @@ func (p *htmlPage) applyAttributes(e *htmlElement) {
 		}
 		for _, sheet := range p.sheets {
 			if len(sheet) > 0 {
-				e.apply(sheet["."+class])
-				e.apply(sheet[e.name+"."+class])
+				e.apply(sheet.rule("", class))
+				e.apply(sheet.rule(e.name, class))
 			}
 		}
 	}
@@ -133,8 +133,6 @@ type styleSheet map[string]declarations
 func (s styleSheet) add(css string) {
 	const mostRules = 1 << 16
 	css = withoutComments(css)
-	// What any other rule may show again, such as ".tab.active", is not hidden for good.
-	shown := map[string]bool{}
 	for depth := 0; len(s) < mostRules; {
 		end := strings.IndexAny(css, "{}")
 		if end < 0 {
@@ -150,18 +148,26 @@ func (s styleSheet) add(css string) {
 		default:
 			var body string
 			body, css, _ = strings.Cut(css, "}")
-			s.addRule(selectors, parseDeclarations(body), depth > 0, shown)
-		}
-	}
-	for selector, d := range s {
-		if _, class, _ := strings.Cut(selector, "."); shown[class] {
-			d.display, d.visibility = strings.TrimPrefix(d.display, "none"), ""
-			s[selector] = d
+			s.addRule(selectors, parseDeclarations(body), depth > 0)
 		}
 	}
 }
 
-func (s styleSheet) addRule(selectors string, rule declarations, conditional bool, shown map[string]bool) {
+// shownAgain, before a class's name, notes that some rule shows its elements
+// under a condition, as ".tab.active" does.
+const shownAgain = "+"
+
+func (s styleSheet) rule(tag, class string) declarations {
+	rule := s[tag+"."+class]
+	if rule.display == "none" || rule.visibility == "hidden" {
+		if _, ok := s[shownAgain+class]; ok {
+			rule.display, rule.visibility = "", ""
+		}
+	}
+	return rule
+}
+
+func (s styleSheet) addRule(selectors string, rule declarations, conditional bool) {
 	if rule == (declarations{}) {
 		return
 	}
@@ -175,7 +181,7 @@ func (s styleSheet) addRule(selectors string, rule declarations, conditional boo
 			}
 		} else if rule.display != "" && rule.display != "none" || rule.visibility == "visible" {
 			for _, class := range strings.FieldsFunc(selector, func(r rune) bool { return strings.ContainsRune(". >+~:[#()", r) }) {
-				shown[class] = true
+				s[shownAgain+class] = declarations{}
 			}
 		}
 	}

@@ -77,8 +77,11 @@ func markLaTeXCaption(recent *outline) {
 
 // latexCommand splits `\name*[option]{argument}rest`. An argument may go on past the line.
 func latexCommand(text string) (name, argument, rest string) {
+	if !strings.HasPrefix(text, `\`) {
+		return "", "", ""
+	}
 	end := strings.IndexAny(text, "*[{ ")
-	if !strings.HasPrefix(text, `\`) || end < 0 {
+	if end < 0 {
 		return "", "", ""
 	}
 	name, rest = text[1:end], strings.TrimLeft(text[end:], "* ")

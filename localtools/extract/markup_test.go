@@ -72,12 +72,22 @@ tr¦North | | 9
 tr¦| a\|b`)
 }
 
+func TestOnlyVisibleParagraphsAreNumbered(t *testing.T) {
+	item := func(endMark, text string) string {
+		return `<w:p><w:pPr><w:numPr><w:numId w:val="1"/></w:numPr><w:rPr>` + endMark + `</w:rPr></w:pPr>` + text + `</w:p>`
+	}
+	body := item("<w:del/>", "<w:del>"+wordRun("", "Gone")+"</w:del>") + item("<w:vanish/>", wordRun("<w:vanish/>", "Unseen")) +
+		item("<w:vanish/><w:specVanish/>", wordRun("", "Rent")) + item("", wordRun("", "Notice"))
+	wantText(t, "a.docx", docx.with("word/document2.xml", "<w:document>"+body+"</w:document>").zip(t), "4. Rent\n5. Notice\nDraft")
+}
+
 func TestOfficeEquations(t *testing.T) {
 	// In these, (x) is a run with the text x.
 	runs := strings.NewReplacer("(", "<m:r><m:t>", ")", "</m:t></m:r>")
 	for want, markup := range map[string]string{
 		"2 3/4":        `(2)<m:f><m:num>(3)</m:num><m:den>(4)</m:den></m:f>`,
 		"(a+b)/(2c) d": `<m:f><m:num>(a+b)</m:num><m:den>(2c)</m:den></m:f>(d)`,
+		"1/(ab) ∛x":    `<m:f><m:num>(1)</m:num><m:den>(ab)</m:den></m:f><m:rad><m:deg>(3)</m:deg><m:e>(x)</m:e></m:rad>`,
 		"10^6":         `<m:sSup><m:e>(10)</m:e><m:sup>(6)</m:sup></m:sSup>`,
 		"x_i^(n+1) y":  `<m:sSubSup><m:e>(x)</m:e><m:sub>(i)</m:sub><m:sup>(n+1)</m:sup></m:sSubSup>(y)`,
 		"√49":          `<m:rad><m:deg/><m:e>(49)</m:e></m:rad>`,
@@ -151,6 +161,7 @@ var markedPages = map[string]string{
 
 	`<table><caption>Fares</caption><tr><th>Depot<th>Service<th>Fare<tr><td rowspan=2>North<td>Day<td rowspan=2>12<tr><td>Night
 		<tr><td colspan=2>All<td style="display:none">x<td>24</table>`: "cap¦Fares\nth¦Depot | Service | Fare\ntr¦North | Day | 12\ntr¦North | Night | 12\ntr¦All | | 24",
+	`<table><tr><th>Type<td>Public<tr><th>Seat<td>Leeds</table>`:                                                            "tr¦Type | Public\ntr¦Seat | Leeds",
 	`<p>(In millions)<table><tr><td colspan=4>Results<tr><td><td><td>2023<td>2024<tr><td>Sales<td>&nbsp;<td>5<td>6</table>`: "cap¦(In millions)\ncap¦Results\nth¦| 2023 | 2024\ntr¦Sales | 5 | 6",
 	`<table><tr><th>a<th>b<tr><td><table><tr><td>1<td>2<tr><td>3<td>4</table><td>5</table><table><tr><td>6<td>7</table>`:    "th¦a | b\ntr¦1, 2; 3, 4 | 5\n6 | 7",
 	`<table><tr><td>Menu<td><h1>Title</h1>` + strings.Repeat("x", 300) + `</table>`:                                         "Menu\nh1¦# Title\n" + strings.Repeat("x", 300),

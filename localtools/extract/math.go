@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,12 +18,11 @@ func (w *writer) equation(text string) {
 	w.styled(textStyle{struck: w.style.struck, hidden: w.style.hidden}, text)
 }
 
-// operand puts text in brackets, unless it is one number, one name or in brackets already.
+// operand puts text in brackets, unless it is one number, one character or in brackets already.
 func operand(text string) string {
 	text = strings.TrimSpace(text)
 	isNumber := strings.Trim(text, "0123456789.,") == ""
-	isName := !strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
-	if isNumber || isName || utf8.RuneCountInString(text) == 1 || isBracketed(text) {
+	if isNumber || utf8.RuneCountInString(text) == 1 || isBracketed(text) {
 		return text
 	}
 	return "(" + text + ")"
@@ -63,7 +63,8 @@ func joinTerms(terms []term) term {
 		}
 		end, _ := utf8.DecodeLastRuneInString(last.text)
 		start, _ := utf8.DecodeRuneInString(next.text)
-		if last.loose && (isAlphanumeric(start) || start == '(' || start == '√') || next.loose && isAlphanumeric(end) && (unicode.IsDigit(start) || strings.Contains(next.text, "/")) {
+		startsFactor := isAlphanumeric(start) || strings.ContainsRune("(√∛∑∏∫∂", start)
+		if last.loose && startsFactor || next.loose && isAlphanumeric(end) && (unicode.IsDigit(start) || strings.Contains(next.text, "/")) {
 			joined.WriteByte(' ')
 		}
 		joined.WriteString(next.text)
@@ -92,7 +93,7 @@ func scripts(base, lower, upper string) term {
 		text = operand(text)
 	}
 	if lower = strings.TrimSpace(lower); lower != "" {
-		text += "_" + scriptOperand(lower)
+		text += "_" + subscriptOperand(lower)
 	}
 	if upper = strings.TrimSpace(upper); strings.Trim(upper, "′″'°") != "" {
 		upper = "^" + scriptOperand(upper)
@@ -184,7 +185,12 @@ func mathMLToken(e *element) term {
 		}
 		return r
 	}, text)
-	return term{text: text}
+	return term{text, isFunctionName(text)}
+}
+
+// isFunctionName knows the names that would run into their arguments: sin x.
+func isFunctionName(text string) bool {
+	return slices.Contains([]string{"sin", "cos", "tan", "log", "ln", "exp", "max", "min", "lim", "det", "mod"}, text)
 }
 
 // mathMLScripts writes a base with pairs of scripts after it and, past <mprescripts>, before it.

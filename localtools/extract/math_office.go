@@ -93,7 +93,7 @@ func officeRun(run *element) term {
 	if struck && text != "" {
 		text = struckMark + text + struckMark
 	}
-	return term{text: text}
+	return term{text, isFunctionName(text)}
 }
 
 func officeList(e *element, name, separator string) string {

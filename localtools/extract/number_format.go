@@ -138,7 +138,7 @@ func (s *formatSection) readBrackets(inside string) {
 		locale = strings.ToLower(locale)
 		s.unsupported = s.unsupported || locale == "f800" || locale == "x-sysdate" || len(locale) > 4 && consistsOf(locale, "0123456789abcdef") && currency == ""
 	case isRunOf(lower, 'h'), isRunOf(lower, 'm'), isRunOf(lower, 's'):
-		s.tokens, s.isDate = append(s.tokens, formatToken{code: "[" + lower[:1]}), true
+		s.tokens, s.isDate = append(s.tokens, formatToken{code: "[" + lower}), true
 	}
 }
 
@@ -204,19 +204,24 @@ func (f *numberFormat) sectionFor(value float64) *formatSection {
 }
 
 // showsSign reports whether a section is for negative numbers, and marks them
-// with something that the first section lacks.
+// with something that positive ones lack.
 func (f *numberFormat) showsSign(s *formatSection) bool {
-	forNegatives := s.comparison == "" && len(f.sections) > 1 && s == &f.sections[1] && f.sections[0].comparison == ""
-	literals := func(s *formatSection) (text string) {
-		for _, token := range s.tokens {
-			text += strings.TrimSpace(token.literal)
-		}
-		return text
+	positive := f.sectionFor(1)
+	forNegatives := strings.HasPrefix(s.comparison, "<") && s.limit <= 0 || s.comparison == "" && f.sections[0].comparison == ""
+	if !forNegatives || positive == nil || s == positive {
+		return false
 	}
-	if forNegatives {
-		return literals(s) != "" && literals(s) != literals(&f.sections[0])
+	if s.comparison != "" { // its letters may be no more than a scale
+		return strings.ContainsAny(s.literals(), "-−(")
 	}
-	return strings.HasPrefix(s.comparison, "<") && s.limit <= 0 && strings.ContainsAny(literals(s), "-−(")
+	return s.literals() != "" && s.literals() != positive.literals()
+}
+
+func (s *formatSection) literals() (text string) {
+	for _, token := range s.tokens {
+		text += strings.TrimSpace(token.literal)
+	}
+	return text
 }
 
 // A digitPattern is what the codes of a section say about a number's digits.

@@ -19,9 +19,8 @@ type sheetRow struct {
 }
 
 type sheetCell struct {
-	text, note    string
-	value         string // a number, as it is stored
-	format        *numberFormat
+	text          string
+	isNumber      bool // whatever its format makes of it
 	column        int32
 	columns, rows int32 // what it spans
 }
@@ -86,11 +85,12 @@ func startsTable(rows []sheetRow) bool {
 		rows = rows[1:]
 	}
 	return len(rows) > 1 && len(rows[0].cells) > 1 && rows[1].number == rows[0].number+1 && rows[1].hasFigures() &&
+		!slices.ContainsFunc(rows[0].cells, func(c sheetCell) bool { return classify(c.text) == amountCell }) &&
 		namesColumns(sampleOf(rows[:min(sampleRows, len(rows))]))
 }
 
 func (r sheetRow) hasFigures() bool {
-	return slices.ContainsFunc(r.cells, func(c sheetCell) bool { return c.value != "" || classify(c.text) > wordsCell })
+	return slices.ContainsFunc(r.cells, func(c sheetCell) bool { return c.isNumber || classify(c.text) > wordsCell })
 }
 
 // sampleOf returns the text of rows, each cell in its column.
@@ -120,9 +120,6 @@ func writeSheetTable(rows []sheetRow, hiddenColumns []bool, out *writer) {
 			}
 			out.spanRows(int(cell.rows))
 			out.write(cell.text)
-			if cell.note != "" {
-				out.write(" " + cell.note)
-			}
 			if at(hiddenColumns, int(cell.column)) {
 				out.write(" (hidden)")
 			}

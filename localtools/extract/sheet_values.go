@@ -25,6 +25,7 @@ func ReadWorkbook(ctx context.Context, source *io.SectionReader) (tables []Sheet
 		if err != nil {
 			return err
 		}
+		book.valuesOnly = true
 		cells := 0
 		for _, part := range book.sheets {
 			sheet, err := book.readSheet(part, out)
@@ -36,7 +37,7 @@ func ReadWorkbook(ctx context.Context, source *io.SectionReader) (tables []Sheet
 				if cells += len(rows) * len(columns); cells*cellCost > maxTextBytes {
 					return tooLarge("its tables are", maxTextBytes)
 				}
-				tables = append(tables, book.values(part.name, rows, columns))
+				tables = append(tables, valuesOf(part.name, rows, columns))
 			}
 		}
 		return nil
@@ -50,7 +51,7 @@ func ReadWorkbook(ctx context.Context, source *io.SectionReader) (tables []Sheet
 func usedColumns(rows []sheetRow) (columns []int32) {
 	for _, row := range rows {
 		for _, cell := range row.cells {
-			if i, found := slices.BinarySearch(columns, cell.column); !found && cell.text != "" {
+			if i, found := slices.BinarySearch(columns, cell.column); !found {
 				columns = slices.Insert(columns, i, cell.column)
 			}
 		}
@@ -58,7 +59,7 @@ func usedColumns(rows []sheetRow) (columns []int32) {
 	return columns
 }
 
-func (b *workbook) values(name string, rows []sheetRow, columns []int32) SheetTable {
+func valuesOf(name string, rows []sheetRow, columns []int32) SheetTable {
 	table := SheetTable{Sheet: name}
 	mergedUntil := make([]int, len(columns)) // the row at which each column's merged cell has ended
 	for i, row := range rows {
@@ -70,7 +71,7 @@ func (b *workbook) values(name string, rows []sheetRow, columns []int32) SheetTa
 		}
 		for _, cell := range row.cells {
 			if column, ok := slices.BinarySearch(columns, cell.column); ok && row.number >= mergedUntil[column] {
-				if values[column] = b.value(cell); classify(values[column]) != amountCell {
+				if values[column] = cell.text; classify(values[column]) != amountCell {
 					mergedUntil[column] = row.number + int(cell.rows)
 				}
 			}
@@ -92,20 +93,24 @@ func (b *workbook) values(name string, rows []sheetRow, columns []int32) SheetTa
 	return table
 }
 
-func (b *workbook) value(cell sheetCell) string {
-	number, err := strconv.ParseFloat(cell.value, 64)
+// value is like apply, but gives what can be calculated with.
+func (f *numberFormat) value(stored string, from1904 bool) string {
+	number, err := strconv.ParseFloat(stored, 64)
 	if err != nil {
-		return cell.text
+		return stored
 	}
-	if section := cell.format.sectionFor(number); section != nil && section.isDuration() {
-		return cell.text
-	} else if section != nil && section.isDate {
-		if date, ok := isoDate(number, b.from1904); ok {
+	switch section := f.sectionFor(number); {
+	case section == nil:
+	case section.isDuration():
+		return f.apply(stored, from1904)
+	case section.isDate:
+		if date, ok := isoDate(number, from1904); ok {
 			return date
 		}
+	case isDigits(stored):
+		if shown := f.apply(stored, from1904); strings.TrimLeft(shown, "0") == stored {
+			return shown // a postal code keeps its leading zeros
+		}
 	}
-	if isDigits(cell.text) && strings.TrimLeft(cell.text, "0") == cell.value {
-		return cell.text // a postal code keeps its leading zeros
-	}
-	return plainNumber(cell.value, number)
+	return plainNumber(stored, number)
 }

@@ -170,7 +170,7 @@ func (g grid) header(rows []tableRow) (first, end int) {
 	if end > first && (end < len(rows) || end == first+1) {
 		return first, end
 	}
-	if first = HeaderRow(sample); first < 0 || g.width == 1 || len(rows) == 1 {
+	if first = HeaderRow(sample); first < 0 || g.width == 1 || len(rows) == 1 || rows[first].isData {
 		return 0, 0
 	}
 	// A cell over several columns groups the names below it.

@@ -68,7 +68,7 @@ func scriptText(height script, before rune, text string) string {
 	case height == subscript && unicode.IsLetter(before) && isDigits(text):
 		return text
 	case height == subscript:
-		return "_" + scriptOperand(text)
+		return "_" + subscriptOperand(text)
 	case unicode.IsDigit(before) && isOrdinalEnding(text):
 		return text
 	}
@@ -81,6 +81,14 @@ func scriptOperand(text string) string {
 		return text
 	}
 	return "(" + text + ")"
+}
+
+// subscriptOperand also lets a word stand alone: V_max.
+func subscriptOperand(text string) string {
+	if strings.TrimFunc(text, unicode.IsLetter) == "" {
+		return text
+	}
+	return scriptOperand(text)
 }
 
 func isOrdinalEnding(text string) bool {

@@ -31,6 +31,7 @@ type table struct {
 type tableRow struct {
 	cells    []tableCell // from left to right
 	isHeader bool
+	isData   bool // the markup says so
 }
 
 type tableCell struct {
@@ -126,6 +127,13 @@ func (w *writer) headerRow() {
 	}
 }
 
+// dataRow says that the current row is no header, whatever its text.
+func (w *writer) dataRow() {
+	if t := w.openTable(); t != nil && len(t.rows) > 0 {
+		t.lastRow().isData = true
+	}
+}
+
 func (w *writer) endRow() {
 	w.endCell()
 	if t := w.openTable(); t != nil {
@@ -218,6 +226,10 @@ func (w *writer) endCell() {
 		w.done.Truncate(t.cellStart)
 	}
 	t.inCell = false
+}
+
+func (w *writer) cellIsEmpty() bool {
+	return w.openCell() == nil || len(w.line) == 0 && w.done.Len() == w.openTable().cellStart
 }
 
 // spanCell sets how many columns the current cell spans.

@@ -16,6 +16,8 @@ type workbook struct {
 	from1904 bool
 	// uncalculated says that the program that wrote the file left its formulas to Excel.
 	uncalculated bool
+	// valuesOnly asks for numbers to calculate with, and for no comments.
+	valuesOnly bool
 }
 
 type sheetPart struct {

@@ -52,12 +52,15 @@ func (b *workbook) readSheet(part sheetPart, out *writer) (*sheet, error) {
 	if b.uncalculated && !r.hasResults {
 		for _, formula := range r.zeroFormulas {
 			if cell := r.cell(formula.row, formula.column); cell != nil {
-				cell.text, cell.value = uncalculated(formula.text), ""
+				cell.text, cell.isNumber = uncalculated(formula.text), false
 			}
 		}
 	}
-	notes, notesErr := r.readNotes(relations)
-	r.attach(notes)
+	if !b.valuesOnly {
+		notes, notesErr := r.readNotes(relations)
+		r.attach(notes)
+		err = cmp.Or(err, notesErr)
+	}
 	for _, area := range merged {
 		first, last, _ := strings.Cut(area, ":")
 		top, left := cellPosition(first)
@@ -66,7 +69,7 @@ func (b *workbook) readSheet(part sheetPart, out *writer) (*sheet, error) {
 			cell.rows, cell.columns = int32(max(bottom-top+1, 1)), int32(max(right-left+1, 1))
 		}
 	}
-	return &r.sheet, cmp.Or(err, notesErr)
+	return &r.sheet, err
 }
 
 // cellPosition turns "B3" into row 2 and column 1. What is missing is -1.
@@ -133,8 +136,12 @@ func (r *sheetReader) readCell(c node, row, column int) sheetCell {
 	case kind == "b":
 		text.plain = strings.ToUpper(strconv.FormatBool(isTrue(stored)))
 	case kind == "" || kind == "n":
-		cell.value, cell.format = stored, cmp.Or(style.format, &numberFormat{})
-		text.plain = cell.format.apply(stored, r.book.from1904)
+		format := cmp.Or(style.format, &numberFormat{})
+		if cell.isNumber = true; r.book.valuesOnly {
+			text.plain = format.value(stored, r.book.from1904)
+		} else {
+			text.plain = format.apply(stored, r.book.from1904)
+		}
 		style.font.script = baseline
 	default:
 		text.plain = unescapeCell(stored)
@@ -214,7 +221,7 @@ func checkBoxNotes(shape *element) []sheetNote {
 func (r *sheetReader) attach(notes []sheetNote) {
 	for _, note := range notes {
 		if note.row >= 0 && note.column >= 0 && note.column < maxColumns {
-			cell := sheetCell{column: int32(note.column), rows: 1, columns: 1, note: note.text}
+			cell := sheetCell{column: int32(note.column), rows: 1, columns: 1, text: note.text}
 			r.rows = append(r.rows, sheetRow{number: note.row, cells: []sheetCell{cell}})
 		}
 	}
@@ -238,11 +245,11 @@ func (r *sheetReader) sort() {
 		slices.SortStableFunc(row.cells, func(a, b sheetCell) int { return cmp.Compare(a.column, b.column) })
 		cells := row.cells[:0]
 		for _, cell := range row.cells {
-			const longestNote = 1 << 16
+			const longestCell = 1 << 16
 			if last := len(cells) - 1; last < 0 || cells[last].column != cell.column {
 				cells = append(cells, cell)
-			} else if len(cells[last].note) < longestNote {
-				cells[last].note += " " + cell.text + cell.note
+			} else if len(cells[last].text) < longestCell {
+				cells[last].text += " " + cell.text
 			}
 		}
 		rows[i].cells = cells

@@ -36,11 +36,13 @@ var numberFormats = [][3]string{
 	{`[$-409]dddd, mmmm d, yyyy h:mm AM/PM;@`, "45385.75", "Wednesday, April 3, 2024 6:00 PM"},
 	{"dd.mm.yy hh:mm:ss", "45385.9999999", "04.04.24 00:00:00"},
 	{"[h]:mm", "1.5", "36:00"},
+	{"[hh]:mm", "0.25", "06:00"},
 	{"mm:ss.0", "0.001", "01:26.4"},
 	// These are given plainly.
 	{"#,##0,", "1234567", "1234567"},
 	{"# ?/?", "1.5", "1.5"},
 	{"0.00E+00", "12345", "12345"},
+	{"0.0 m", "7", "7"},
 	{";;;", "7", "7"},
 	{"yyyy-mm-dd", "-1", "-1"},
 	{`[$-411]ggge"年"m"月"`, "45385", "2024-04-03"},
@@ -117,6 +119,13 @@ th¦Name | Built
 tr¦Osprey | 2024-04-03
 h1¦# Old (hidden sheet)
 tr¦~~500~~ | TRUE (hidden) | 10^6 | ✓ | [=A1*2, not calculated] | [=A1*3, not calculated] | ☒ Paid`)
+}
+
+func TestAGapDoesNotMakeAHeaderOfData(t *testing.T) {
+	sheet := "<worksheet>" + sheetRows("Depot|Day|Night", "North|12|6", "", "|18|9", "South|30|15") + "</worksheet>"
+	book := xlsx.with("xl/workbook.xml", `<workbook><sheet name="A" r:id="a.xml"/></workbook>`).
+		with("xl/_rels/workbook.xml.rels", relationships("worksheet", "a.xml")).with("xl/a.xml", sheet)
+	wantKinds(t, "a.xlsx", book.zip(t), "h1¦# A\nth¦Depot | Day | Night\ntr¦North | 12 | 6\ntr¦| 18 | 9\ntr¦South | 30 | 15")
 }
 
 func TestReadWorkbook(t *testing.T) {
