@@ -40,10 +40,10 @@ func (c *textCache) entry(document string, stamp int64) cacheEntry {
 	return cacheEntry{c, fmt.Sprintf("%s/%x%s", textDir, key[:16], entrySuffix), stamp}
 }
 
-// header ties text to the release and the document's state. Its checksum exposes
+// header ties text to the build and the document's state. Its checksum exposes
 // a write that was cut short or mixed with another, so writers need no lock.
 func (e cacheEntry) header(text []byte) []byte {
-	return fmt.Appendf(nil, "%s %x %x", version.String(), e.stamp, crc32.ChecksumIEEE(text))
+	return fmt.Appendf(nil, "%s %x %x", version.Build(), e.stamp, crc32.ChecksumIEEE(text))
 }
 
 func (e cacheEntry) load() (markedText, bool) {

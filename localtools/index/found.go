@@ -19,6 +19,8 @@ type Found struct {
 	// Both include what Hits leaves out.
 	Matches, Documents int
 	Literal            bool
+	// AtLeast says that the counts leave out what has only the commonest keywords.
+	AtLeast bool
 	// Coverage is the share of the query that the best hit has, from 0 to 1. A
 	// rare word counts for more than a common one.
 	Coverage float64
@@ -31,7 +33,11 @@ func (f Found) Totals() string {
 	if f.Literal {
 		return fmt.Sprintf("the text occurs %s in %s", words.Count(f.Matches, "time"), words.Count(f.Documents, "document"))
 	}
-	return fmt.Sprintf("words of the query are in %s of %s", words.Count(f.Matches, "passage"), words.Count(f.Documents, "document"))
+	atLeast := ""
+	if f.AtLeast {
+		atLeast = "at least "
+	}
+	return fmt.Sprintf("words of the query are in %s%s of %s", atLeast, words.Count(f.Matches, "passage"), words.Count(f.Documents, "document"))
 }
 
 // coverage takes the candidates best first.
@@ -54,4 +60,11 @@ func coverage(q *question, candidates []*candidate) float64 {
 }
 
 // A tally counts all that matches in an index.
-type tally struct{ matches, passages, documents int }
+type tally struct {
+	matches, passages, documents int
+	atLeast                      bool
+}
+
+func (t tally) plus(u tally) tally {
+	return tally{t.matches + u.matches, t.passages + u.passages, t.documents + u.documents, t.atLeast || u.atLeast}
+}

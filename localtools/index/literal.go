@@ -22,15 +22,18 @@ func (v view) findLiteral(ctx context.Context, q *question, query Query) (_ []*c
 	var found []*candidate
 	var previous record
 	var lastPath string // of the last match
-	// CROSS JOIN makes SQLite go by document, and so pass over those that do not count.
-	err = v.each(selectColumns+`FROM documents d CROSS JOIN passages p ON `+ofDocument+`
+	// CROSS JOIN makes SQLite go by document, and so pass over those that do not
+	// count. Each column costs time, so the rest are loaded for the best alone.
+	err = v.each(`SELECT p.id, path, start_offset, text FROM documents d CROSS JOIN passages p ON `+ofDocument+`
 		WHERE `+inFolder+` AND (?2 = '' OR d.id IN (SELECT value FROM json_each(?2)))
 		ORDER BY d.id, p.id`, []any{query.In, v.only}, func(rows *sql.Rows) error {
-		id, p, err := scanPassage(rows.Scan)
+		var id int64
+		var p record
+		err := rows.Scan(&id, &p.Path, &p.Offset, &p.Text)
 		hit := withLead(previous, p, len(literal)-1)
 		previous = p
 		if count := strings.Count(foldCase(hit.Text), folded); count > 0 {
-			if strings.Count(foldCase(p.Text), folded) == count {
+			if hit.Offset != p.Offset && strings.Count(foldCase(p.Text), folded) == count {
 				hit = p
 			}
 			all.matches, all.passages = all.matches+count, all.passages+1
@@ -45,12 +48,23 @@ func (v view) findLiteral(ctx context.Context, q *question, query Query) (_ []*c
 		}
 		return cmp.Or(err, ctx.Err())
 	})
+	if err != nil {
+		return nil, all, err
+	}
+	load, err := v.tx.Prepare(selectPassage)
+	if err != nil {
+		return nil, all, err
+	}
 	for _, c := range best(found, keep, query.PerDocument) {
-		if list.add(c.id, c.record) {
+		_, p, err := scanPassage(load.QueryRow(c.id).Scan)
+		if err != nil {
+			return nil, all, err
+		}
+		if p.Offset, p.Text, p.Score = c.Offset, c.Text, c.Score; list.add(c.id, p) {
 			break
 		}
 	}
-	return list.candidates, all, err
+	return list.candidates, all, nil
 }
 
 // best keeps the count best candidates, with one for each document if asked.
@@ -68,7 +82,16 @@ func best(candidates []*candidate, count int, perDocument bool) []*candidate {
 // withLead puts up to size bytes of the passage before in front of p, if p
 // begins in the middle of a line: a literal may lie across the cut.
 func withLead(before, p record, size int) record {
-	if p.Offset == 0 || before.Path != p.Path || before.EndLine != p.StartLine {
+	if p.Offset == 0 || before.Path != p.Path {
+		return p
+	}
+	// The line's earlier pieces must end where p begins: blank ones are in no passage.
+	lineStart := strings.LastIndexByte(before.Text, '\n') + 1
+	reach := len(before.Text) - lineStart
+	if lineStart == 0 {
+		reach += before.Offset
+	}
+	if reach != p.Offset {
 		return p
 	}
 	lead := strings.ToValidUTF8(before.Text[len(before.Text)-min(size, p.Offset, len(before.Text)):], "")

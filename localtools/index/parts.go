@@ -43,7 +43,7 @@ func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 		candidates, own, err := v.find(ctx, q, part.within(query))
 		if err == nil {
 			found = append(found, candidates)
-			all = tally{all.matches + own.matches, all.passages + own.passages, all.documents + own.documents}
+			all = all.plus(own)
 		}
 		return err
 	}
@@ -78,7 +78,7 @@ func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 		partial = covered < all.documents
 	}
 	return Found{
-		Hits: hits, Partial: partial, Matches: all.matches, Documents: all.documents,
+		Hits: hits, Partial: partial || all.atLeast, Matches: all.matches, Documents: all.documents, AtLeast: all.atLeast,
 		Literal: q.isLiteral(query), Coverage: coverage(q, candidates), Skipped: total.skipped,
 	}, nil
 }

@@ -12,7 +12,7 @@ const (
 	// familyLetters is how much of a word is likely to survive a change of its
 	// ending, in the languages that the English stemmer knows nothing of.
 	familyLetters = 5
-	// partShare keeps one camelCase word from weighing as much as three words.
+	// partShare keeps one camelCase word or version from weighing as much as three words.
 	partShare = 0.5
 )
 
@@ -32,7 +32,7 @@ const stopWords = " a about an and any are as at be been being but by can could 
 // A keyword is a term that the question is about.
 type keyword struct {
 	term string
-	// share is 1, or partShare if the question has the term only inside a word.
+	// share is 1, or partShare if the question has the term only inside a word or a joined term.
 	share float64
 	// The weights say how rare the term and its family are in the index.
 	weight, familyWeight float64
@@ -75,16 +75,18 @@ func parseQuestion(text string) *question {
 		telling = all
 	}
 	q.words = wholeWords(all)
-	previous := -1
+	previous, joinedUntil := -1, 0
 	for _, token := range telling {
 		k := q.keyword(token.term)
 		if token.joined {
-			q.keywords[k].share = 1
+			q.keywords[k].share, joinedUntil = 1, token.end
 		}
 		if token.part {
 			continue
 		}
-		q.keywords[k].share = 1
+		if token.start >= joinedUntil {
+			q.keywords[k].share = 1
+		}
 		pair := [2]int{previous, k}
 		if _, known := q.pairs[pair]; !known && previous >= 0 && previous != k {
 			q.pairs[pair] = len(q.pairs)

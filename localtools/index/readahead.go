@@ -85,7 +85,7 @@ func (d *incoming) read(ctx context.Context, config Config, analyzer *analyzer) 
 			continue
 		}
 		p.unpack()
-		if !send(ctx, d.passages, &analyzed{p, place, sum, analyzer.field(p.setting()), analyzer.field(p.Text)}) {
+		if !send(ctx, d.passages, &analyzed{p, place, sum, analyzer.field(p.setting()), analyzer.field(p.shown())}) {
 			return ctx.Err()
 		}
 	}

@@ -62,10 +62,16 @@ func (p *record) setting() string {
 			}
 		}
 	}
-	for _, line := range p.Header {
-		setting += "\n" + line.Text
-	}
 	return setting
+}
+
+// shown gives the words that the passage shows: its text, and its table's header.
+func (p *record) shown() string {
+	body := p.Text
+	for _, line := range p.Header {
+		body += "\n" + line.Text
+	}
+	return body
 }
 
 // packTables writes each line of a table's head as NUMBER, a tab and the text,

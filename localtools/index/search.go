@@ -21,10 +21,6 @@ const (
 // counted keeps a search of terms to the documents of [view.only], which is ?3.
 const counted = `(?3 = '' OR rowid` + toDocument + ` IN (SELECT value FROM json_each(?3)))`
 
-// fromMatches takes a path to keep to, an expression for FTS5, and [view.only].
-const fromMatches = `FROM terms WHERE terms MATCH ?2 AND ` + counted + `
-	AND (?1 = '' OR rowid` + toDocument + ` IN (SELECT id FROM documents WHERE ` + inFolder + `))`
-
 // isLiteral is also true of a query without words, such as "=>", as only a
 // literal search can find that.
 func (q *question) isLiteral(query Query) bool { return query.Exact || len(q.keywords) == 0 }
@@ -89,7 +85,7 @@ func (q *question) weigh(c census) {
 
 // expression joins the keywords that are worth looking up. A common one costs
 // much and decides little, so it is left to rank if rarer ones match enough.
-func (q *question) expression(query Query) string {
+func (q *question) expression(query Query) (expression string, complete bool) {
 	keywords := slices.Clone(q.keywords)
 	slices.SortStableFunc(keywords, func(a, b keyword) int { return a.passages - b.passages })
 	var phrases []string
@@ -98,56 +94,44 @@ func (q *question) expression(query Query) string {
 		common := k.passages > max(q.passages/4, smallIndex)
 		enough := matches > max(shortlistGroups, query.Limit) && query.In == "" // they may all lie elsewhere
 		if common && enough || len(phrases) == shortlistKeywords {
-			break
+			return strings.Join(phrases, " OR "), false
 		}
 		if k.passages > 0 {
 			phrases, matches = append(phrases, familyPhrase(k.term)), matches+k.passages
 		}
 	}
-	return strings.Join(phrases, " OR ")
+	return strings.Join(phrases, " OR "), true
 }
 
 // findKeywords returns the passages that FTS5 likes best.
 func (v view) findKeywords(ctx context.Context, q *question, query Query) (_ []*candidate, all tally, err error) {
-	expression := q.expression(query)
+	expression, complete := q.expression(query)
 	if expression == "" {
 		return nil, all, nil
 	}
-	if all, err = v.countMatches(q, query); err != nil {
-		return nil, all, err
-	}
-	load, err := v.tx.Prepare(selectPassages + `WHERE p.id = ?`)
+	load, err := v.tx.Prepare(selectPassage)
 	if err != nil {
 		return nil, all, err
 	}
-	list := newShortlist(q, query)
+	list, full, documents := newShortlist(q, query), false, make(map[int64]bool)
 	// With a large LIMIT, SQLite would sort in a B-tree, which is slower.
-	err = v.each(`SELECT rowid `+fromMatches+` ORDER BY bm25(terms, 2, 1)`, []any{query.In, expression, v.only}, func(rows *sql.Rows) error {
+	err = v.each(`SELECT rowid FROM terms WHERE terms MATCH ?2 AND `+counted+`
+		AND (?1 = '' OR rowid`+toDocument+` IN (SELECT id FROM documents WHERE `+inFolder+`))
+		ORDER BY bm25(terms, 2, 1)`, []any{query.In, expression, v.only}, func(rows *sql.Rows) error {
 		var id int64
-		if err := cmp.Or(rows.Scan(&id), ctx.Err()); err != nil || !list.wants(id) {
+		if err := cmp.Or(rows.Scan(&id), ctx.Err()); err != nil {
 			return err
 		}
-		_, p, err := scanPassage(load.QueryRow(id).Scan)
-		if err == nil && list.add(id, p) {
-			return errEnough
+		all.passages, documents[id>>passageBits] = all.passages+1, true
+		if full || !list.wants(id) {
+			return nil
 		}
+		_, p, err := scanPassage(load.QueryRow(id).Scan)
+		full = err == nil && list.add(id, p)
 		return err
 	})
+	all.matches, all.documents, all.atLeast = all.passages, len(documents), !complete
 	return list.candidates, all, err
-}
-
-// countMatches counts what has any of the keywords, the common ones too.
-func (v view) countMatches(q *question, query Query) (all tally, err error) {
-	var phrases []string
-	for _, k := range q.keywords {
-		if k.passages > 0 {
-			phrases = append(phrases, familyPhrase(k.term))
-		}
-	}
-	err = v.tx.QueryRow(`SELECT count(*), count(DISTINCT rowid`+toDocument+`) `+fromMatches,
-		query.In, strings.Join(phrases, " OR "), v.only).Scan(&all.passages, &all.documents)
-	all.matches = all.passages
-	return all, err
 }
 
 func byScore(a, b *candidate) int {

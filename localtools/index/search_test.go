@@ -152,6 +152,10 @@ func TestACommonWordCountsWhereTheRareOnesAreMissing(t *testing.T) {
 	f := private(t, corpus{"a/log": strings.Repeat("# x\ncommon\n", smallIndex+1), "b/log": strings.Repeat("# x\nrare\n", 200), "c": "unique"})
 	f.expect(Query{Text: "unique common", PerDocument: true}, "c", "a/log")
 	f.expect(Query{Text: "rare common", In: "a", Limit: 1}, "a/log")
+	found, err := f.Search(t.Context(), f.corpus.files(), Query{Text: "rare common", Limit: 1})
+	if want := "words of the query are in at least 200 passages of 1 document"; found.Totals() != want || err != nil {
+		t.Errorf("got %q, %v; want %q", found.Totals(), err, want)
+	}
 }
 
 func TestOneLongDocumentDoesNotHideTheOthers(t *testing.T) {

@@ -2,7 +2,6 @@ package index
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"docagent/internal/passage"
@@ -16,149 +15,150 @@ const (
 )
 
 // split cuts a document into passages: at headings, at pages, and where one is
-// full. Running headers and footers are left out.
+// full, but not inside a short table. Running headers and footers are left out.
 func split(path string, lines iter.Seq2[extract.Line, error]) iter.Seq2[record, error] {
 	return func(yield func(record, error) bool) {
-		s := splitter{path: path}
+		s := splitter{path: path, yield: yield}
 		for line, err := range lines {
 			if err != nil {
 				yield(record{}, err)
 				return
 			}
-			// Line numbers say where the empty lines were.
-			if line.Text == "" && line.Kind != extract.Heading {
-				continue
+			if !s.add(&line) {
+				return
 			}
-			for count := s.finished(&line); count > 0; count = s.finished(&line) {
-				if !yield(s.take(count), nil) {
-					return
-				}
-			}
-			s.add(&line)
 		}
-		if len(s.pieces) > 0 {
-			yield(s.take(len(s.pieces)), nil)
-		}
+		_ = s.placeHeld() && s.finish()
 	}
 }
 
+// A splitter's methods report whether more passages are wanted.
 type splitter struct {
 	path      string
+	yield     func(record, error) bool
 	trail     Trail
 	begun     bool
 	firstLine string // stands in for a title until there is one
 
-	// The passage so far, which does not begin with a blank line.
-	pieces  []piece
-	page    int
-	size    int
-	hasBody bool // more than headings
-	tables  []passage.Table
-	// tableAt is where the open table begins among pieces, and afterBody says that
-	// more than headings come before it. Both hold only if tableBegins.
-	tableBegins, afterBody bool
-	tableAt                int
+	// held is the start of a table, until it is known whether the table is short.
+	held      []extract.Line
+	heldBytes int
+
+	// The passage so far. It neither begins nor ends with a blank line.
+	passage    passage.Passage
+	text       []byte
+	blanks     []byte // the blank lines since its end
+	hasBody    bool   // more than headings
+	frontBytes int
 }
 
-// A piece is as much of an [extract.Line] as a passage needs.
-type piece struct {
-	number, offset int
-	text           string
-	front          bool
-}
-
-// finished returns how many pieces make a passage that ends before line, or 0.
-func (s *splitter) finished(line *extract.Line) int {
-	all := len(s.pieces)
-	if all == 0 || line.Page != s.page || line.Kind == extract.Furniture || line.Kind == extract.Heading && line.Offset == 0 && s.hasBody {
-		return all
+func (s *splitter) add(line *extract.Line) bool {
+	if last := len(s.held) - 1; last >= 0 {
+		goesOn := isTable(line.Kind) && line.Kind >= s.held[last].Kind
+		// Blank lines wait with the table, and count as lines of the same kind.
+		if line.Text == "" && line.Kind == extract.Text {
+			line.Kind, goesOn = s.held[last].Kind, true
+		}
+		if (!goesOn || line.Page != s.held[last].Page) && !s.placeHeld() {
+			return false
+		}
 	}
-	size, limit := s.size+line.Number-s.pieces[all-1].number+len(line.Text), passageBytes
+	if len(s.held) == 0 && (!isTable(line.Kind) || s.trail.continuesTable(line)) {
+		return s.place(line, len(line.Text))
+	}
+	s.held, s.heldBytes = append(s.held, *line), s.heldBytes+len(line.Text)+len("\n")
+	return s.heldBytes <= shortTableBytes || s.placeHeld()
+}
+
+func (s *splitter) placeHeld() bool {
+	held, size := s.held, s.heldBytes
+	s.held, s.heldBytes = s.held[:0], 0
+	for i := range held {
+		line, needed := &held[i], len(held[i].Text)
+		switch {
+		case size > shortTableBytes:
+		case i > 0:
+			s.keep(line)
+			continue
+		case s.hasBody: // a short table goes in whole, or begins the next passage
+			needed = size
+		}
+		if !s.place(line, needed) {
+			return false
+		}
+	}
+	return true
+}
+
+// place adds line to the passage, or to a new one if so many bytes do not fit.
+func (s *splitter) place(line *extract.Line, size int) bool {
+	limit := passageBytes
 	if !s.hasBody {
 		limit += 2 * maxHeadingBytes // a heading stays with its text
 	}
-	switch {
-	case size <= limit:
-		return 0
-	case !s.tableBegins || !s.trail.continuesTable(line):
-		return all
-	case s.afterBody:
-		return s.tableAt // the table moves to a passage of its own
-	case size <= shortTableBytes:
-		return 0
+	ends := len(s.text)+len(s.blanks)+size > limit || line.Page != s.passage.Page ||
+		line.Kind == extract.Furniture || line.Kind == extract.Heading && s.hasBody
+	if ends && !s.finish() {
+		return false
 	}
-	return all
+	s.keep(line)
+	return true
 }
 
-func (s *splitter) add(line *extract.Line) {
-	blank, inTable := isBlank(line.Text), s.trail.continuesTable(line)
+func (s *splitter) keep(line *extract.Line) {
+	blank, p := isBlank(line.Text), &s.passage
+	inTable := s.trail.continuesTable(line)
 	s.trail.Add(line)
-	if line.Kind == extract.Furniture || blank && len(s.pieces) == 0 {
+	switch {
+	case len(s.text) > 0:
+		if line.Offset == 0 {
+			s.blanks = append(s.blanks, '\n')
+		}
+	case blank || line.Kind == extract.Furniture:
+		return
+	default:
+		*p = passage.Passage{Path: s.path, StartLine: line.Number, Offset: line.Offset, Page: line.Page}
+	}
+	if blank {
+		s.blanks = append(s.blanks, line.Text...)
 		return
 	}
-	if isTable(line.Kind) && !blank {
-		if !inTable {
-			s.tableBegins, s.tableAt, s.afterBody = true, len(s.pieces), s.hasBody
-		}
-		if !inTable || len(s.tables) == 0 {
-			s.tables = append(s.tables, passage.Table{})
-		}
-		s.tables[len(s.tables)-1] = passage.Table{Head: s.trail.head, EndLine: line.Number}
-	}
-	s.page = line.Page
-	s.keep(piece{line.Number, line.Offset, line.Text, line.Kind == extract.DocumentTitle || line.Kind == extract.Metadata})
-	if blank || line.Kind == extract.Heading && line.Offset == 0 {
+	onlyFront := s.frontBytes == len(s.text)
+	s.text = append(append(s.text, s.blanks...), line.Text...)
+	p.EndLine, s.blanks = line.Number, s.blanks[:0]
+
+	switch {
+	case line.Kind == extract.Heading && line.Offset == 0:
 		return
+	case onlyFront && (line.Kind == extract.DocumentTitle || line.Kind == extract.Metadata):
+		s.frontBytes = len(s.text)
+	case isTable(line.Kind) && len(s.trail.head) > 0:
+		if !inTable || len(p.Tables) == 0 {
+			p.Tables = append(p.Tables, passage.Table{})
+		}
+		p.Tables[len(p.Tables)-1] = passage.Table{Head: s.trail.head, EndLine: line.Number}
 	}
-	if !s.begun && len(s.trail.headings) == 0 && len(line.Text) <= maxHeadingBytes && line.Kind != extract.TableHeader {
+	if !s.begun && len(s.trail.headings) == 0 && len(line.Text) <= maxHeadingBytes {
 		s.firstLine = headingText(line.Text)
 	}
 	s.begun, s.hasBody = true, true
 }
 
-func (s *splitter) keep(p piece) {
-	if last := len(s.pieces) - 1; last >= 0 {
-		s.size += p.number - s.pieces[last].number
+// finish yields the passage so far, if there is one.
+func (s *splitter) finish() bool {
+	if len(s.text) == 0 {
+		return true
 	}
-	s.pieces, s.size = append(s.pieces, p), s.size+len(p.text)
-}
-
-// take makes a passage of the first count pieces. Any others are the open table.
-func (s *splitter) take(count int) record {
-	taken, rest := s.pieces[:count], s.pieces[count:]
-	for isBlank(taken[len(taken)-1].text) {
-		taken = taken[:len(taken)-1]
+	p := record{
+		Passage: s.passage, tables: packTables(s.passage.Tables), frontBytes: s.frontBytes,
+		names: strings.Join(s.trail.names, "\n"), trail: strings.Join(s.trail.headings, "\n"),
 	}
-	p := record{names: strings.Join(s.trail.names, "\n"), trail: strings.Join(s.trail.headings, "\n"), Passage: passage.Passage{
-		Path: s.path, StartLine: taken[0].number, EndLine: taken[len(taken)-1].number, Offset: taken[0].offset, Page: s.page,
-		Anchor: s.trail.Anchor(),
-	}}
+	p.Text, p.Anchor = string(s.text), s.trail.Anchor()
 	if titles := titlesAbove(s.trail.names, s.trail.headings); len(titles) > 0 {
 		p.Heading = titles[len(titles)-1]
 	} else {
 		p.trail = s.firstLine
 	}
-	var text strings.Builder
-	text.Grow(s.size)
-	number, front := p.StartLine, true
-	for _, piece := range taken {
-		for ; number < piece.number; number++ {
-			text.WriteByte('\n')
-		}
-		text.WriteString(piece.text)
-		if front = front && piece.front; front {
-			p.frontBytes = text.Len()
-		}
-	}
-	p.Text = text.String()
-
-	ended := len(s.tables) - min(len(rest), 1)
-	p.tables = packTables(slices.DeleteFunc(slices.Clone(s.tables[:ended]), func(t passage.Table) bool { return len(t.Head) == 0 }))
-	s.tables = slices.Delete(s.tables, 0, ended)
-	s.pieces, s.size, s.hasBody = s.pieces[:0], 0, len(rest) > 0
-	s.tableBegins, s.tableAt, s.afterBody = len(rest) > 0, 0, false
-	for _, piece := range rest {
-		s.keep(piece)
-	}
-	return p
+	s.text, s.blanks, s.hasBody, s.frontBytes = s.text[:0], s.blanks[:0], false, 0
+	return s.yield(p, nil)
 }

@@ -33,7 +33,7 @@ func TestWherePassagesEndAndWhatTheyCarry(t *testing.T) {
 		"a small table":         {"Intro.\n" + head + rowsOf(5) + "After.", []string{"a:1-10"}},
 		"a table after prose":   {prose + head + rowsOf(20), []string{"a:1-25", "a:26-48"}},
 		"a short table":         {"# Parts\n" + head + rowsOf(65) + "After.", []string{"a:1-69 Parts", "a:70-70 Parts"}},
-		"a long table":          {head + rowsOf(120) + "\n" + prose, []string{"a:1-73", "a:74-114 1 2", "a:115-149 1 2"}},
+		"a long table":          {head + rowsOf(120) + "\n" + prose, []string{"a:1-43", "a:44-84 1 2", "a:85-125 1 2", "a:126-149"}},
 		"the next page":         {head + rowsOf(1) + "footer: 1\n\f| x | 1 |", []string{"a:1-4", "a:6-6 (page 1) 1 2"}},
 		"a second table":        {head + rowsOf(1) + "! Name | Age\n| Ann | 3 |\n\f| Bob | 4 |", []string{"a:1-6", "a:7-7 (page 1) 5"}},
 		"a table without names": {head + rowsOf(1) + "Prose.\n| Ann | 3 |\n\f| Bob | 4 |", []string{"a:1-6", "a:7-7 (page 1)"}},

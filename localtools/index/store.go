@@ -7,11 +7,12 @@ import (
 	"net/url"
 	"path/filepath"
 	"runtime"
-	"runtime/debug"
 	"strings"
 	"sync"
 
 	_ "modernc.org/sqlite" // the "sqlite" driver
+
+	"docagent/internal/version"
 )
 
 // The terms table holds no text, and is given terms that an analyzer has made.
@@ -37,22 +38,12 @@ INSERT INTO state VALUES (?, 0, 0, 0, '');`
 
 	ofDocument = `p.id BETWEEN d.id << 26 AND ((d.id + 1) << 26) - 1`
 
-	selectColumns  = `SELECT p.id, path, start_line, end_line, start_offset, page, front_bytes, heading, anchor, names, trail, tables, text `
-	selectPassages = selectColumns + `FROM passages p JOIN documents d ON d.id = p.id` + toDocument + ` `
+	selectPassages = `SELECT p.id, path, start_line, end_line, start_offset, page, front_bytes, heading, anchor, names, trail, tables, text
+		FROM passages p JOIN documents d ON d.id = p.id` + toDocument + ` `
+	selectPassage = selectPassages + `WHERE p.id = ?`
 )
 
 func passageID(document int64, place int) int64 { return document<<passageBits + int64(place) }
-
-// version tells indexes apart that may hold other lines or terms for the same
-// files. Every release has its own.
-func version() string {
-	const format = "3" // raise it with any change to the schema, to passages or to terms
-	version := format + " " + runtime.Version()
-	if build, ok := debug.ReadBuildInfo(); ok {
-		version += " " + build.Main.Version
-	}
-	return version
-}
 
 var errOutdated = errors.New("another version of docagent built the index")
 
@@ -107,7 +98,7 @@ func openStore(address string, slot slot, connections int) (*store, error) {
 	}
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	return &store{db: db, slot: slot, version: version()}, nil
+	return &store{db: db, slot: slot, version: version.Build()}, nil
 }
 
 func (s *store) create() error {
@@ -195,12 +186,12 @@ func (s *store) transact(conn *sql.Conn, do func(view) error) error {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	v, version := view{tx: tx}, ""
-	err = tx.QueryRow(`SELECT version, fingerprint, passages, skipped, free_of FROM state`).Scan(&version, &v.fingerprint, &v.passages, &v.skipped, &v.freeOf)
+	v, builtBy := view{tx: tx}, ""
+	err = tx.QueryRow(`SELECT version, fingerprint, passages, skipped, free_of FROM state`).Scan(&builtBy, &v.fingerprint, &v.passages, &v.skipped, &v.freeOf)
 	if err != nil {
 		return err
 	}
-	if version != s.version {
+	if builtBy != s.version {
 		return errOutdated
 	}
 	if err := do(v); err != nil {

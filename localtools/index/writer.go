@@ -194,7 +194,7 @@ func (w *writer) removePassages(ctx context.Context, document int64, first, last
 		id, p, err := scanPassage(rows.Scan)
 		if err == nil {
 			p.unpack()
-			_, err = w.deleteTerms.Exec(id, w.analyzer.field(p.setting()), w.analyzer.field(p.Text))
+			_, err = w.deleteTerms.Exec(id, w.analyzer.field(p.setting()), w.analyzer.field(p.shown()))
 		}
 		return errors.Join(err, ctx.Err())
 	})
