@@ -25,6 +25,28 @@ type member struct {
 	// kept lasts between runs, and fleeting as long as the process.
 	kept, fleeting *index.Index
 	recent         recentWalk
+	// within, if set, is the path of the corpus that the member keeps to.
+	within string
+}
+
+func (m *member) admits(path string) bool {
+	return m.within == "" || strings.HasPrefix(m.Prefix+path+"/", m.within+"/")
+}
+
+// Narrow keeps d, and so the tools, to one subfolder or document. It comes
+// before any other use. A path that holds nothing is a [*PathError].
+func (d *Docs) Narrow(ctx context.Context, name string) error {
+	files, err := d.files(ctx)
+	if err == nil {
+		name, err = d.subfolder(name, files)
+	}
+	if err != nil {
+		return err
+	}
+	for _, m := range d.sources {
+		m.within = name
+	}
+	return nil
 }
 
 // A listing is the files of a corpus at one moment. Nobody may change them.
@@ -42,7 +64,10 @@ func (c corpus) walk(ctx context.Context) (listing, error) {
 		if err != nil {
 			return listing{}, err
 		}
-		part := index.Part{Index: m.kept, Files: files, Prefix: m.Prefix, Subset: m.Subset}
+		if m.within != "" {
+			files = slices.DeleteFunc(slices.Clone(files), func(file source.File) bool { return !m.admits(file.Path) })
+		}
+		part := index.Part{Index: m.kept, Files: files, Prefix: m.Prefix, Subset: m.Subset || m.within != ""}
 		if len(c) > 1 {
 			part.Files = taken.claim(m, files)
 			part.Subset = part.Subset || len(part.Files) < len(files)
@@ -100,7 +125,7 @@ func joinFiles(parts []index.Part) (files []source.File) {
 func (l listing) partsUnder(name string) []index.Part {
 	return slices.DeleteFunc(slices.Clone(l.parts), func(part index.Part) bool {
 		if name == "" || strings.HasPrefix(part.Prefix, name+"/") {
-			return false
+			return len(part.Files) == 0 && len(l.parts) > 1
 		}
 		inside, ok := strings.CutPrefix(name, part.Prefix)
 		return !ok || len(filesAt(part.Files, inside)) == 0
@@ -151,6 +176,10 @@ func (c corpus) Open(name string) (*source.Content, error) {
 	for _, m := range c {
 		inside, ok := strings.CutPrefix(name, m.Prefix)
 		if !ok {
+			continue
+		}
+		if !m.admits(inside) {
+			refused = source.ErrFiltered
 			continue
 		}
 		content, err := m.Open(inside)

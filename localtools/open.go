@@ -131,6 +131,12 @@ func (o *opener) addMissing(name string, missing error) error {
 	return fmt.Errorf("cannot open %s: %w", name, errors.Unwrap(missing))
 }
 
+// IsInArchive reports whether name leads into an archive, whatever that holds.
+func IsInArchive(name string) bool {
+	_, _, ok := splitArchive(slashed(name))
+	return ok
+}
+
 // splitArchive finds the archive that a path leads into.
 func splitArchive(name string) (archive, inside string, ok bool) {
 	for i := range len(name) {

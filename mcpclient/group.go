@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"docagent/agent"
+	"docagent/internal/docswire"
 	"docagent/internal/passage"
 )
 
@@ -83,7 +85,14 @@ func (g *Group) AgentTools(ctx context.Context) ([]agent.Tool, error) {
 	tools, err := g.Tools(ctx)
 	adapted := make([]agent.Tool, len(tools))
 	for i, tool := range tools {
-		adapted[i] = &agentTool{Tool: tool, definition: sync.OnceValue(tool.Definition)}
+		alone := len(g.Servers) == 1 && len(g.Reserved) == 0
+		adapted[i] = &agentTool{Tool: tool, definition: sync.OnceValue(func() agent.Definition {
+			definition := tool.Definition()
+			if alone && definition.Job != 0 { // with no other documents to tell them from, that only costs tokens
+				definition.Description, _, _ = strings.Cut(definition.Description, docswire.AboutLabel)
+			}
+			return definition
+		})}
 	}
 	return adapted, err
 }

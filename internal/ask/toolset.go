@@ -18,7 +18,8 @@ import (
 type Toolset struct {
 	// Docs is nil when the local tools are off.
 	Docs *localtools.Docs
-	// Folder is the documents' folder as the user wrote it, if it is on this machine.
+	// Folder is where the documents' paths start, as the user wrote it. It is
+	// empty if they start from the working folder, or from another machine.
 	Folder  string
 	Targets []mcpclient.Target
 	Options mcpclient.Options
@@ -88,12 +89,12 @@ func (t *Toolset) Close() {
 	}
 }
 
-// identity names the folder and servers in a log. Addresses and arguments may
+// identity names the sources and servers in a log. Addresses and arguments may
 // hold secrets, so they only go into a hash.
 func (t *Toolset) identity() string {
 	var parts []string
 	if t.Docs != nil {
-		parts = append(parts, t.Docs.Dir())
+		parts = append(parts, t.Docs.Identity())
 	}
 	for _, target := range t.Targets {
 		digest := sha256.Sum256(fmt.Append(nil, target.URL, target.Args))
@@ -128,7 +129,7 @@ func (t *Toolset) secrets() []string {
 func (t *Toolset) Name() string {
 	var names []string
 	if t.Docs != nil {
-		names = append(names, t.Folder)
+		names = append(names, t.Docs.Name())
 	}
 	for _, target := range t.Targets {
 		names = append(names, target.String())

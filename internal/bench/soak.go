@@ -61,7 +61,7 @@ func soak(b *bench) error {
 	listening, ended := make(chan string), make(chan error, 1)
 	go func() {
 		options := mcpserver.HTTPOptions{Addr: "127.0.0.1:0", Listening: func(url string) { listening <- url }}
-		ended <- mcpserver.ServeHTTP(serving, docs.Service(folder), options, zap.NewNop())
+		ended <- mcpserver.ServeHTTP(serving, docs.Service(folder, ""), options, zap.NewNop())
 	}()
 	select {
 	case s.url = <-listening:

@@ -14,7 +14,7 @@ var advice = [...]string{
 	remedy.AskAgain:         "ask again, or try another --model",
 	remedy.AskAfresh:        "ask without --continue first",
 	remedy.AllowByFlag:      "pass --%s %s to allow it",
-	remedy.NameFolder:       "name a folder with -d DIR, or use -d . for this one",
+	remedy.NameFolder:       "name a folder or a file with -d, or use -d . for this folder",
 	remedy.KeepLogElsewhere: "use --log-dir DIR or --no-log",
 	remedy.RaiseTimeout:     "raise --timeout",
 	remedy.RaiseBudget:      "raise --budget",

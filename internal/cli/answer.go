@@ -64,7 +64,7 @@ func withSources(r ask.Answer) string {
 func sourceLine(r ask.Answer, citation cite.Citation) string {
 	server, served := citation.Source.Server()
 	// The built-in docs server is given our own folder.
-	if citation.Source == passage.Local && citation.Path != agent.PipedName || served && server == "docs" && r.Folder != "" && !r.SeveralSources {
+	if citation.Source == passage.Local && r.Folder != "" && citation.Path != agent.PipedName || served && server == "docs" && r.Folder != "" && !r.SeveralSources {
 		citation.Path, served = filepath.Join(r.Folder, filepath.FromSlash(citation.Path)), false
 	}
 	location := citation.Location()

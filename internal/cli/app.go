@@ -26,6 +26,8 @@ type app struct {
 	// quiet is -q. Warnings and errors still print.
 	quiet           bool
 	warnedOfMasking sync.Once
+	// stdinData is all of stdin, once it has been read.
+	stdinData *string
 }
 
 // Run carries out one command line and returns its exit status.
@@ -49,7 +51,7 @@ func Run(ctx context.Context, args []string, signals <-chan os.Signal) int {
 func (a *app) root() *cli.App {
 	root := &cli.App{
 		Name:  "docagent",
-		Usage: "ask a folder of documents a question",
+		Usage: "ask your documents a question",
 		UsageText: `docagent ask --offline -d docs "how do I follow up on an answer?"
 docagent ask -d docs/example "Who suits the project best?"
 git diff | docagent "What does this change?"

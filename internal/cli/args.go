@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ func arrange(root *cli.App, words []string) ([]string, error) {
 	literal := slices.Contains(words, "--exact") // which searches for things like -ErrorAction
 
 	var path, flags, arguments []string
+	var docsSpelling string
 	commands, help := root.Commands, false
 	for len(words) > 0 {
 		word := words[0]
@@ -24,6 +26,11 @@ func arrange(root *cli.App, words []string) ([]string, error) {
 		name, _, hasValue := strings.Cut(strings.TrimLeft(word, "-"), "=")
 		needsValue, known := takesValue[name]
 		isFlag := len(word) > 1 && word[0] == '-' && (known || !literal && !strings.ContainsAny(word, " \n"))
+
+		if isFlag && slices.Contains([]string{"docs", "d", "f"}, name) { // urfave/cli refuses two spellings of one flag
+			docsSpelling = cmp.Or(docsSpelling, name)
+			word = strings.Replace(word, name, docsSpelling, 1)
+		}
 
 		switch {
 		case word == "--":

@@ -11,37 +11,38 @@ import (
 	"docagent/internal/ask"
 	"docagent/internal/config"
 	"docagent/internal/words"
+	"docagent/localtools"
 )
 
 func (a *app) askCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "ask",
-		ArgsUsage: "[QUESTION...]",
+		ArgsUsage: "[QUESTION [FILE...]]",
 		Usage:     "answer one question, with checked citations",
 		UsageText: `docagent ask -d docs/example "Who suits the project best?"
+docagent ask "What were total revenues?" reports/*.pdf
 docagent ask --offline "how do I use Ollama?"
 git diff | docagent ask "Which page of the manual does this outdate?"
 docagent ask --continue "And why?"
 docagent ask --batch < questions.txt > answers.jsonl
 docagent ask --remote http://127.0.0.1:8080/mcp "What is the refund policy?"`,
-		Description: "With no question, stdin is the question, or a terminal starts a conversation.\nWith one, piped stdin is context. Status 0 means a complete answer.",
+		Description: "With no question, stdin is the question, or a terminal starts a conversation.\nWith one, piped text is context, and a piped document is a source. Status 0 means a complete answer.",
 		Flags:       askFlags(),
 		Action:      a.ask,
 	}
 }
 
 func askFlags() []cli.Flag {
-	return slices.Concat([]cli.Flag{
-		docsFlag(),
-		noMaskFlag(),
+	return slices.Concat(sourceFlags(
+		inFlag(),
 		boolFlag("offline", "use no model: print the passages that match best"),
 		jsonFlag(),
-		boolFlag("continue", "follow up on the last run over the same folder or server"),
+		boolFlag("continue", "follow up on the last run over the same sources"),
 		boolFlag("batch", "answer each line of stdin, as JSON"),
 		&cli.IntFlag{Name: "jobs", Value: config.DefaultJobs, Usage: "answer `N` questions of a batch at once"},
 		&cli.StringFlag{Name: "schema", Usage: "answer in JSON that matches the JSON Schema in `FILE`", TakesFile: true},
 		boolFlag("no-stdin", "leave stdin alone", "n"),
-	}, modelFlags(), loopFlags(), serverFlags(), []cli.Flag{
+	), modelFlags(), loopFlags(), serverFlags(), []cli.Flag{
 		boolFlag("hosted", "have Groq run the loop against --remote"),
 	})
 }
@@ -89,6 +90,12 @@ func readAskRequest(c *cli.Context) (request askRequest, err error) {
 
 func (a *app) ask(c *cli.Context) error {
 	request, err := readAskRequest(c)
+	if err == nil {
+		request.words, err = a.takeSourceArguments(request.words)
+	}
+	if err == nil && a.readsStdin() && len(request.words) == 0 {
+		err = usageError("stdin is a source, so it cannot also hold questions; give the question as an argument")
+	}
 	switch {
 	case err != nil:
 		return a.failedToAsk(request, strings.Join(request.words, " "), err)
@@ -106,7 +113,7 @@ func (a *app) askOnce(ctx context.Context, request askRequest) error {
 	if err != nil {
 		return a.failedToAsk(request, question.Text, err)
 	}
-	asker, err := a.openAsker(request, question.Context != "" || request.follows)
+	asker, err := a.openAsker(ctx, request, question.Context != "" || request.follows)
 	if err != nil {
 		return a.failedToAsk(request, question.Text, err)
 	}
@@ -130,11 +137,13 @@ func (a *app) failedToAsk(request askRequest, question string, err error) error 
 // question takes the question from the arguments, or else from stdin.
 func (a *app) question(ctx context.Context, request askRequest) (agent.Question, error) {
 	question := agent.Question{Text: strings.TrimSpace(strings.Join(request.words, " "))}
-	if request.useStdin && a.stdinIsOurs() && (question.Text != "" || len(request.words) == 0) {
-		piped, err := a.readStdin(ctx)
+	if request.useStdin && !a.readsStdin() && a.stdinIsOurs() && (question.Text != "" || len(request.words) == 0) {
+		piped, isDocument, err := a.readStdin(ctx)
 		switch {
 		case err != nil:
 			return question, err
+		case isDocument:
+			a.settings.AddSource(localtools.Stdin)
 		case question.Text == "":
 			question.Text = a.masked(strings.TrimSpace(piped))
 		case piped != "":

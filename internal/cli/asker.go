@@ -12,8 +12,8 @@ import (
 	"docagent/mcpclient"
 )
 
-// openToolset opens the folder and names the servers. With piped context, a missing ./docs is no error.
-func (a *app) openToolset(hasContext bool) (t *ask.Toolset, err error) {
+// openToolset opens the sources and names the servers. With piped context, a missing ./docs is no error.
+func (a *app) openToolset(ctx context.Context, hasContext bool) (t *ask.Toolset, err error) {
 	t = &ask.Toolset{Mask: a.settings.Masker(), Masked: func() { a.warnOfMasking(func() {}) }}
 	if t.Targets, err = a.targets(); err != nil {
 		return nil, err
@@ -25,23 +25,30 @@ func (a *app) openToolset(hasContext bool) (t *ask.Toolset, err error) {
 	}
 	served := slices.Contains(a.settings.List(config.Server), "docs")
 	local := len(t.Targets) == 0 || a.settings.Get(config.Docs).Origin == config.Flag && !served
-	if !local && !served {
-		return t, nil
+	if local {
+		t.Docs, err = a.openToAnswer(ctx)
+		if hasContext && errors.Is(err, config.ErrNoDefaultDocs) {
+			err = nil
+		}
 	}
-	t.Folder, err = a.settings.DocsDir()
 	switch {
-	case !local, hasContext && errors.Is(err, config.ErrNoDefaultDocs):
-		return t, nil
 	case err != nil:
 		return nil, err
+	case t.Docs != nil:
+		t.Folder = t.Docs.Root()
+	case a.settings.Get(config.In).Text != "":
+		return nil, usageError("--in narrows only the sources that docagent reads itself; name them with -d")
+	case served:
+		if names, _ := a.settings.Sources(); len(names) == 1 && kindOf(names[0]) == "folder" { // targets has met any error
+			t.Folder = names[0]
+		}
 	}
-	t.Docs, err = a.openFolder(t.Folder)
-	return t, err
+	return t, nil
 }
 
 // openAsker returns an asker over the tools that the settings name. The caller closes its Toolset.
-func (a *app) openAsker(request askRequest, hasContext bool) (*ask.Asker, error) {
-	tools, err := a.openToolset(hasContext)
+func (a *app) openAsker(ctx context.Context, request askRequest, hasContext bool) (*ask.Asker, error) {
+	tools, err := a.openToolset(ctx, hasContext)
 	if err != nil {
 		return nil, err
 	}

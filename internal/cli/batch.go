@@ -35,7 +35,7 @@ func (a *app) batch(ctx context.Context, request askRequest) error {
 	if err != nil {
 		return err
 	}
-	asker, err := a.openAsker(request, false)
+	asker, err := a.openAsker(ctx, request, false)
 	if err != nil {
 		return err
 	}

@@ -123,7 +123,7 @@ func flagValues(flags []cli.Flag, name, prefix string) []string {
 	switch {
 	case strings.Contains(usage, "`DIR`"):
 		return []string{":folders"}
-	case strings.Contains(usage, "`FILE`"):
+	case strings.Contains(usage, "`FILE`"), strings.Contains(usage, "`SOURCE`"):
 		return []string{":files"}
 	case name == "server":
 		values = []string{"docs", "users", "cypher"}

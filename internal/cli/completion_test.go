@@ -20,7 +20,7 @@ func TestComplete(t *testing.T) {
 		"--server = c":               "cypher",
 		"--remote --no-col":          "--no-color",
 		"ask --model ":               "",
-		"-d ":                        ":folders",
+		"-d ":                        ":files",
 		"serve users --db=a":         ":files",
 		"ask -- --":                  "",
 	} {

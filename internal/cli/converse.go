@@ -33,7 +33,7 @@ type conversation struct {
 }
 
 func (a *app) converse(ctx context.Context, request askRequest) error {
-	asker, err := a.openAsker(request, false)
+	asker, err := a.openAsker(ctx, request, false)
 	if err != nil {
 		return err
 	}

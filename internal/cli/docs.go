@@ -1,8 +1,7 @@
 package cli
 
 import (
-	"os"
-	"path/filepath"
+	"context"
 	"sync"
 
 	"docagent/internal/config"
@@ -11,17 +10,39 @@ import (
 	"docagent/localtools"
 )
 
-// openDocs opens the folder that the settings name, and returns it as the user wrote it.
-func (a *app) openDocs() (docs *localtools.Docs, dir string, err error) {
-	if dir, err = a.settings.DocsDir(); err == nil {
-		docs, err = a.openFolder(dir)
+// openDocs opens the sources that the settings name.
+func (a *app) openDocs(ctx context.Context) (*localtools.Docs, error) {
+	names, err := a.settings.Sources()
+	if err != nil {
+		return nil, err
 	}
-	return docs, dir, err
+	return a.openSources(ctx, names)
 }
 
-// openFolder opens what [config.Settings.DocsDir] returned. A slow first index shows its
-// progress, and unreadable files are counted once.
-func (a *app) openFolder(dir string) (*localtools.Docs, error) {
+// openToAnswer is openDocs for a question or a search. It keeps to --in, and
+// refuses named files of which none can be read.
+func (a *app) openToAnswer(ctx context.Context) (*localtools.Docs, error) {
+	docs, err := a.openDocs(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if in := a.settings.Get(config.In).Text; in != "" {
+		in, _ = docs.FromWorkingFolder(in)
+		err = docs.Narrow(ctx, in)
+	}
+	if err == nil {
+		err = docs.CheckReadable(ctx)
+	}
+	if err != nil {
+		docs.Close()
+		return nil, asUsageIfWrongPath(err)
+	}
+	return docs, nil
+}
+
+// openSources opens what the user typed. A slow first index shows its progress,
+// and unreadable files are counted once.
+func (a *app) openSources(ctx context.Context, names []string) (*localtools.Docs, error) {
 	cache, err := a.settings.CacheDir()
 	if err != nil {
 		return nil, err
@@ -30,9 +51,13 @@ func (a *app) openFolder(dir string) (*localtools.Docs, error) {
 	if a.settings.Get(config.Docs).Origin == config.Flag {
 		listSkipped += " with the same -d"
 	}
+	sources := localtools.Sources{
+		Names: names, Exclude: a.settings.Texts(config.Exclude),
+		ReadPipe: func(name string) (string, error) { return a.readPipe(ctx, name) },
+	}
 	progress := ui.NewProgress(a.stderr)
 	var warned sync.Once
-	docs, err := localtools.Open(dir, localtools.Options{
+	docs, err := localtools.OpenSources(ctx, sources, localtools.Options{
 		CacheDir: cache,
 		Mask:     a.settings.Masker(),
 		Masked:   func() { a.warnOfMasking(progress.Clear) },
@@ -47,27 +72,11 @@ func (a *app) openFolder(dir string) (*localtools.Docs, error) {
 			warned.Do(func() { a.warn("%s skipped; %s says why", words.Count(count, "file"), listSkipped) })
 		},
 	})
-	if err != nil {
-		return nil, usageError("%w", err)
+	switch {
+	case err == nil:
+		return docs, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
 	}
-	return docs, nil
-}
-
-// inFolder spells a typed path relative to the documents' folder dir, and says
-// whether anything is there. Source lists and a shell's completion give paths
-// from the working folder, so that is the second place to look.
-func inFolder(dir, typed string) (path string, exists bool) {
-	if _, err := os.Lstat(filepath.Join(dir, typed)); err == nil && filepath.IsLocal(typed) {
-		return typed, true
-	}
-	if _, err := os.Lstat(typed); err != nil {
-		return typed, false
-	}
-	// Should Abs fail, Rel does too.
-	base, _ := filepath.Abs(dir)
-	target, _ := filepath.Abs(typed)
-	if path, err := filepath.Rel(base, target); err == nil && filepath.IsLocal(path) {
-		return path, true
-	}
-	return typed, true
+	return nil, usageError("%w", err)
 }

@@ -23,7 +23,7 @@ func (a *app) exploreCommand() *cli.Command {
 docagent explore --remote http://127.0.0.1:8080/mcp
 docagent explore --stdio "npx -y @modelcontextprotocol/server-everything"`,
 		Description: "Lists filter as you type, and Esc goes back. Only Query, running a prompt and sampling need a model.",
-		Flags:       slices.Concat(serverFlags(), []cli.Flag{docsFlag()}, modelFlags(), loopFlags()),
+		Flags:       slices.Concat(serverFlags(), sourceFlags(), modelFlags(), loopFlags()),
 		Action:      a.explore,
 	}
 }
@@ -56,7 +56,7 @@ func (a *app) explore(c *cli.Context) (err error) {
 		}
 	}
 	x := &explorer{app: a, changed: make(chan struct{}, 1), editor: ui.Editor{EscapeLeaves: true}}
-	if x.toolset, err = a.openToolset(false); err != nil {
+	if x.toolset, err = a.openToolset(c.Context, false); err != nil {
 		return err
 	}
 	defer x.toolset.Close()

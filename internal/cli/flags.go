@@ -24,12 +24,20 @@ func jsonFlag() cli.Flag {
 	return boolFlag("json", "print JSON, one object a line")
 }
 
-func docsFlag() cli.Flag {
-	return &cli.StringFlag{Name: "docs", Aliases: []string{"d"}, Usage: "the documents are in `DIR` [$DOCAGENT_DOCS]", DefaultText: config.DefaultDocs, TakesFile: true}
+// sourceFlags puts the flags that name the documents before more.
+func sourceFlags(more ...cli.Flag) []cli.Flag {
+	return append([]cli.Flag{
+		&cli.StringSliceFlag{
+			Name: "docs", Aliases: []string{"d", "f"}, DefaultText: config.DefaultDocs, TakesFile: true, KeepSpace: true,
+			Usage: "read `SOURCE`: a folder, file, glob or archive, or - for stdin; repeat it for more [$DOCAGENT_DOCS]",
+		},
+		&cli.StringSliceFlag{Name: "exclude", Usage: "leave out the files and folders that match `GLOB`", KeepSpace: true},
+		boolFlag("no-mask", "show what looks like a secret in a document; never a private key"),
+	}, more...)
 }
 
-func noMaskFlag() cli.Flag {
-	return boolFlag("no-mask", "show what looks like a secret in a document; never a private key")
+func inFlag() cli.Flag {
+	return &cli.StringFlag{Name: "in", Usage: "keep to `PATH`: a subfolder, or one document", TakesFile: true}
 }
 
 func headerFlag() cli.Flag {

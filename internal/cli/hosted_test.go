@@ -45,7 +45,7 @@ func hostedDesk(t *testing.T, respond func(http.ResponseWriter, responsesRequest
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { folder.Close() })
-	server := docs.New(folder)
+	server := docs.New(folder, "")
 	mcp.AddTool(server, &mcp.Tool{Name: "wipe"}, func(context.Context, *mcp.CallToolRequest, struct{}) (*mcp.CallToolResult, any, error) {
 		return nil, nil, nil
 	})

@@ -22,7 +22,7 @@ func (a *app) listCommand() *cli.Command {
 		UsageText: `docagent list -d docs
 docagent list -d ~/notes meetings --json
 docagent list -d ~/notes --skipped`,
-		Flags:  []cli.Flag{docsFlag(), noMaskFlag(), boolFlag("skipped", "list the files that cannot be read, and why"), jsonFlag()},
+		Flags:  sourceFlags(boolFlag("skipped", "list the files that cannot be read, and why"), jsonFlag()),
 		Action: a.list,
 	}
 }
@@ -31,7 +31,7 @@ func (a *app) list(c *cli.Context) error {
 	if c.NArg() > 1 {
 		return usageError("list takes one subfolder; quote a name that has spaces")
 	}
-	docs, dir, err := a.openDocs()
+	docs, err := a.openDocs(c.Context)
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (a *app) list(c *cli.Context) error {
 	if wantSkipped {
 		find = docs.Skipped
 	}
-	subfolder, _ := inFolder(dir, c.Args().First())
+	subfolder, _ := docs.FromWorkingFolder(c.Args().First())
 	entries, err := find(c.Context, subfolder)
 	if err != nil {
 		return asUsageIfWrongPath(err)
@@ -64,7 +64,7 @@ func (a *app) list(c *cli.Context) error {
 	case len(entries) == 0 && wantSkipped:
 		a.note("every file can be read")
 	case len(entries) == 0:
-		a.note("there are no documents in %s; hidden and ignored files do not count", docs.Dir())
+		a.note("there are no documents in %s; hidden and ignored files do not count", docs.Name())
 	}
 	return out.Flush()
 }

@@ -48,7 +48,7 @@ func takingNoArguments(action cli.ActionFunc) cli.ActionFunc {
 }
 
 func mcpFlags(more ...cli.Flag) []cli.Flag {
-	return slices.Concat(serverFlags(), []cli.Flag{docsFlag(), jsonFlag()}, more)
+	return slices.Concat(serverFlags(), sourceFlags(jsonFlag()), more)
 }
 
 // withServers runs use with the servers that the flags name. They are closed

@@ -27,7 +27,7 @@ func (a *app) mcpRPCCommand() *cli.Command {
 echo '{"jsonrpc":"2.0","id":1,"method":"tools/list"}' | docagent mcp rpc --server users
 docagent mcp rpc --stdio "node server.js" < session.jsonl`,
 		Description: "Each line is sent, and its reply awaited. The word quit ends the session.",
-		Flags:       append(serverFlags(), docsFlag()),
+		Flags:       append(serverFlags(), sourceFlags()...),
 		Action:      a.rpc,
 	}
 }

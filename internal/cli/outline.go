@@ -18,7 +18,7 @@ func (a *app) outlineCommand() *cli.Command {
 		ArgsUsage: "PATH",
 		UsageText: `docagent outline -d ~/papers report.pdf
 docagent outline -d docs formats.md --json`,
-		Flags:  []cli.Flag{docsFlag(), noMaskFlag(), jsonFlag()},
+		Flags:  sourceFlags(jsonFlag()),
 		Action: a.outline,
 	}
 }
@@ -36,13 +36,12 @@ func (a *app) outline(c *cli.Context) error {
 	if c.NArg() != 1 {
 		return usageError("outline takes one PATH; `docagent list` shows the paths")
 	}
-	docs, dir, err := a.openDocs()
+	docs, err := a.openDocument(c.Context, c.Args().First())
 	if err != nil {
 		return err
 	}
 	defer docs.Close()
-	path, _ := inFolder(dir, c.Args().First())
-	sections, err := docs.Outline(c.Context, path)
+	sections, err := docs.Outline(c.Context, docs.path)
 	if err != nil {
 		return asUsageIfWrongPath(err)
 	}

@@ -21,16 +21,14 @@ func (a *app) readCommand() *cli.Command {
 		Usage:     "print a document's text, numbered as citations number it",
 		ArgsUsage: "PATH[:FROM-TO]",
 		UsageText: `docagent read -d docs formats.md
-docagent read -d ~/papers report.pdf:120-160
+docagent read ~/papers/report.pdf:120-160
 docagent read -d ~/papers report.pdf:120- --json
 docagent read -d ~/papers report.pdf --section "Risk factors"`,
-		Flags: []cli.Flag{
-			docsFlag(),
-			noMaskFlag(),
+		Flags: sourceFlags(
 			&cli.IntFlag{Name: "page", Usage: "print only page or slide `N`", DefaultText: "all"},
 			&cli.StringFlag{Name: "section", Usage: "print only the section with this `TITLE`, as outline gives it"},
 			jsonFlag(),
-		},
+		),
 		Action: a.read,
 	}
 }
@@ -45,27 +43,18 @@ func (a *app) read(c *cli.Context) error {
 	if c.IsSet("section") && strings.TrimSpace(c.String("section")) == "" {
 		return usageError("--section needs a title; `docagent outline` shows them")
 	}
-	docs, dir, err := a.openDocs()
+	docs, err := a.openDocument(c.Context, c.Args().First())
 	if err != nil {
 		return err
 	}
 	defer docs.Close()
-	// A name may itself end like a range, as "standup 10:30" does.
-	path, isName := inFolder(dir, c.Args().First())
-	from, to := 1, 0
-	if !isName {
-		if path, from, to, err = parseLocation(path); err != nil {
-			return err
-		}
-		path, _ = inFolder(dir, path)
-	}
-	from, to, err = docs.Locate(c.Context, path, localtools.Selection{From: from, To: to, Page: c.Int("page"), Section: c.String("section")})
+	from, to, err := docs.Locate(c.Context, docs.path, localtools.Selection{From: docs.from, To: docs.to, Page: c.Int("page"), Section: c.String("section")})
 	if err != nil {
 		return asUsageIfWrongPath(err)
 	}
 
 	printer := linePrinter{out: bufio.NewWriterSize(a.stdout, 64<<10), json: c.Bool("json")}
-	for line, err := range docs.Read(c.Context, path, from, to) {
+	for line, err := range docs.Read(c.Context, docs.path, from, to) {
 		if err == nil {
 			err = printer.print(line)
 		}

@@ -19,7 +19,7 @@ func readSchema(path string) (*agent.Schema, error) {
 		return nil, errors.Unwrap(err) // the caller names the file
 	}
 	defer file.Close()
-	text, err := readText(file, maxSchemaBytes, func() {})
+	text, err := readText(file, maxSchemaBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -25,22 +25,26 @@ func (a *app) searchCommand() *cli.Command {
 		UsageText: `docagent search -d docs "how do I resume a batch?"
 docagent search -d ~/notes -l --in meetings budget
 docagent search -d . --exact -- -ErrorAction`,
-		Flags: []cli.Flag{
-			docsFlag(),
-			noMaskFlag(),
+		Flags: sourceFlags(
 			&cli.IntFlag{Name: "k", Value: 10, Usage: "print at most `N` hits"},
 			boolFlag("l", "print each matching document once"),
 			boolFlag("exact", "find QUERY as it is written, in any case"),
-			&cli.StringFlag{Name: "in", Usage: "search only `SUBFOLDER`, or one document"},
+			inFlag(),
 			jsonFlag(),
-		},
+		),
 		Action: a.search,
 	}
 }
 
-func (a *app) search(c *cli.Context) error {
+func (a *app) search(c *cli.Context) (err error) {
+	asked := c.Args().Slice()
+	if !c.Bool("exact") {
+		if asked, err = a.takeSourceArguments(asked); err != nil {
+			return err
+		}
+	}
 	query := index.Query{
-		Text: strings.Join(c.Args().Slice(), " "), Limit: c.Int("k"),
+		Text: strings.Join(asked, " "), Limit: c.Int("k"),
 		Exact: c.Bool("exact"), PerDocument: c.Bool("l"),
 	}
 	if strings.TrimSpace(query.Text) == "" {
@@ -49,12 +53,12 @@ func (a *app) search(c *cli.Context) error {
 	if query.Limit < 1 {
 		return usageError("-k is the number of hits to print, so it must be at least 1")
 	}
-	docs, dir, err := a.openDocs()
+	docs, err := a.openToAnswer(c.Context)
 	if err != nil {
 		return err
 	}
 	defer docs.Close()
-	query.In, _ = inFolder(dir, c.String("in"))
+	dir := docs.Root()
 	found, err := docs.Search(c.Context, query)
 	hits := found.Hits
 	switch {
@@ -125,7 +129,7 @@ func jsonHitOf(p passage.Passage) jsonHit {
 // shownPath gives a terminal a path that opens from the working folder, and a
 // pipe the one that list and --json give.
 func (a *app) shownPath(dir, path string) string {
-	if a.stdout.TTY {
+	if a.stdout.TTY && dir != "" {
 		path = filepath.Join(dir, path)
 	}
 	return printablePath(path)

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/mcpserver/docs"
@@ -9,17 +11,28 @@ import (
 func (a *app) serveDocsCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "docs",
-		Usage: "list, read and search a folder of documents",
+		Usage: "list, read and search documents",
 		UsageText: `docagent serve docs -d ~/notes
+docagent serve docs -d hr -d handbook.pdf --about "Acme's HR policies"
 docagent serve docs --transport http`,
-		Flags: append(serveFlags("stdio", "127.0.0.1:8080"), docsFlag(), noMaskFlag()),
-		Action: func(c *cli.Context) error {
-			folder, _, err := a.openDocs()
-			if err != nil {
-				return err
-			}
-			defer folder.Close()
-			return a.serve(c.Context, transportOf(c), docs.Service(folder))
-		},
+		Flags: append(serveFlags("stdio", "127.0.0.1:8080"), sourceFlags(
+			&cli.StringFlag{Name: "about", Usage: "tell the client's model that the documents are `TEXT`", DefaultText: "their names and title"},
+		)...),
+		Action: func(c *cli.Context) error { return a.serveDocs(c.Context, transportOf(c), c.String("about")) },
 	}
+}
+
+func (a *app) serveDocs(ctx context.Context, t transport, about string) error {
+	if t.name == "stdio" && a.readsStdin() {
+		return usageError("stdin carries the server's messages, so it cannot be a source; name a file instead")
+	}
+	documents, err := a.openDocs(ctx)
+	if err != nil {
+		return err
+	}
+	defer documents.Close()
+	if about == "" {
+		about = documents.About(ctx)
+	}
+	return a.serve(ctx, t, docs.Service(documents, about))
 }

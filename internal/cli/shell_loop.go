@@ -19,7 +19,7 @@ func (a *app) refuseRestOfLoop(piped, question string) error {
 		return nil
 	}
 	given := strings.Fields(question)
-	for _, path := range slices.Concat(a.settings.All(config.Docs), a.settings.All("in")) {
+	for _, path := range slices.Concat(a.settings.All(config.Docs), a.settings.All(config.In)) {
 		given = append(given, path.Text)
 	}
 	if items := restOfLoop(piped, question, given); items != "" {

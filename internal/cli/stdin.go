@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -12,6 +11,8 @@ import (
 
 	"docagent/internal/plaintext"
 	"docagent/internal/words"
+	"docagent/localtools"
+	"docagent/localtools/source"
 )
 
 const (
@@ -35,16 +36,44 @@ func (a *app) stdinIsOurs() bool {
 	}
 }
 
-// readStdin reads to the end, however slow the writer, but never waits in silence.
-func (a *app) readStdin(ctx context.Context) (string, error) {
-	silence := time.AfterFunc(silentPipe, func() { a.warn("waiting for stdin, which has sent nothing so far; pass -n to leave it alone") })
+// readStdin returns piped text, or reports that stdin holds a document in another format.
+func (a *app) readStdin(ctx context.Context) (text string, isDocument bool, err error) {
+	data, err := a.readPipe(ctx, localtools.Stdin)
+	if err != nil || source.BinaryFormat(data) != "" {
+		return "", err == nil, err
+	}
+	if text, err = plaintext.Decode([]byte(data)); err != nil {
+		return "", false, usageError("stdin: %w (-n leaves stdin alone)", err)
+	}
+	return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), " \t\r\n"), false, nil
+}
+
+// readPipe reads stdin, or a pipe that has a path, to the end. It waits however
+// slow the writer is, but never in silence.
+func (a *app) readPipe(ctx context.Context, name string) (string, error) {
+	isStdin, advice := name == localtools.Stdin, ""
+	if isStdin {
+		if a.stdinData != nil {
+			return *a.stdinData, nil
+		}
+		if name = "stdin"; !a.readsStdin() {
+			advice = "; pass -n to leave it alone"
+		}
+	}
+	silence := time.AfterFunc(silentPipe, func() { a.warn("waiting for %s, which has sent nothing so far%s", name, advice) })
 	defer silence.Stop()
 
-	var text string
+	var data string
 	done := make(chan error, 1)
 	go func() {
-		var err error
-		text, err = readText(a.stdin, maxPipedBytes, func() { silence.Stop() })
+		pipe, err := a.stdin, error(nil)
+		if !isStdin {
+			pipe, err = os.Open(name) // which waits for a writer
+			defer pipe.Close()
+		}
+		if err == nil {
+			data, err = readBounded(pipe, maxPipedBytes, func() { silence.Stop() })
+		}
 		done <- err
 	}()
 	select {
@@ -52,9 +81,12 @@ func (a *app) readStdin(ctx context.Context) (string, error) {
 		return "", ctx.Err()
 	case err := <-done:
 		if err != nil {
-			return "", usageError("stdin: %w (a PDF or Office file goes in a folder for -d; -n leaves stdin alone)", err)
+			return "", usageError("%s: %w%s", name, err, advice)
 		}
-		return strings.TrimRight(strings.ReplaceAll(text, "\r\n", "\n"), " \t\r\n"), nil
+		if isStdin {
+			a.stdinData = &data
+		}
+		return data, nil
 	}
 }
 
@@ -68,15 +100,25 @@ func (r notifyingReader) Read(p []byte) (int, error) {
 	return r.Reader.Read(p)
 }
 
-// readText reads at most limit bytes of text, in any encoding. It calls onRead after each read.
-func readText(file *os.File, limit int64, onRead func()) (string, error) {
+// readBounded reads at most limit bytes. It calls onRead after each read.
+func readBounded(file *os.File, limit int64, onRead func()) (string, error) {
 	tooLarge := fmt.Errorf("larger than the limit of %s; split it", words.Size(limit))
 	if info, err := file.Stat(); err == nil && info.Size() > limit {
 		return "", tooLarge
 	}
-	text, err := plaintext.ReadAll(notifyingReader{file, onRead}, limit)
-	if errors.Is(err, plaintext.ErrTooLarge) {
-		err = tooLarge
+	var data strings.Builder
+	size, err := io.Copy(&data, io.LimitReader(notifyingReader{file, onRead}, limit+1))
+	if size > limit {
+		return "", tooLarge
 	}
-	return text, err
+	return data.String(), err
+}
+
+// readText is readBounded for text in any encoding.
+func readText(file *os.File, limit int64) (string, error) {
+	data, err := readBounded(file, limit, func() {})
+	if err != nil {
+		return "", err
+	}
+	return plaintext.Decode([]byte(data))
 }

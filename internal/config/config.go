@@ -23,6 +23,8 @@ type Key string
 // The settings.
 const (
 	Docs     Key = "docs"
+	Exclude  Key = "exclude"
+	In       Key = "in"
 	CacheDir Key = "cache-dir"
 	LogDir   Key = "log-dir"
 	NoLog    Key = "no-log"

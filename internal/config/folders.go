@@ -2,39 +2,9 @@ package config
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
-
-	"docagent/internal/remedy"
 )
-
-// ErrNoDefaultDocs means that no folder was named and ./docs does not exist.
-var ErrNoDefaultDocs = Errorf("there is no ./docs here")
-
-// DocsDir returns the documents' folder, which exists.
-func (s *Settings) DocsDir() (string, error) {
-	named := s.Get(Docs)
-	if named.IsSet() && named.Text == "" {
-		return "", remedy.Suggest(Errorf("%s is empty", named.Name), remedy.NameFolder)
-	}
-	dir := cmp.Or(named.Text, DefaultDocs)
-	info, err := os.Stat(dir)
-	switch {
-	case errors.Is(err, fs.ErrNotExist) && !named.IsSet():
-		return "", remedy.Suggest(ErrNoDefaultDocs, remedy.NameFolder)
-	case errors.Is(err, fs.ErrNotExist):
-		return "", remedy.Suggest(Errorf("there is no folder %s", dir), remedy.NameFolder)
-	case err != nil:
-		return "", Errorf("cannot open the folder: %w", err)
-	case !info.IsDir():
-		return "", Errorf("%s is a file; name its folder, or pipe the file in as context", dir)
-	case !named.IsSet() && !underWorkingDir(dir): // a cloned repository can bring a link, too
-		return "", remedy.Suggest(Errorf("./docs links to a folder outside this one"), remedy.AllowByFlag, Docs, "docs")
-	}
-	return dir, named.trustFolder("the folder")
-}
 
 // CacheDir returns the folder for indexes and extracted text. It is empty, for
 // no cache, if the user has no home folder.

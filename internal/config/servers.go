@@ -144,11 +144,21 @@ func (s *Settings) builtInTarget(name string) (mcpclient.Target, error) {
 	var prefixes []string
 	switch name {
 	case "docs":
-		dir, err := s.DocsDir()
+		names, err := s.Sources()
 		if _, cacheErr := s.CacheDir(); cmp.Or(err, cacheErr) != nil {
 			return target, cmp.Or(err, cacheErr)
 		}
-		target.Args, prefixes = append(target.Args, "--docs="+dir), []string{"DOCAGENT_CACHE_DIR="}
+		if s.HasSource("-", "/dev/stdin") {
+			return target, Errorf("the docs server cannot be given stdin; name a file instead")
+		}
+		// Their order would otherwise tell one run's server from another's.
+		for _, name := range slices.Sorted(slices.Values(names)) {
+			target.Args = append(target.Args, "--docs="+name)
+		}
+		for _, pattern := range s.Texts(Exclude) {
+			target.Args = append(target.Args, "--exclude="+pattern)
+		}
+		prefixes = []string{"DOCAGENT_CACHE_DIR="}
 		if s.Get(NoMask).Bool() {
 			target.Args = append(target.Args, "--"+string(NoMask))
 		}

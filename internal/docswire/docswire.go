@@ -4,6 +4,9 @@ package docswire
 
 import "docagent/internal/passage"
 
+// AboutLabel comes between what a tool does and what its documents are, in its description.
+const AboutLabel = " The documents: "
+
 // A Result is what search_docs or read_doc found.
 type Result struct {
 	Passages []Passage `json:"passages"`

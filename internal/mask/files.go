@@ -24,7 +24,7 @@ func (m Masker) Withholds(name, start string) (reason string) {
 	if reason = credentialsByName(name); reason == "" && start != "" && styleOf(name) != sourceCode {
 		reason = credentialsByContent(start)
 	}
-	if reason != "" {
+	if reason != "" && (reason != environmentFile || !m.ReadsEnvironment) {
 		return "holds credentials: " + reason
 	}
 	return ""
@@ -48,6 +48,8 @@ func isKeyFile(start string) bool {
 	return suspect && keyFile().MatchString(start)
 }
 
+const environmentFile = "an environment file"
+
 func credentialsByName(name string) string {
 	for oneOf(path.Ext(name), ".bak", ".backup", ".old", ".orig", ".local") {
 		name = strings.TrimSuffix(name, path.Ext(name))
@@ -61,7 +63,7 @@ func credentialsByName(name string) string {
 	case extension == ".tfstate":
 		return terraformState
 	case extension == ".env", path.Ext(stem) == ".env" && hasPrefix(extension, ".prod", ".dev", ".stag", ".test"):
-		return "an environment file"
+		return environmentFile
 	case oneOf(extension, ".kdbx", ".kdb", ".1pif", ".1pux"):
 		return passwordExport
 	case extension == ".kubeconfig", isData && stem == "kubeconfig":

@@ -20,6 +20,8 @@ type Masker struct {
 	Known []string
 	// KeysOnly leaves all but private keys and the known secrets as they are.
 	KeysOnly bool
+	// ReadsEnvironment has an environment file masked like other settings, and not left out.
+	ReadsEnvironment bool
 }
 
 // Text masks a text of any number of lines.

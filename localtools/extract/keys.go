@@ -16,7 +16,7 @@ const maxKeyFileBytes = 16 << 10
 // Withholds tells a listing, at far less cost than [Extractor.Lines], why a file
 // is left out as a private key or as credentials, if it is.
 func (e *Extractor) Withholds(listed source.File, open func(source.File) (*source.Content, error)) (reason string) {
-	if reason := e.Mask.Withholds(withoutGzip(listed.Path), ""); reason != "" || listed.Size > maxKeyFileBytes {
+	if reason := e.masker(listed.NamedHidden).Withholds(withoutGzip(listed.Path), ""); reason != "" || listed.Size > maxKeyFileBytes {
 		return reason
 	}
 	file, err := open(listed)
@@ -35,15 +35,22 @@ func (e *Extractor) Withholds(listed source.File, open func(source.File) (*sourc
 	return e.withholds(file, text)
 }
 
+// masker lets a .env that the user names be read, with its secrets masked.
+func (e *Extractor) masker(namedHidden bool) mask.Masker {
+	masker := e.Mask
+	masker.ReadsEnvironment = namedHidden
+	return masker
+}
+
 // withholds also goes by the file's real name, which a link may hide.
 func (e *Extractor) withholds(content *source.Content, start string) string {
 	if content.Name == source.PipedName && content.Key == "" { // the user chose it, so it is only masked
 		return ""
 	}
-	if reason := e.Mask.Withholds(content.Name, start[:min(len(start), maxKeyFileBytes)]); reason != "" {
+	if reason := e.masker(content.NamedHidden).Withholds(content.Name, start[:min(len(start), maxKeyFileBytes)]); reason != "" {
 		return reason
 	}
-	return e.Mask.Withholds(filepath.ToSlash(content.Key), "")
+	return e.masker(content.NamedHidden).Withholds(filepath.ToSlash(content.Key), "")
 }
 
 // masked is done once, before the text is cached.

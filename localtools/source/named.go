@@ -53,10 +53,10 @@ func (n *Named) Close() error { return nil }
 func (n *Named) Walk(ctx context.Context) ([]File, error) {
 	files := make([]File, len(n.paths))
 	for i, name := range n.paths {
-		if info, err := n.check(name); err != nil {
+		if _, info, err := n.check(name); err != nil {
 			files[i] = File{Path: name, Skipped: err.Error()}
 		} else {
-			files[i] = File{Path: name, Size: info.Size(), Stamp: Stamp(info)}
+			files[i] = File{Path: name, Size: info.Size(), Stamp: Stamp(info), NamedHidden: isHidden(name)}
 		}
 	}
 	return files, ctx.Err()
@@ -67,20 +67,28 @@ func (n *Named) Open(name string) (*Content, error) {
 	if _, named := slices.BinarySearch(n.paths, name); !named {
 		return nil, fs.ErrNotExist
 	}
-	if _, err := n.check(name); err != nil {
+	target, _, err := n.check(name)
+	if err != nil {
 		return nil, err
 	}
 	// Without O_NONBLOCK, a FIFO swapped in since the check would block for ever.
-	file, err := os.OpenFile(filepath.Join(n.dir, name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	file, err := os.OpenFile(target, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, cause(err)
 	}
-	return FileContent(file, name)
+	content, err := FileContent(file, name)
+	if err == nil {
+		content.NamedHidden = isHidden(name)
+	}
+	return content, err
 }
 
-func (n *Named) check(name string) (fs.FileInfo, error) {
-	target := filepath.Join(n.dir, name)
-	info, err := os.Lstat(target)
+func isHidden(name string) bool { return strings.HasPrefix(path.Base(name), ".") }
+
+// check returns the file that name leads to, if it may be read.
+func (n *Named) check(name string) (target string, info fs.FileInfo, err error) {
+	target = filepath.Join(n.dir, name)
+	info, err = os.Lstat(target)
 	if err == nil && info.Mode()&fs.ModeSymlink != 0 {
 		if target, err = filepath.EvalSymlinks(target); err == nil {
 			info, err = os.Stat(target)
@@ -88,13 +96,13 @@ func (n *Named) check(name string) (fs.FileInfo, error) {
 	}
 	switch {
 	case err != nil:
-		return nil, cause(err)
+		err = cause(err)
 	case isKeyName(strings.ToLower(path.Base(name))), isKeyName(strings.ToLower(filepath.Base(target))):
-		return nil, errPrivateKey
+		err = errPrivateKey
 	case strings.ContainsFunc(name, unicode.IsControl):
-		return nil, errControlChars
+		err = errControlChars
 	case !info.Mode().IsRegular():
-		return nil, errNotRegular
+		err = errNotRegular
 	}
-	return info, nil
+	return target, info, err
 }

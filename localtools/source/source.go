@@ -31,6 +31,8 @@ type File struct {
 	Stamp int64
 	// Skipped says why the file cannot be read, where that shows without reading.
 	Skipped string
+	// NamedHidden marks a hidden file, which is here only because the user named it.
+	NamedHidden bool
 }
 
 // Content is the bytes of an open document. Its size is fixed when it is
@@ -43,6 +45,8 @@ type Content struct {
 	// tells its states apart. Nothing is cached about content without a Key.
 	Key   string
 	Stamp int64
+	// NamedHidden is as in [File].
+	NamedHidden bool
 	// Converted, if set, holds the text of content that has no Key, once it is known.
 	Converted *atomic.Pointer[string]
 

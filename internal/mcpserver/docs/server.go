@@ -1,9 +1,10 @@
-// Package docs is an MCP server for a folder of documents. It offers the tools
+// Package docs is an MCP server for documents. It offers the tools
 // of [localtools] as they are, and each document as a resource.
 package docs
 
 import (
 	"context"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -16,20 +17,28 @@ import (
 
 const serverName = "docagent-docs"
 
-// Service returns what a transport serves for a folder.
-func Service(folder *localtools.Docs) mcpserver.Service {
-	return mcpserver.Service{Shared: New(folder), Sessionless: true}
+// Service returns what a transport serves. See [New] for about.
+func Service(folder *localtools.Docs, about string) mcpserver.Service {
+	return mcpserver.Service{Shared: New(folder, about), Sessionless: true}
 }
 
-// New returns the server for a folder. It keeps nothing that a client relies
-// on, so replicas can share the work.
-func New(folder *localtools.Docs) *mcp.Server {
+// New returns the server. It keeps nothing that a client relies on, so replicas
+// can share the work. about says what the documents are, so that a client's
+// model can tell this server from another.
+func New(folder *localtools.Docs, about string) *mcp.Server {
+	var subject string
+	if about = strings.TrimSuffix(strings.Join(strings.Fields(about), " "), "."); about != "" {
+		subject = docswire.AboutLabel + about + "."
+	}
 	server := mcpserver.New(serverName, &mcp.ServerOptions{
+		Instructions: "Search with search_docs, then read around a passage with read_doc, and cite its path and lines." + subject,
 		Capabilities: mcpserver.FixedLists(),
 		SetCacheable: mcpserver.CachePrivately,
 	})
 	for _, tool := range folder.Tools() {
-		server.AddTool(describe(tool.Definition()), handler(tool))
+		spec := describe(tool.Definition())
+		spec.Description += subject // many clients show their model no instructions
+		server.AddTool(spec, handler(tool))
 	}
 	addResources(server, folder)
 	return server

@@ -48,7 +48,7 @@ func folderOf(t *testing.T, files map[string]string) *localtools.Docs {
 }
 
 func connect(t *testing.T, folder *localtools.Docs) *mcp.ClientSession {
-	return servertest.Client{}.Connect(t, docs.Service(folder))
+	return servertest.Client{}.Connect(t, docs.Service(folder, ""))
 }
 
 func convert[T any](t *testing.T, from any) (to T) {
@@ -194,7 +194,7 @@ func TestAnotherReplicaGoesOnFromACursor(t *testing.T) {
 
 // A session would tie its client to one replica, and outlast a client that vanishes.
 func TestNoClientGetsASession(t *testing.T) {
-	url := servertest.Listen(t, docs.Service(folderOf(t, map[string]string{"guide.md": guide})), mcpserver.HTTPOptions{})
+	url := servertest.Listen(t, docs.Service(folderOf(t, map[string]string{"guide.md": guide}), ""), mcpserver.HTTPOptions{})
 	for _, version := range []string{"2024-11-05", servertest.Legacy, servertest.Current} {
 		session := servertest.Client{Version: version}.Dial(t, url)
 		if id := session.ID(); id != "" {
