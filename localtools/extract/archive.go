@@ -125,6 +125,14 @@ func partOfKind(relations []relation, kind string) string {
 	return ""
 }
 
+func partsByID(relations []relation) map[string]string {
+	parts := make(map[string]string, len(relations))
+	for _, r := range relations {
+		parts[r.id] = r.part
+	}
+	return parts
+}
+
 // resolvePart follows a link, which is a URL, from a part in dir.
 func resolvePart(dir, link string) string {
 	link, _, _ = strings.Cut(link, "#")

@@ -75,9 +75,9 @@ func (s *formatSection) date(days float64, from1904 bool) (string, bool) {
 			shown.WriteString(padded(moment.Hour(), code))
 		case code[0] == 'm' && len(code) <= 2 && s.meansMinutes(i):
 			shown.WriteString(padded(moment.Minute(), code))
-		case strings.Contains("ymd", code[:1]) && days < 1:
+		case strings.ContainsAny(code[:1], "ymd") && days < 1:
 			return "", false // no calendar has day 0
-		case strings.Contains("ymdhsa", code[:1]):
+		case strings.ContainsAny(code[:1], "ymdhsa"):
 			shown.WriteString(moment.Format(timeLayout(code)))
 		default:
 			shown.WriteString(code)

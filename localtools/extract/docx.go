@@ -1,15 +1,19 @@
 package extract
 
 import (
+	"bytes"
 	"cmp"
+	"io"
 	"strconv"
 	"strings"
 )
 
 type wordDocument struct {
-	out    *writer
-	styles wordStyles
-	lists  wordLists
+	archive  *archive
+	embedded map[string]string // the parts that the body refers to, by id, while it is read
+	out      *writer
+	styles   wordStyles
+	lists    wordLists
 
 	// notes gives each footnote and endnote the label of its reference, by its
 	// kind and id. Word numbers them in the order of the text.
@@ -37,14 +41,16 @@ func convertDOCX(a *archive, out *writer) error {
 		return err
 	}
 	d := wordDocument{
-		out: out, styles: wordStyles{}, lists: wordLists{},
+		archive: a, out: out, styles: wordStyles{}, lists: wordLists{},
 		notes: map[[2]string]string{}, noteCounts: map[string]int{}, comments: map[string]markedText{},
 	}
 	err = cmp.Or(
 		a.scan(partOfKind(relations, "styles"), d.styles.define),
 		a.scan(partOfKind(relations, "numbering"), d.lists.define),
-		a.scan(partOfKind(relations, "comments"), d.defineComment),
-		a.parse(body, d.visit))
+		a.scan(partOfKind(relations, "comments"), d.defineComment))
+	d.embedded = partsByID(relations)
+	err = cmp.Or(err, a.parse(body, d.visit))
+	d.embedded = nil
 	for _, kind := range [...]string{"diagramData", "chart", "footnotes", "endnotes", "header", "footer"} {
 		for _, r := range relations {
 			if r.kind != kind || err != nil {
@@ -200,7 +206,7 @@ func (d *wordDocument) visitRunContent(n node) {
 		d.noteField(n.content())
 	case "OLEObject":
 		if strings.HasPrefix(n.attr("ProgID"), "Equation") {
-			d.out.writeApart("[equation, not readable]")
+			d.out.equation(d.embeddedEquation(n.attr("id")))
 		}
 	case "footnoteReference", "endnoteReference":
 		d.out.styled(textStyle{struck: d.out.style.struck}, d.noteLabel(strings.TrimSuffix(n.name, "Reference"), n.attr("id")))
@@ -210,6 +216,24 @@ func (d *wordDocument) visitRunContent(n node) {
 	default:
 		n.each(d.visit)
 	}
+}
+
+// embeddedEquation reads an object of the old Equation Editor.
+func (d *wordDocument) embeddedEquation(id string) string {
+	text := ""
+	// A damaged object is no reason to refuse the text.
+	_ = d.archive.read(d.embedded[id], func(content io.Reader) error {
+		data, err := io.ReadAll(content)
+		if err != nil {
+			return err
+		}
+		object, err := openCompound(io.NewSectionReader(bytes.NewReader(data), 0, int64(len(data))))
+		if err == nil {
+			text = objectEquation(object, "")
+		}
+		return err
+	})
+	return cmp.Or(text, unreadEquation)
 }
 
 func (d *wordDocument) noteField(instruction string) {

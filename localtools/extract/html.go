@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"context"
 	"encoding/xml"
 	"errors"
@@ -88,12 +89,20 @@ func (p *htmlPage) readTag() atom.Atom {
 	p.tag = node{name: atom.String(name), attrs: p.tag.attrs[:0]}
 	for more {
 		var key, value []byte
-		// Addresses are the bulk of a page's attributes, and are not read.
-		if key, value, more = p.tokens.TagAttr(); tag == atom.Link || string(key) != "href" && !strings.HasPrefix(string(key), "src") {
+		if key, value, more = p.tokens.TagAttr(); tag == atom.Link || !isUnreadAttribute(key) {
 			p.tag.attrs = append(p.tag.attrs, xml.Attr{Name: xml.Name{Local: atom.String(key)}, Value: string(value)})
 		}
 	}
 	return tag
+}
+
+// isUnreadAttribute knows the bulk of a page's attributes, which are not worth copying.
+func isUnreadAttribute(name []byte) bool {
+	switch string(name) {
+	case "href", "src", "srcset", "title", "d":
+		return true
+	}
+	return bytes.HasPrefix(name, []byte("data-"))
 }
 
 func (p *htmlPage) current() *htmlElement { return &p.open[len(p.open)-1] }

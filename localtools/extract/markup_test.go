@@ -104,6 +104,12 @@ func TestOfficeEquations(t *testing.T) {
 	}
 }
 
+func TestEquationEditorObjectsInWord(t *testing.T) {
+	document := wordFile(`<o:OLEObject ProgID="Equation.3" r:id="a.bin"/>`, `<o:OLEObject ProgID="Equation.DSMT4" r:id="missing"/>`).
+		with("word/_rels/document.xml.rels", relationships("oleObject", "a.bin")).with("word/a.bin", testdata(t, "equation.bin"))
+	wantText(t, "a.docx", document.zip(t), "3/4+10^6+√49\n[equation, not read]")
+}
+
 func deckOf(slide string) parts {
 	return parts{
 		"ppt/presentation.xml":            `<p:presentation><p:sldId r:id="slide.xml"/></p:presentation>`,

@@ -137,7 +137,7 @@ func mathMLTerm(e *element) term {
 		next.loose = next.loose || child.name == "mn" && len(texts) > 0 && endsInDigit(texts[len(texts)-1])
 		terms, texts = append(terms, next), append(texts, next.text)
 	}
-	part := append(texts[:len(texts):len(texts)], "", "", "")
+	part := slices.Concat(texts, []string{"", "", ""}) // a part may be missing
 	switch e.name {
 	case "mfrac":
 		if thickness := e.attr("linethickness"); thickness != "" && strings.Trim(thickness, "0.ptxem") == "" {

@@ -105,12 +105,12 @@ func (s *formatSection) readToken(code string) string {
 		token.code, rest, s.isDate = "am/pm", code[len("A/P"):], true
 	case startsWith("E+"), startsWith("E-") && s.hasDigits():
 		s.unsupported = true
-	case strings.Contains("ymdhs", letter):
+	case strings.ContainsAny(letter, "ymdhs"):
 		rest = strings.TrimLeft(code, letter+strings.ToUpper(letter))
 		token.code, s.isDate = strings.ToLower(code[:len(code)-len(rest)]), true
-	case strings.Contains("egb", letter) && !s.hasDigits():
+	case strings.ContainsAny(letter, "egb") && !s.hasDigits():
 		s.isDate, s.unsupported = true, true
-	case strings.Contains("0#?.,%/@", first):
+	case strings.ContainsAny(first, "0#?.,%/@"):
 		token.code = first
 	default:
 		token.literal = first

@@ -11,10 +11,7 @@ func convertPPTX(a *archive, out *writer) error {
 	if err != nil {
 		return err
 	}
-	parts := map[string]string{}
-	for _, r := range relations {
-		parts[r.id] = r.part
-	}
+	parts := partsByID(relations)
 	// The names of the parts keep the order in which the slides were made.
 	var slides []string
 	err = a.parse(deck, func(root node) {

@@ -69,10 +69,7 @@ func openWorkbook(a *archive) (*workbook, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts := map[string]string{}
-	for _, r := range relations {
-		parts[r.id] = r.part
-	}
+	parts := partsByID(relations)
 	b := &workbook{archive: a, people: map[string]string{}}
 	err = cmp.Or(
 		a.scan(main, func(n node) {
