@@ -44,9 +44,6 @@ func TestSiteAsASource(t *testing.T) {
 	if err != nil || len(found.Hits) != 1 || found.Hits[0].Reference() != site+"api/keys.html#rotation (lines 3-4)" {
 		t.Fatalf("%+v, %v", found, err)
 	}
-	if from, to, err := d.Locate(t.Context(), site+"api/keys.html", Selection{Section: "#rotation"}); from != 3 || to != 4 {
-		t.Error(from, to, err)
-	}
 	read, err := d.readPage(t.Context(), readArguments{Path: site + "api/keys.html"})
 	if err != nil || len(read.Passages) != 2 || read.Passages[1].Anchor != "rotation" {
 		t.Errorf("%+v, %v", read, err)

@@ -19,7 +19,9 @@ type Section struct {
 	StartLine, EndLine int
 	Page               int // of the heading
 
-	anchor string
+	// Anchor is the heading's, on a web page.
+	Anchor string
+
 	// trail is the title after those of the sections around it.
 	trail string
 }
@@ -38,7 +40,7 @@ func (d *Docs) Outline(ctx context.Context, path string) ([]Section, error) {
 		if line.Kind == extract.Heading && line.Offset == 0 {
 			open = slices.DeleteFunc(open, func(i int) bool { return sections[i].Level >= line.Level })
 			title := index.Title(&line)
-			section := Section{Level: line.Level, Title: title, StartLine: line.Number, Page: line.Page, anchor: line.Anchor, trail: title}
+			section := Section{Level: line.Level, Title: title, StartLine: line.Number, Page: line.Page, Anchor: line.Anchor, trail: title}
 			if len(open) > 0 {
 				section.trail = sections[open[len(open)-1]].trail + titleJoint + title
 			}
@@ -56,7 +58,6 @@ type Selection struct {
 	From, To int
 	Page     int
 	// Section is a title or a part of one, and may follow its parents' titles: "Setup > Linux".
-	// On a web page it may also be a heading's #anchor.
 	Section string
 }
 
@@ -133,7 +134,6 @@ func findSection(sections []Section, title string, from, to int) (Section, error
 	}
 	wanted := plainTitle(title)
 	for _, fits := range []func(Section) bool{
-		func(s Section) bool { return s.anchor != "" && title == "#"+s.anchor },
 		func(s Section) bool { return strings.HasSuffix(titleJoint+plainTitle(s.trail), titleJoint+wanted) },
 		func(s Section) bool { return strings.Contains(plainTitle(s.Title), wanted) },
 	} {

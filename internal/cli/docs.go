@@ -2,12 +2,14 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"docagent/internal/config"
 	"docagent/internal/ui"
 	"docagent/internal/words"
 	"docagent/localtools"
+	"docagent/localtools/source/site"
 )
 
 // openDocs opens the sources that the settings name.
@@ -16,7 +18,7 @@ func (a *app) openDocs(ctx context.Context) (*localtools.Docs, error) {
 	if err != nil {
 		return nil, err
 	}
-	return a.openSources(ctx, names)
+	return a.openSources(ctx, localtools.Sources{Names: names})
 }
 
 // openToAnswer is openDocs for a question or a search. It keeps to --in, and
@@ -42,7 +44,7 @@ func (a *app) openToAnswer(ctx context.Context) (*localtools.Docs, error) {
 
 // openSources opens what the user typed. A slow first index shows its progress,
 // and unreadable files are counted once.
-func (a *app) openSources(ctx context.Context, names []string) (*localtools.Docs, error) {
+func (a *app) openSources(ctx context.Context, sources localtools.Sources) (*localtools.Docs, error) {
 	cache, err := a.settings.CacheDir()
 	if err != nil {
 		return nil, err
@@ -51,11 +53,12 @@ func (a *app) openSources(ctx context.Context, names []string) (*localtools.Docs
 	if a.settings.Get(config.Docs).Origin == config.Flag {
 		listSkipped += " with the same -d"
 	}
-	sources := localtools.Sources{
-		Names: names, Exclude: a.settings.Texts(config.Exclude),
-		ReadPipe: func(name string) (string, error) { return a.readPipe(ctx, name) },
-	}
+	sources.Exclude = a.settings.Texts(config.Exclude)
+	sources.ReadPipe = func(name string) (string, error) { return a.readPipe(ctx, name) }
 	progress := ui.NewProgress(a.stderr)
+	if err := a.configureSites(&sources.Site, progress); err != nil {
+		return nil, err
+	}
 	var warned sync.Once
 	docs, err := localtools.OpenSources(ctx, sources, localtools.Options{
 		CacheDir: cache,
@@ -77,6 +80,8 @@ func (a *app) openSources(ctx context.Context, names []string) (*localtools.Docs
 		return docs, nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
+	case errors.Is(err, site.ErrUnavailable):
+		return nil, withStatus(statusUnavailable, err)
 	}
 	return nil, usageError("%w", err)
 }

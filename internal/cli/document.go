@@ -9,6 +9,7 @@ import (
 
 	"docagent/agent"
 	"docagent/internal/config"
+	"docagent/internal/passage"
 	"docagent/localtools"
 )
 
@@ -22,6 +23,10 @@ type document struct {
 // openDocument finds what any command has printed as a document's place. With
 // no source named by a flag, that may be any file. The caller closes the result.
 func (a *app) openDocument(ctx context.Context, typed string) (d document, err error) {
+	listNumber := regexp.MustCompile(`^(\[\d+\]|-) `)
+	if address := listNumber.ReplaceAllString(typed, ""); passage.IsURL(address) {
+		return a.openWebPage(ctx, address)
+	}
 	names, noSources := a.settings.Sources()
 	inFolder := func(path string) bool {
 		return noSources == nil && filepath.IsLocal(path) && slices.ContainsFunc(names, func(dir string) bool { return exists(filepath.Join(dir, path)) })
@@ -29,7 +34,6 @@ func (a *app) openDocument(ctx context.Context, typed string) (d document, err e
 	// A name may itself end like a range, as "standup 10:30" does.
 	d.path, d.from = typed, 1
 	if !exists(typed) && !inFolder(typed) {
-		listNumber := regexp.MustCompile(`^\[\d+\] `)
 		if d.path, d.from, d.to, err = parseLocation(listNumber.ReplaceAllString(typed, "")); err != nil {
 			return d, err
 		}
@@ -54,7 +58,7 @@ func (a *app) openDocument(ctx context.Context, typed string) (d document, err e
 	if noSources != nil {
 		return d, noSources
 	}
-	if d.Docs, err = a.openSources(ctx, names); err == nil {
+	if d.Docs, err = a.openSources(ctx, localtools.Sources{Names: names}); err == nil {
 		d.path, _ = d.FromWorkingFolder(d.path)
 	}
 	return d, err

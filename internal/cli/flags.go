@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/config"
+	"docagent/localtools/source/site"
 )
 
 // Flags that several commands take. A variable behind a flag is read by
@@ -29,9 +30,11 @@ func sourceFlags(more ...cli.Flag) []cli.Flag {
 	return append([]cli.Flag{
 		&cli.StringSliceFlag{
 			Name: "docs", Aliases: []string{"d", "f"}, DefaultText: config.DefaultDocs, TakesFile: true, KeepSpace: true,
-			Usage: "read `SOURCE`: a folder, file, glob or archive, or - for stdin; repeat it for more [$DOCAGENT_DOCS]",
+			Usage: "read `SOURCE`: a folder, file, glob, archive or URL, or - for stdin; repeat it for more [$DOCAGENT_DOCS]",
 		},
 		&cli.StringSliceFlag{Name: "exclude", Usage: "leave out the files and folders that match `GLOB`", KeepSpace: true},
+		&cli.IntFlag{Name: "max-pages", Value: site.DefaultMaxPages, Usage: "read at most `N` pages of a site"},
+		boolFlag("refresh", "check a site's pages now, however lately they were fetched"),
 		boolFlag("no-mask", "show what looks like a secret in a document; never a private key"),
 	}, more...)
 }

@@ -3,6 +3,9 @@ package cli
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -34,6 +37,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": scriptStatus,
 			"model":  scriptModel,
+			"site":   scriptSite,
 			"write":  scriptWrite,
 		},
 	}
@@ -76,6 +80,27 @@ func scriptModel(ts *testscript.TestScript, _ bool, args []string) {
 	})
 	ts.Defer(server.Close)
 	ts.Setenv("DOCAGENT_BASE_URL", server.URL)
+}
+
+// "site DIR" serves a folder on loopback at $SITE. Each request's path is added to
+// site.log, and all fail while there is a file called down.
+func scriptSite(ts *testscript.TestScript, _ bool, args []string) {
+	log, err := os.OpenFile(ts.MkAbs("site.log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	ts.Check(err)
+	files := http.FileServer(http.Dir(ts.MkAbs(args[0])))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprintln(log, r.URL.Path)
+		if exists(filepath.Join(filepath.Dir(log.Name()), "down")) {
+			w.WriteHeader(http.StatusServiceUnavailable)
+			return
+		}
+		files.ServeHTTP(w, r)
+	}))
+	ts.Defer(func() {
+		server.Close()
+		log.Close()
+	})
+	ts.Setenv("SITE", server.URL)
 }
 
 // "write FILE STRING" writes a Go string literal's bytes, for files that a script cannot hold.

@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/mcpserver/docs"
+	"docagent/localtools"
 )
 
 func (a *app) serveDocsCommand() *cli.Command {
@@ -26,7 +27,11 @@ func (a *app) serveDocs(ctx context.Context, t transport, about string) error {
 	if t.name == "stdio" && a.readsStdin() {
 		return usageError("stdin carries the server's messages, so it cannot be a source; name a file instead")
 	}
-	documents, err := a.openDocs(ctx)
+	names, err := a.settings.Sources()
+	if err != nil {
+		return err
+	}
+	documents, err := a.openSources(ctx, localtools.Sources{Names: names, Background: true})
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,8 @@ const (
 	Docs     Key = "docs"
 	Exclude  Key = "exclude"
 	In       Key = "in"
+	MaxPages Key = "max-pages"
+	Refresh  Key = "refresh"
 	CacheDir Key = "cache-dir"
 	LogDir   Key = "log-dir"
 	NoLog    Key = "no-log"

@@ -159,8 +159,13 @@ func (s *Settings) builtInTarget(name string) (mcpclient.Target, error) {
 			target.Args = append(target.Args, "--exclude="+pattern)
 		}
 		prefixes = []string{"DOCAGENT_CACHE_DIR="}
-		if s.Get(NoMask).Bool() {
-			target.Args = append(target.Args, "--"+string(NoMask))
+		for _, key := range []Key{NoMask, Refresh} {
+			if s.Get(key).Bool() {
+				target.Args = append(target.Args, "--"+string(key))
+			}
+		}
+		if maxPages := s.Get(MaxPages); maxPages.IsSet() {
+			target.Args = append(target.Args, "--"+string(MaxPages)+"="+maxPages.Text)
 		}
 		for _, name := range secretVariables { // so that it can mask them
 			prefixes = append(prefixes, name+"=")

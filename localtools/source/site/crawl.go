@@ -10,11 +10,15 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"docagent/localtools/extract"
 )
+
+// ErrUnavailable means that a site gives no pages at present, and that the cache has none.
+var ErrUnavailable = errors.New("it is not available")
 
 // Pages are visited a batch at a time and recorded in order, so that a crawl
 // that stops at its limit always keeps the same ones.
@@ -64,6 +68,9 @@ func (c *crawl) run(ctx context.Context, start *url.URL) (*manifest, error) {
 	}
 	isSite := !c.options.PageOnly && mayHavePagesBelow(start, first)
 	if isSite {
+		if delay := c.robots.rules.CrawlDelay; delay > time.Second {
+			c.options.Warn(fmt.Errorf("%s: its robots.txt asks for %v between requests, so fetching is slow", start, delay))
+		}
 		c.readListings(ctx, start, first)
 	} else {
 		first.links = nil
@@ -101,7 +108,7 @@ func (c *crawl) explain(err error) error {
 	case err == nil:
 		return errors.New("it lists no page below its own folder that can be read")
 	case errors.Is(err, errNotFetched):
-		return c.fetcher.whyStopped()
+		return fmt.Errorf("%w: %w", ErrUnavailable, c.fetcher.whyStopped())
 	case errors.Is(err, errNeedsScripts), errors.Is(err, errForbidden):
 		return fmt.Errorf("%w; save it from a browser, and name the file", err)
 	}

@@ -29,7 +29,7 @@ func (c *crawl) readRobots(ctx context.Context, site *url.URL) error {
 	answer, _, err := c.follow(ctx, request{scopeBelow(site).at("/robots.txt"), acceptHTML}, anyPath)
 	if errors.Is(err, errNotFetched) {
 		if status, ok := errors.AsType[statusError](c.fetcher.whyStopped()); ok {
-			return fmt.Errorf("%w for its robots.txt, which has to be read first", status)
+			return fmt.Errorf("%w: %w for its robots.txt, which has to be read first", ErrUnavailable, status)
 		}
 		return err
 	}

@@ -73,6 +73,9 @@ func Open(address string, options Options) (*Site, error) {
 	if options.Progress == nil {
 		options.Progress = func(int, int) {}
 	}
+	if options.Warn == nil {
+		options.Warn = func(error) {}
+	}
 	s := &Site{start: start, options: options, backoff: 250 * time.Millisecond, walking: make(chan struct{}, 1)}
 	if options.CacheDir != "" && s.settleIn(options.CacheDir) == nil {
 		return s, nil
@@ -129,10 +132,8 @@ func (s *Site) Walk(ctx context.Context) ([]source.File, error) {
 		}
 		s.manifest.Store(m)
 		s.stamp, s.retryAt, s.options.Refresh = s.manifestStamp(), time.Now().Add(retryInterval), false
-		if s.options.Warn != nil {
-			for _, warning := range m.warnings(s.Address()) {
-				s.options.Warn(warning)
-			}
+		for _, warning := range m.warnings(s.Address()) {
+			s.options.Warn(warning)
 		}
 	}
 	files := make([]source.File, len(m.Pages))
