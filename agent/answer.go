@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"docagent/agent/cite"
 	"docagent/prompts"
 )
 
@@ -26,18 +27,41 @@ func (f *answerFault) Error() string { return f.message }
 // settle checks a reply and makes it the outcome's answer. Its error wraps an [*answerFault].
 func (r *run) settle(reply string) error {
 	if r.Schema != nil {
-		value, err := r.Schema.check(reply)
-		if err != nil {
-			return Fail(SchemaMismatch, &answerFault{"the answer does not match the schema: " + err.Error(), fmt.Sprintf(prompts.SchemaMismatch, err), maxSchemaCorrections})
-		}
-		r.outcome.Answer, r.outcome.Exchange = value, r.exchange(value, nil)
-		return nil
+		return r.settleJSON(reply)
 	}
 	answer := r.shown.Check(reply)
-	r.outcome.Answer, r.outcome.Citations = answer.Text, answer.Citations
-	r.outcome.Exchange = r.exchange(answer.ByPath, answer.Evidence)
-	if invented := strings.Join(answer.Invented, ", "); invented != "" {
-		return Fail(UnverifiedCitation, &answerFault{"the answer cites what the model was not shown: " + invented, fmt.Sprintf(prompts.InventedCitation, invented), maxCitationCorrections})
+	r.accept(answer)
+	invented, unsupported := strings.Join(answer.Invented, ", "), strings.Join(answer.Unsupported, "; ")
+	fault := &answerFault{tries: maxCitationCorrections}
+	if unsupported != "" {
+		fault.message, fault.feedback = "the answer states what its sources do not: "+unsupported, fmt.Sprintf(prompts.UnsupportedClaim, unsupported)
 	}
+	switch {
+	case invented != "":
+		fault.message, fault.feedback = "the answer cites what the model was not shown: "+invented, fmt.Sprintf(prompts.InventedCitation, invented)+fault.feedback
+		return Fail(UnverifiedCitation, fault)
+	case unsupported != "":
+		return Fail(UnsupportedClaim, fault)
+	default:
+		return nil
+	}
+}
+
+// settleJSON finds no fault with a number that the documents lack: it may be a judgement, such as a score.
+func (r *run) settleJSON(reply string) error {
+	reply, notFound := cite.CutNotFound(reply)
+	value, err := r.Schema.check(reply)
+	if err != nil {
+		return Fail(SchemaMismatch, &answerFault{"the answer does not match the schema: " + err.Error(), fmt.Sprintf(prompts.SchemaMismatch, err), maxSchemaCorrections})
+	}
+	answer := r.shown.Locate([]byte(value))
+	answer.NotFound = answer.NotFound || notFound
+	r.accept(answer)
 	return nil
+}
+
+func (r *run) accept(answer cite.Answer) {
+	o := &r.outcome
+	o.Answer, o.Citations, o.Unsupported, o.NotFound = answer.Text, answer.Citations, answer.Unsupported, answer.NotFound
+	o.Exchange = r.exchange(answer.ByPath, answer.Evidence)
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"docagent/agent/cite"
 	"docagent/internal/remedy"
 )
 
@@ -51,7 +52,7 @@ func (r *run) complete(ctx context.Context, tools []Definition) (Reply, error) {
 			return reply, err
 		}
 		if reply.Finish != FinishLength || roomier || len(reply.Ran) > 0 || !r.Budget.hasMoreRoom(request) {
-			r.outcome.Answer, r.outcome.Citations = reply.Content, nil
+			r.accept(cite.Answer{Text: reply.Content})
 			return Reply{}, cutOff(request, reply)
 		}
 		roomier = true

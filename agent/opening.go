@@ -32,8 +32,11 @@ func (r *run) open(ctx context.Context) error {
 	searches := r.openingSearches()
 	r.say(entry{Message: Message{Role: RoleSystem, Content: r.systemPrompt(len(searches) > 0)}})
 	r.shown.IsBlank = func(lines passage.Passage) bool { return r.isBlank(ctx, lines) }
-	r.shown.AddNote(r.question.Text)
-	r.shown.AddNote(r.Instructions)
+	r.shown.AddAsked(r.question.Text)
+	r.shown.AddAsked(r.Instructions)
+	if r.Schema != nil { // which may say "in millions"
+		r.shown.AddAsked(r.Schema.text)
+	}
 	r.recall(ctx, r.question.Earlier)
 
 	// Piped text stands among the question's own words, since it must never be cut.

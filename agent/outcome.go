@@ -9,14 +9,18 @@ import (
 
 // An Outcome is how a run ended.
 type Outcome struct {
-	Answer     string          `json:"answer"`
-	Stop       Stop            `json:"stop"`
-	Citations  []cite.Citation `json:"citations"`
-	Iterations int             `json:"iterations"`
-	ToolCalls  []ToolUse       `json:"tool_calls"`
-	Usage      Usage           `json:"usage"`
-	DurationMS int64           `json:"duration_ms"`
-	Error      string          `json:"error,omitempty"`
+	Answer    string          `json:"answer"`
+	Stop      Stop            `json:"stop"`
+	Citations []cite.Citation `json:"citations"`
+	// Unsupported lists the answer's figures and quotations that no cited line holds.
+	Unsupported []string `json:"unsupported,omitempty"`
+	// NotFound says that the documents lack the answer.
+	NotFound   bool      `json:"not_found,omitempty"`
+	Iterations int       `json:"iterations"`
+	ToolCalls  []ToolUse `json:"tool_calls"`
+	Usage      Usage     `json:"usage"`
+	DurationMS int64     `json:"duration_ms"`
+	Error      string    `json:"error,omitempty"`
 	// Err is the error that Error words. A log does not keep it.
 	Err error `json:"-"`
 	// Exchange is what a follow-up should remember, if there is an answer.
@@ -31,8 +35,11 @@ type ToolUse struct {
 
 // Usable reports whether the answer is whole, even if the run fell short.
 func (o Outcome) Usable() bool {
-	return o.Answer != "" && (o.Stop == Answered || o.Stop == MaxIterations || o.Stop == UnverifiedCitation)
+	return o.Answer != "" && (o.Stop == Answered || o.Stop == MaxIterations || o.Stop == UnverifiedCitation || o.Stop == UnsupportedClaim)
 }
+
+// Found reports whether the documents gave an answer.
+func (o Outcome) Found() bool { return o.Usable() && !o.NotFound }
 
 // End notes that the run, which began at start, has ended with err.
 func (o *Outcome) End(err error, start time.Time) {

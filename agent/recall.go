@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"docagent/agent/cite"
 	"docagent/internal/passage"
 	"docagent/prompts"
 )
@@ -25,7 +26,11 @@ func (r *run) recall(ctx context.Context, earlier []Exchange) {
 		if i < len(earlier)-1 {
 			evidence.Passages = slices.DeleteFunc(evidence.Passages, isFromFile)
 		}
-		r.shown.AddNote(earlier[i].Question)
+		r.shown.AddAsked(earlier[i].Question)
+		// What an earlier answer worked out still stands, if it stood then and its evidence does.
+		if evidence.Text == "" && !strings.Contains(earlier[i].Answer, cite.Unsupported) {
+			r.shown.AddNote(cite.WithoutCitations(earlier[i].Answer))
+		}
 		r.history.add(entry{Message: Message{Role: RoleUser, Content: earlier[i].Question}, found: evidence})
 		r.history.add(entry{Message: Message{Role: RoleAssistant, Content: prefixWithin(earlier[i].Answer, room/6)}})
 	}

@@ -16,6 +16,7 @@ const (
 	Empty              Stop = "empty"
 	NeedsApproval      Stop = "needs_approval"
 	UnverifiedCitation Stop = "unverified_citation"
+	UnsupportedClaim   Stop = "unsupported_claim"
 	SchemaMismatch     Stop = "schema_mismatch"
 	Timeout            Stop = "timeout"
 	Unavailable        Stop = "unavailable"

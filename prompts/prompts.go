@@ -66,6 +66,11 @@ var (
 	//go:embed invented_citation.md
 	InventedCitation string
 
+	// UnsupportedClaim asks for a correction. It takes the figures and quotations.
+	//
+	//go:embed unsupported_claim.md
+	UnsupportedClaim string
+
 	// SchemaMismatch asks for a correction. It takes the fault.
 	//
 	//go:embed schema_mismatch.md

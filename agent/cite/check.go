@@ -21,10 +21,44 @@ type Answer struct {
 	Evidence []passage.Passage
 	// Invented lists the citations that match nothing shown, as they were written.
 	Invented []string
+	// Unsupported lists the figures, dates and quotations that nothing supports.
+	Unsupported []string
+	// NotFound says that the documents lack the answer.
+	NotFound bool
 }
 
-// Check looks up every citation in a reply.
+// NotFoundPrefix is how a model says that the documents lack the answer.
+const NotFoundPrefix = "NOT FOUND:"
+
+// CutNotFound takes [NotFoundPrefix] off a reply, and reports whether it was there.
+func CutNotFound(reply string) (rest string, notFound bool) {
+	rest, notFound = strings.CutPrefix(strings.TrimLeft(reply, "*_# "), strings.TrimSuffix(NotFoundPrefix, ":"))
+	if !notFound {
+		return reply, false
+	}
+	if rest = strings.TrimLeft(rest, ":：."); reply[0] == '*' || reply[0] == '_' { // the emphasis closes here
+		rest = strings.TrimLeft(rest, "*_:")
+	}
+	return strings.TrimSpace(rest), true
+}
+
+// Check looks up every citation, figure, date and quotation in a reply.
 func (s *Shown) Check(reply string) Answer {
+	reply, notFound := CutNotFound(reply)
+	if notFound && reply == "" {
+		reply = "The documents do not say."
+	}
+	// A reply that found nothing quotes the words that it looked for.
+	reply, unsupported, keyLines := s.audit(reply, !notFound)
+	answer := s.checkCitations(reply)
+	answer.Unsupported, answer.NotFound = unsupported, notFound
+	for i, c := range answer.Citations {
+		answer.Citations[i].KeyLine = keyLines[place{c.Source, c.Path, c.StartLine}]
+	}
+	return answer
+}
+
+func (s *Shown) checkCitations(reply string) Answer {
 	var answer Answer
 	markers := findMarkers(reply)
 	end := s.beforeOwnList(reply, markers)

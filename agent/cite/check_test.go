@@ -57,7 +57,7 @@ func TestCitations(t *testing.T) {
 		{answer: "In [0, 1], at [12:30], in [2023], by [1-9] or [note: 5]."},
 		{answer: "The text says: as noted [47]."},
 	} {
-		checked := shownSources().Check(test.answer)
+		checked := shownSources().checkCitations(test.answer)
 		var places []string
 		for _, citation := range checked.Citations {
 			if citation.Verified {
@@ -75,7 +75,7 @@ func TestCitations(t *testing.T) {
 
 func TestCitationCarriesItsText(t *testing.T) {
 	want := "nine\n\neleven"
-	if got := shownSources().Check("[a.md:9-11]").Citations[0].Text; got != want {
+	if got := shownSources().checkCitations("[a.md:9-11]").Citations[0].Text; got != want {
 		t.Errorf("text %q", got)
 	}
 }
@@ -83,7 +83,7 @@ func TestCitationCarriesItsText(t *testing.T) {
 func TestLinesBetweenPassagesMustBeBlank(t *testing.T) {
 	s := shownSources()
 	s.IsBlank = func(passage.Passage) bool { return false }
-	if answer := s.Check("So [a.md:9-11]."); answer.Invented == nil {
+	if answer := s.checkCitations("So [a.md:9-11]."); answer.Invented == nil {
 		t.Errorf("a line that was never shown is verified: %+v", answer.Citations)
 	}
 }
@@ -92,11 +92,11 @@ func TestSourcesDoNotVouchForEachOther(t *testing.T) {
 	var s Shown
 	s.Add(1, passage.Passage{Path: "policy.md", StartLine: 1, EndLine: 5, Text: "a\na\na\na\na"})
 	s.Add(2, passage.Passage{Source: passage.FromServer("b"), Path: "policy.md", StartLine: 1, EndLine: 2, Text: "b\nb"})
-	if c := s.Check("So [2:2].").Citations[0]; c.Text != "b" || c.Source != "server:b" {
+	if c := s.checkCitations("So [2:2].").Citations[0]; c.Text != "b" || c.Source != "server:b" {
 		t.Errorf("got %+v", c)
 	}
 	for _, reply := range []string{"So [2:4-5].", "So [policy.md:1-2]."} {
-		if s.Check(reply).Invented == nil {
+		if s.checkCitations(reply).Invented == nil {
 			t.Errorf("%s passed", reply)
 		}
 	}
@@ -105,7 +105,7 @@ func TestSourcesDoNotVouchForEachOther(t *testing.T) {
 func TestHostedCallsExcuseOnlyWhatTheyShowed(t *testing.T) {
 	var s Shown
 	s.AddHosted("[1] a.md:1-2\n1\tx\n\n[2] b.md:1-1\n1\ty")
-	if answer := s.Check("So [1], [2], 【1†L1-L2】 [b.md:1], but [9] [c.md:1]."); strings.Join(answer.Invented, "") != "[9][c.md:1]" {
+	if answer := s.checkCitations("So [1], [2], 【1†L1-L2】 [b.md:1], but [9] [c.md:1]."); strings.Join(answer.Invented, "") != "[9][c.md:1]" {
 		t.Errorf("got %+v", answer)
 	}
 }
@@ -115,7 +115,7 @@ func FuzzCitations(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, answer string) {
-		checked := shownSources().Check(answer)
+		checked := shownSources().checkCitations(answer)
 		for _, c := range checked.Citations {
 			shown := c.Path == "guide/a.md" && c.StartLine >= 1 && c.EndLine <= 12 || c.Page == 4 && c.StartLine >= 30 && c.EndLine <= 31
 			if c.Verified && (!shown || c.StartLine > c.EndLine) || !c.Verified && checked.Invented == nil {

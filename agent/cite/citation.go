@@ -21,6 +21,10 @@ type Citation struct {
 	Text string `json:"text"`
 	// Verified says that the model was shown those lines.
 	Verified bool `json:"verified"`
+	// Field names the value of a JSON answer that stands in those lines.
+	Field string `json:"field,omitempty"`
+	// KeyLine is the one of those lines that carries the claim, or 0.
+	KeyLine int `json:"-"`
 }
 
 // Of returns a verified citation of a passage.

@@ -3,6 +3,7 @@ package cite
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -186,4 +187,12 @@ func looksLikeFile(name string) bool {
 	extension := strings.ToLower(path.Ext(name))
 	return len(extension) > 1 && len(extension) <= 10 && 'a' <= extension[1] && extension[1] <= 'z' &&
 		!strings.Contains(extension, " ") && !strings.Contains(name, "://")
+}
+
+// WithoutCitations returns an answer's words alone.
+func WithoutCitations(answer string) string {
+	for _, m := range slices.Backward(findMarkers(answer)) {
+		answer = answer[:m.start] + answer[m.end:]
+	}
+	return answer
 }

@@ -19,6 +19,7 @@ type Shown struct {
 
 	numbered map[int]passage.Passage
 	earlier  []passage.Passage
+	asked    []string
 	notes    []string
 	hosted   []string
 }
@@ -38,7 +39,10 @@ func (s *Shown) Add(number int, p passage.Passage) {
 // can still be cited by its path.
 func (s *Shown) AddEarlier(p passage.Passage) { s.earlier = append(s.earlier, p) }
 
-// AddNote records text that cannot be cited, such as the question or a listing.
+// AddAsked records the user's own words, which an answer may repeat.
+func (s *Shown) AddAsked(text string) { s.asked = append(s.asked, text) }
+
+// AddNote records other text that cannot be cited, such as a listing.
 func (s *Shown) AddNote(text string) {
 	if text != "" && !slices.Contains(s.notes, text) {
 		s.notes = append(s.notes, text)
@@ -49,10 +53,12 @@ func (s *Shown) AddNote(text string) {
 // gave it no number, so a citation of it can be excused but not verified.
 func (s *Shown) AddHosted(output string) { s.hosted = append(s.hosted, output) }
 
+func (s *Shown) numbers() []int { return slices.Sorted(maps.Keys(s.numbered)) }
+
 // passages returns every passage, the oldest first. A table's header lines count as passages too.
 func (s *Shown) passages() []passage.Passage {
 	all := slices.Clone(s.earlier)
-	for _, number := range slices.Sorted(maps.Keys(s.numbered)) {
+	for _, number := range s.numbers() {
 		p := s.numbered[number]
 		all = append(all, p)
 		for _, line := range p.Header {
@@ -65,7 +71,7 @@ func (s *Shown) passages() []passage.Passage {
 // holds reports whether the text occurs in anything that was shown.
 func (s *Shown) holds(text string) bool {
 	contains := func(shown string) bool { return strings.Contains(shown, text) }
-	return slices.ContainsFunc(s.notes, contains) || slices.ContainsFunc(s.hosted, contains) ||
+	return slices.ContainsFunc(slices.Concat(s.asked, s.notes, s.hosted), contains) ||
 		slices.ContainsFunc(s.passages(), func(p passage.Passage) bool { return contains(p.Text) })
 }
 
@@ -105,7 +111,7 @@ func (s *Shown) documentAt(path string) []passage.Passage {
 
 // mentioning returns the latest piped text or tool output in which a path occurs.
 func (s *Shown) mentioning(path string) (number int, p passage.Passage, ok bool) {
-	for _, number := range slices.Backward(slices.Sorted(maps.Keys(s.numbered))) {
+	for _, number := range slices.Backward(s.numbers()) {
 		if p := s.numbered[number]; p.Verbatim && strings.Contains(p.Text, path) {
 			return number, p, true
 		}

@@ -1,0 +1,212 @@
+package cite
+
+import (
+	"math"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// A figure is a number in a text, with the words that belong to it.
+type figure struct {
+	start, end int
+	// digits is the number alone, in ASCII. It is empty for one that is written in words.
+	digits   string
+	readings []reading
+	// scales holds what "million" or "k" multiplies it by. "5m" may also be just five.
+	scales []float64
+	unit   unit
+	// rough is set after "about" and the like, and bound after "more than" or "nearly".
+	rough, bound bool
+	// supportOnly marks what is no claim in an answer: the 2 of EC2, or "second".
+	supportOnly bool
+}
+
+// isYear reports whether the figure can only be meant as a year.
+func (f figure) isYear() bool {
+	return len(f.digits) == 4 && f.end-f.start <= len("1990s") && len(f.readings) == 1 && f.scales == nil && f.unit.dimension == "" &&
+		1000 <= f.readings[0].value && f.readings[0].value <= 2100
+}
+
+// isCommon reports whether so many texts hold the figure that finding it proves little.
+func (f figure) isCommon() bool {
+	significant := strings.Trim(strings.NewReplacer(".", "", ",", "", " ", "").Replace(f.digits), "0")
+	return len(significant) <= 2 || f.isYear()
+}
+
+// A figureList is the figures of a text, and the scales that it gives to bare
+// ones, as a table does with "in millions".
+type figureList struct {
+	figures []figure
+	scales  []float64
+}
+
+func findFigures(text string) (list figureList) {
+	for i := 0; i < len(text); {
+		r, size := utf8.DecodeRuneInString(text[i:])
+		f := figure{start: i, end: i + size}
+		switch {
+		case unicode.IsDigit(r):
+			f = digitFigure(text, i)
+			list.figures = append(append(list.figures, f), partsOf(text, f)...)
+		case isLetter(r):
+			var word string
+			if word, f.end = wordAt(text, i); list.addWord(text, word, &f) {
+				list.figures = append(list.figures, f)
+			}
+		case isIdeograph(r):
+			if value, end := readChinese(text, i); end > i {
+				f.readings, f.end, f.supportOnly = []reading{{value: value, step: 1}}, end, true
+				f.readSuffix(text)
+				list.figures = append(list.figures, f)
+			}
+		}
+		i = f.end
+	}
+	list.markUnlikelyReadings()
+	return list
+}
+
+func digitFigure(text string, i int) figure {
+	f := figure{start: i}
+	f.digits, f.end = readDigits(text, i)
+	before := runeBefore(text, i)
+	if before == '.' && (i == 1 || strings.ContainsRune(spaces+"$(", runeBefore(text, i-1))) { // $.46
+		f.digits, f.start = "0."+f.digits, i-1
+	}
+	f.readings = readingsOf(f.digits)
+
+	joined := before == '-' && isLetter(runeBefore(text, i-1)) || before == '_' || before == '#' || before == '.' && isLetter(runeBefore(text, i-1))
+	prefix, prefixStart := wordBefore(text, i)
+	if isOneOf(prefix, "usd eur gbp chf") {
+		f.start = prefixStart
+	} else if f.supportOnly = isLetter(before) || joined; unicode.Is(unicode.Sc, runeBefore(text, f.start)) {
+		f.start -= utf8.RuneLen(runeBefore(text, f.start))
+	}
+	f.readSuffix(text)
+	f.readHedge(text)
+
+	// Letters that are no unit make a name of it: 4xlarge, 10-K.
+	suffix, end := wordAt(text, f.end)
+	if isOneOf(suffix, "st nd rd th s x er º ª") {
+		f.end = end
+	} else if afterHyphen, _ := wordAt(text, skip(text, f.end, "-‑")); suffix != "" || len(afterHyphen) == 1 {
+		f.supportOnly = true
+	}
+	return f
+}
+
+// addWord takes in a word, and reports whether it has made a figure of f.
+func (l *figureList) addWord(text, word string, f *figure) bool {
+	v := vocabulary()
+	value, isCardinal := v.cardinals[word]
+	if isCardinal && value >= 20 { // twenty-five
+		if next, end := wordAt(text, skip(text, f.end, "- ")); next == "one" || 0 < v.cardinals[next] && v.cardinals[next] < 10 {
+			value, f.end = value+max(v.cardinals[next], 1), end
+		}
+	}
+	numeral, isNumeral := v.numerals[word]
+	isArticle := word == "a" || word == "an"
+	switch {
+	case isCardinal:
+	case isNumeral:
+		value = numeral
+	case isArticle:
+		value = 1
+	case v.scales[word] > 100:
+		l.scales = append(l.scales, v.scales[word])
+		return false
+	default:
+		return false
+	}
+	f.readings, f.supportOnly = []reading{{value: value, step: 1}}, !isCardinal
+	f.readSuffix(text)
+	f.readHedge(text)
+	return !isArticle || f.scales != nil || f.unit.dimension != ""
+}
+
+// readSuffix takes in the scale and the unit that follow the number.
+func (f *figure) readSuffix(text string) {
+	v := vocabulary()
+	next := func() (word string, end int) {
+		i := skip(text, f.end, spaces+`*\`)
+		if runeBefore(text, f.start) == '(' && runeAt(text, i) == ')' { // (1,577) million, or (3.2)%
+			i = skip(text, i+1, spaces)
+		}
+		if r := runeAt(text, i); r == '-' || r == '‑' { // a 30-day trial
+			i += utf8.RuneLen(r)
+		} else if r == '%' || r == '％' || isIdeograph(r) {
+			if two := text[i:min(len(text), i+len("百万"))]; v.scales[two] > 0 || v.units[two].dimension != "" {
+				return two, i + len(two)
+			}
+			return string(r), i + utf8.RuneLen(r)
+		}
+		return wordAt(text, i)
+	}
+	word, end := next()
+	isMoney := f.digits != "" && !unicode.IsDigit(runeAt(text, f.start))
+	switch scale := scaleLetters[word]; {
+	case scale > 0 && isMoney:
+		f.scales, f.end = []float64{scale}, end
+	case scale > 0 && end == f.end+len(word):
+		f.scales, f.end = []float64{scale, 1}, end
+	default:
+		for total := 1.0; v.scales[word] > 0; word, end = next() { // two hundred thousand
+			total *= v.scales[word]
+			f.scales, f.end = []float64{total}, end
+		}
+	}
+	word, end = next()
+	if second, secondEnd := wordAt(text, skip(text, end, " ")); word+" "+second == "per cent" || word+" "+second == "por ciento" {
+		word, end = percent, secondEnd
+	}
+	if u, ok := v.units[word]; ok && (!isMoney || u.dimension == percent) {
+		f.unit, f.end = u, end
+	}
+}
+
+func (f *figure) readHedge(text string) {
+	word, _ := wordBefore(text, f.start)
+	lead := strings.TrimRight(text[:f.start], spaces+"*")
+	f.bound = isOneOf(word, "over nearly almost than under above below über fast knapp casi")
+	f.rough = f.bound || isOneOf(word, "about approximately approx around roughly some etwa rund ca ungefähr unos aproximadamente environ") ||
+		strings.ContainsRune("~≈约", runeBefore(lead, len(lead)))
+}
+
+// partsOf returns the other numbers that a figure's digits may be: the cells of
+// a CSV row, figures that only a space parts, or the 1918 of "1914–18".
+func partsOf(text string, f figure) (parts []figure) {
+	add := func(digits string) {
+		parts = append(parts, figure{start: f.start, end: f.end, digits: digits, readings: readingsOf(digits), supportOnly: true})
+	}
+	inRow := runeBefore(text, f.start) == ',' || runeAt(text, f.end) == ',' && f.end+1 < len(text) && text[f.end+1] != ' '
+	if cells := strings.FieldsFunc(f.digits, func(r rune) bool { return r == ' ' || r == ',' && (inRow || f.readings == nil) }); len(cells) > 1 {
+		for _, cell := range cells {
+			add(cell)
+		}
+	}
+	if after := skip(text, f.end, "-–/"); f.isYear() && after > f.end && digitsAt(text, after) == 2 {
+		add(f.digits[:2] + text[after:after+2])
+	}
+	return parts
+}
+
+// markUnlikelyReadings settles "1,577" by the numbers around it that can be read only one way.
+func (l *figureList) markUnlikelyReadings() {
+	commas := 0 // how many more of them have a decimal comma than a point
+	for _, f := range l.figures {
+		if len(f.readings) == 1 && strings.ContainsAny(f.digits, ".,") {
+			if f.readings[0].comma {
+				commas++
+			} else {
+				commas--
+			}
+		}
+	}
+	for _, f := range l.figures {
+		for i, r := range f.readings {
+			isFraction := r.value != math.Trunc(r.value)
+			f.readings[i].unlikely = len(f.readings) > 1 && (commas != 0 && r.comma != (commas > 0) || commas == 0 && r.comma && isFraction)
+		}
+	}
+}
