@@ -37,7 +37,12 @@ type Options struct {
 	// Hosted has the model's server run the loop.
 	Hosted bool
 	Schema *agent.Schema
+	// RequireAnswer makes [ErrNotFound] of an answer that says the documents lack one.
+	RequireAnswer bool
 }
+
+// ErrNotFound means that the documents do not hold the answer.
+var ErrNotFound = errors.New("the documents do not say")
 
 // An Asker puts questions to the agent. It is safe for concurrent use, and a
 // copy may be given another Agent.
@@ -48,7 +53,7 @@ type Asker struct {
 
 	user    User
 	timeout time.Duration
-	offline bool
+	options Options
 }
 
 // An Answer is a finished run, and what it takes to print it.
@@ -72,7 +77,7 @@ func Failed(question string, err error) Answer {
 
 // New returns an asker that works with the tools, as the settings say.
 func New(settings *config.Settings, tools *Toolset, options Options, user User) (a *Asker, err error) {
-	a = &Asker{Toolset: tools, user: user, offline: options.Offline}
+	a = &Asker{Toolset: tools, user: user, options: options}
 	allowed := settings.List(config.Allow)
 	a.Agent = agent.Agent{
 		Tools:        tools.Tools,
@@ -106,7 +111,7 @@ func New(settings *config.Settings, tools *Toolset, options Options, user User) 
 }
 
 // Offline reports whether the asker uses no model.
-func (a *Asker) Offline() bool { return a.offline }
+func (a *Asker) Offline() bool { return a.options.Offline }
 
 // Ask runs one question, with a log of its own. watch sees each event.
 func (a *Asker) Ask(ctx context.Context, question agent.Question, watch func(agent.Event)) Answer {
@@ -117,7 +122,7 @@ func (a *Asker) Ask(ctx context.Context, question agent.Question, watch func(age
 		ctx, cancel = context.WithTimeoutCause(ctx, a.timeout, agent.Fail(agent.Timeout, late))
 		defer cancel()
 	}
-	if a.offline {
+	if a.options.Offline {
 		return a.quote(ctx, question)
 	}
 	if question.Context == "" || a.Agent.Budget.HoldsContext(question.Context) {
@@ -153,6 +158,9 @@ func (a *Asker) run(ctx context.Context, loop agent.Agent, question agent.Questi
 	answer.Log = a.Recorder.record(watch, func(emit func(agent.Event)) {
 		answer.Outcome, _ = loop.Ask(ctx, question, emit) // the outcome holds the error
 	})
+	if a.options.RequireAnswer && answer.Err == nil && answer.NotFound {
+		answer.Err = ErrNotFound
+	}
 	return answer
 }
 

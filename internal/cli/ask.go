@@ -10,6 +10,7 @@ import (
 	"docagent/agent"
 	"docagent/internal/ask"
 	"docagent/internal/config"
+	"docagent/internal/ui"
 	"docagent/internal/words"
 	"docagent/localtools"
 )
@@ -40,7 +41,8 @@ func askFlags() []cli.Flag {
 		boolFlag("continue", "follow up on the last run over the same sources"),
 		boolFlag("batch", "answer each line of stdin, as JSON"),
 		&cli.IntFlag{Name: "jobs", Value: config.DefaultJobs, Usage: "answer `N` questions of a batch at once"},
-		&cli.StringFlag{Name: "schema", Usage: "answer in JSON that matches the JSON Schema in `FILE`", TakesFile: true},
+		&cli.StringFlag{Name: "schema", Usage: "answer in JSON that matches the JSON Schema in `FILE`, or given inline", TakesFile: true},
+		boolFlag("require-answer", "end with status 1 if the documents do not say"),
 		boolFlag("no-stdin", "leave stdin alone", "n"),
 	), modelFlags(), loopFlags(), serverFlags(), []cli.Flag{
 		boolFlag("hosted", "have Groq run the loop against --remote"),
@@ -71,7 +73,7 @@ type askRequest struct {
 
 func readAskRequest(c *cli.Context) (request askRequest, err error) {
 	request = askRequest{
-		Options: ask.Options{Offline: c.Bool("offline"), Hosted: c.Bool("hosted")},
+		Options: ask.Options{Offline: c.Bool("offline"), Hosted: c.Bool("hosted"), RequireAnswer: c.Bool("require-answer")},
 		words:   c.Args().Slice(), json: c.Bool("json"), batch: c.Bool("batch"), follows: c.Bool("continue"), useStdin: !c.Bool("no-stdin"),
 	}
 	given := func(flag string) bool { return c.IsSet(flag) && c.Value(flag) != false }
@@ -82,7 +84,7 @@ func readAskRequest(c *cli.Context) (request askRequest, err error) {
 	}
 	if c.IsSet("schema") {
 		if request.Schema, err = readSchema(c.String("schema")); err != nil {
-			return request, usageError("--schema %s: %w", c.String("schema"), err)
+			return request, usageError("--schema %s: %w", ui.OneLine(c.String("schema"), 80), err)
 		}
 	}
 	return request, nil

@@ -49,7 +49,7 @@ func statusOf(err error) int {
 	if _, ok := errors.AsType[config.Error](err); ok {
 		return statusUsage
 	}
-	if errors.Is(err, ask.ErrNoMatch) {
+	if errors.Is(err, ask.ErrNoMatch) || errors.Is(err, ask.ErrNotFound) {
 		return statusNotFound
 	}
 	switch agent.StopOf(err) {

@@ -13,15 +13,17 @@ import (
 
 const maxSchemaBytes = 1_000_000
 
-func readSchema(path string) (*agent.Schema, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, errors.Unwrap(err) // the caller names the file
-	}
-	defer file.Close()
-	text, err := readText(file, maxSchemaBytes)
-	if err != nil {
-		return nil, err
+// readSchema takes a file's name, or the JSON itself.
+func readSchema(text string) (*agent.Schema, error) {
+	if !isInlineJSON(text) {
+		file, err := os.Open(text)
+		if err != nil {
+			return nil, errors.Unwrap(err) // the caller names the file
+		}
+		defer file.Close()
+		if text, err = readText(file, maxSchemaBytes); err != nil {
+			return nil, err
+		}
 	}
 	standard, err := hujson.Standardize([]byte(text + "\n")) // comments and trailing commas, as editors allow
 	if err != nil {
@@ -32,4 +34,8 @@ func readSchema(path string) (*agent.Schema, error) {
 		return nil, fmt.Errorf("not a usable JSON Schema: %w", err)
 	}
 	return schema, nil
+}
+
+func isInlineJSON(text string) bool {
+	return strings.HasPrefix(strings.TrimSpace(text), "{") && !exists(text)
 }
