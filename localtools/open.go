@@ -40,7 +40,7 @@ func OpenSources(ctx context.Context, sources Sources, options Options) (*Docs, 
 	if err != nil {
 		return nil, err
 	}
-	o := opener{ctx: ctx, options: options, exclusions: exclusions, siteOptions: sources.Site, readPipe: sources.ReadPipe, seen: map[string]bool{}, selections: map[source.Source]string{}}
+	o := opener{ctx: ctx, options: options, exclusions: exclusions, siteOptions: sources.Site, readPipe: sources.ReadPipe, seen: map[string]bool{}, resolved: map[string]string{}, selections: map[source.Source]string{}}
 	for _, name := range sources.Names {
 		if err == nil {
 			err = o.add(name)
@@ -84,6 +84,7 @@ type opener struct {
 	sites      []*site.Site
 	origins    []origin
 	seen       map[string]bool          // the identities of origins
+	resolved   map[string]string        // the folders of files, as many share one
 	selections map[source.Source]string // the names of those that must hold something
 }
 
@@ -106,11 +107,7 @@ func (o *opener) add(name string) error {
 	case source.IsArchiveName(name):
 		return o.addArchive(name, "")
 	}
-	dir, err := source.Resolve(filepath.Dir(name))
-	if err == nil && o.exclusions.Filter("").Admits(slashed(name)) && o.isNew(origin{name: name, identity: filepath.Join(dir, filepath.Base(name))}) {
-		o.files = append(o.files, slashed(name))
-	}
-	return err
+	return o.addFile(name)
 }
 
 // addMissing takes a name that no file has: a path into an archive, or a glob.
@@ -225,7 +222,7 @@ func (o *opener) addArchive(name, inside string) error {
 		return err
 	}
 	typed := filepath.Join(name, inside)
-	if o.isNew(origin{name: typed, identity: filepath.Join(archive.Dir(), inside)}) {
+	if o.isNew(origin{name: typed, identity: filepath.Join(archive.Dir(), inside), isArchive: true}) {
 		o.mountSelection(typed, source.Mount{Source: archive, Prefix: prefix, Subset: options.Keep != nil})
 	}
 	return nil

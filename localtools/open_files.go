@@ -10,6 +10,20 @@ import (
 	"docagent/localtools/source"
 )
 
+// addFile only notes the file, for mountFiles.
+func (o *opener) addFile(name string) (err error) {
+	dir, base := filepath.Split(filepath.Clean(name))
+	if o.resolved[dir] == "" {
+		if o.resolved[dir], err = source.Resolve(dir); err != nil {
+			return err
+		}
+	}
+	if o.exclusions.Filter("").Admits(slashed(name)) && o.isNew(origin{name: name, identity: filepath.Join(o.resolved[dir], base)}) {
+		o.files = append(o.files, slashed(name))
+	}
+	return nil
+}
+
 // maxFileFolders bounds the indexes that single files need, as each one adds to every search.
 const maxFileFolders = 16
 

@@ -21,8 +21,8 @@ import (
 type origin struct {
 	name string
 	// identity is the same however it is named.
-	identity string
-	isFolder bool
+	identity            string
+	isFolder, isArchive bool
 }
 
 // shortList is how many sources are spelled out where all of them are meant.
@@ -134,10 +134,11 @@ func (d *Docs) checkSelections(ctx context.Context, selections map[source.Source
 	return nil
 }
 
-// CheckReadable returns an error if the sources were named file by file, or as
-// patterns or archives, and not one of their documents can be read.
+// CheckReadable returns an error if the sources were named file by file or as
+// patterns, and not one of their documents can be read. It leaves archives
+// alone, as a look at one member may cost a pass over all.
 func (d *Docs) CheckReadable(ctx context.Context) error {
-	if slices.ContainsFunc(d.origins, func(o origin) bool { return o.isFolder }) {
+	if slices.ContainsFunc(d.origins, func(o origin) bool { return o.isFolder || o.isArchive }) {
 		return nil
 	}
 	files, err := d.files(ctx)
