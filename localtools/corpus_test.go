@@ -12,7 +12,7 @@ import (
 
 func mountOf(t *testing.T, prefix string, files map[string]string) source.Mount {
 	t.Helper()
-	folder, err := source.OpenFolder(docsOf(t, files).Dir())
+	folder, err := source.OpenFolder(docsOf(t, files).Root())
 	if err != nil {
 		t.Fatal(err)
 	}

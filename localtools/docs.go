@@ -106,14 +106,6 @@ func (d *Docs) linesOf(ctx context.Context, open func(string) (*source.Content, 
 	}
 }
 
-// Dir returns the absolute path of the last source, with links resolved.
-func (d *Docs) Dir() string {
-	if len(d.sources) == 0 {
-		return ""
-	}
-	return d.sources[len(d.sources)-1].Dir()
-}
-
 // Close releases the sources and stops the PDF readers.
 func (d *Docs) Close() error { return d.close() }
 

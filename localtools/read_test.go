@@ -180,7 +180,7 @@ func TestPagingSeesAnEdit(t *testing.T) {
 	for range 2 {
 		reply(t, docs.readTool(), `{"path":"a.log","end_line":9}`)
 	}
-	if err := os.WriteFile(filepath.Join(docs.Dir(), "a.log"), []byte(strings.Repeat("new\n", 10)), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(docs.Root(), "a.log"), []byte(strings.Repeat("new\n", 10)), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if got := reply(t, docs.readTool(), `{"path":"a.log","start_line":10}`); !strings.HasSuffix(got, "10\tnew\n\nThis is part of the document: lines 10-10 of 10.") {

@@ -66,7 +66,7 @@ func TestASmallFolderOpensWholeWithoutAnIndex(t *testing.T) {
 		t.Fatalf("got %s", result)
 	}
 	for _, passage := range result.Passages {
-		if text, _ := os.ReadFile(filepath.Join(docs.Dir(), passage.Path)); strings.TrimSpace(string(text)) != strings.TrimSpace(passage.Text) {
+		if text, _ := os.ReadFile(filepath.Join(docs.Root(), passage.Path)); strings.TrimSpace(string(text)) != strings.TrimSpace(passage.Text) {
 			t.Errorf("%s is not whole", passage.Path)
 		}
 	}
@@ -113,7 +113,7 @@ func TestPipedTextIsSearchedAndReadAndLeavesNoFile(t *testing.T) {
 }
 
 func TestALongLivedProcessSeesEdits(t *testing.T) {
-	docs, err := Open(docsOf(t, map[string]string{"fixed.md": "apple"}).Dir(), Options{CacheDir: t.TempDir()})
+	docs, err := Open(docsOf(t, map[string]string{"fixed.md": "apple"}).Root(), Options{CacheDir: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -123,7 +123,7 @@ func TestALongLivedProcessSeesEdits(t *testing.T) {
 		group.Go(func() {
 			for edit := range 3 {
 				text := fmt.Sprint(100*worker + edit + 1000)
-				if err := os.WriteFile(filepath.Join(docs.Dir(), fmt.Sprint(worker)), []byte(text+strings.Repeat(" ", edit)), 0o600); err != nil {
+				if err := os.WriteFile(filepath.Join(docs.Root(), fmt.Sprint(worker)), []byte(text+strings.Repeat(" ", edit)), 0o600); err != nil {
 					t.Error(err)
 				}
 				for overdue, found := time.Now().Add(maxWalkAge), false; !found; {

@@ -116,8 +116,8 @@ func TestEveryListedResourceCanBeRead(t *testing.T) {
 		"one-line.txt":              strings.Repeat("word ", 2000) + "end\n",
 	}
 	folder := folderOf(t, files)
-	write(t, folder.Dir(), ".env", "KEY=hidden")
-	write(t, folder.Dir(), "photo.png", "\x89PNG")
+	write(t, folder.Root(), ".env", "KEY=hidden")
+	write(t, folder.Root(), "photo.png", "\x89PNG")
 	session := connect(t, folder)
 	got := map[string]string{}
 	for resource, err := range session.Resources(t.Context(), nil) {
@@ -180,7 +180,7 @@ func TestAnotherReplicaGoesOnFromACursor(t *testing.T) {
 		t.Error("a made-up cursor was accepted")
 	}
 
-	write(t, folder.Dir(), "a new one.md", "text")
+	write(t, folder.Root(), "a new one.md", "text")
 	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(10 * time.Millisecond) {
 		again, err := session.ListResources(t.Context(), nil)
 		if err != nil || time.Now().After(deadline) {
