@@ -36,6 +36,7 @@ type Excerpt struct {
 	EndLine   int            `json:"end_line"`
 	Offset    int            `json:"offset,omitempty"`
 	Page      int            `json:"page,omitempty"`
+	OCR       bool           `json:"ocr,omitempty"`
 	Anchor    string         `json:"anchor,omitempty"`
 	Text      string         `json:"text"`
 }
@@ -62,7 +63,7 @@ func (r *run) exchange(answer string, cited []passage.Passage) *Exchange {
 
 	exchange := &Exchange{Question: r.question.Text, Answer: answer}
 	for _, p := range kept {
-		exchange.Evidence.Passages = append(exchange.Evidence.Passages, Excerpt{p.Source, p.Path, p.StartLine, p.EndLine, p.Offset, p.Page, p.Anchor, p.Text})
+		exchange.Evidence.Passages = append(exchange.Evidence.Passages, Excerpt{p.Source, p.Path, p.StartLine, p.EndLine, p.Offset, p.Page, p.OCR, p.Anchor, p.Text})
 	}
 	return exchange
 }
@@ -75,7 +76,7 @@ func (e Evidence) passages() (passages []passage.Passage) {
 			x.Source = passage.Stdin
 		}
 		passages = append(passages, passage.Passage{
-			Source: x.Source, Path: x.Path, StartLine: x.StartLine, EndLine: x.EndLine, Offset: x.Offset, Page: x.Page, Anchor: x.Anchor, Text: x.Text,
+			Source: x.Source, Path: x.Path, StartLine: x.StartLine, EndLine: x.EndLine, Offset: x.Offset, Page: x.Page, OCR: x.OCR, Anchor: x.Anchor, Text: x.Text,
 			Verbatim: x.Source == passage.Stdin || x.Source == passage.ToolOutput,
 		})
 	}

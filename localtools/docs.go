@@ -28,6 +28,13 @@ type Options struct {
 	// Masked is called whenever the documents that are read or searched had a
 	// secret, from any goroutine.
 	Masked func()
+	// AllOCR reads every scanned page and picture, and not only a few in each run.
+	AllOCR bool
+	// OCRProgress is told how many of the pages that OCR has taken on are done.
+	OCRProgress func(done, total int)
+	// UnreadScans is called whenever the documents that are read or searched have
+	// pages that OCR has yet to read, with the reason if it cannot, from any goroutine.
+	UnreadScans func(fault error)
 }
 
 // Docs is the documents of some sources, searched as one. It is safe for
@@ -47,6 +54,10 @@ type Docs struct {
 func New(options Options, mounts ...source.Mount) *Docs {
 	d := &Docs{extractor: extract.New(options.CacheDir), options: options, bookmarks: new(bookmarks)}
 	d.extractor.Mask, d.extractor.Masked = options.Mask, options.Masked
+	d.extractor.AllOCR, d.extractor.OCRProgress = options.AllOCR, options.OCRProgress
+	if options.UnreadScans != nil {
+		d.extractor.UnreadScans = func() { options.UnreadScans(d.extractor.OCRFault()) }
+	}
 	for _, mount := range mounts {
 		d.sources = append(d.sources, d.newMember(mount))
 	}
@@ -74,6 +85,7 @@ func Open(dir string, options Options) (*Docs, error) {
 
 func (d *Docs) newMember(mount source.Mount) *member {
 	config := index.Config{Folder: mount.Dir(), Progress: d.options.Progress, Secrets: d.options.Mask.Literals(), Masked: d.options.Masked}
+	config.OCRScope, config.UnreadScans = d.extractor.OCRScope, d.extractor.UnreadScans
 	config.Lines = func(ctx context.Context, path string) iter.Seq2[extract.Line, error] {
 		return d.linesOf(ctx, mount.Open, path)
 	}

@@ -35,7 +35,7 @@ func (d *Docs) List(ctx context.Context, subfolder string) ([]Entry, error) {
 			withholds, done := d.credentialFinder()
 			defer done()
 			for i := start; i < min(start+share, len(files)) && ctx.Err() == nil; i++ {
-				entries[i] = Entry{Path: files[i].Path, Bytes: files[i].Size, Skipped: refusal(files[i])}
+				entries[i] = Entry{Path: files[i].Path, Bytes: files[i].Size, Skipped: d.refusal(files[i])}
 				if entries[i].Skipped == "" {
 					entries[i].Skipped = withholds(files[i])
 				}
@@ -65,6 +65,11 @@ func (d *Docs) Documents(ctx context.Context, subfolder string) ([]Entry, error)
 	documents := slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Skipped != "" })
 	d.reportSkipped(len(entries) - len(documents))
 	return documents, err
+}
+
+// refusal counts a picture as a document if OCR may find text in it.
+func (d *Docs) refusal(file source.File) string {
+	return cmp.Or(file.Skipped, d.extractor.Refusal(file.Path, file.Size))
 }
 
 func refusal(file source.File) string {

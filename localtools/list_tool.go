@@ -32,7 +32,7 @@ func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Res
 	}
 	rows := make([]Entry, 0, len(files))
 	for _, file := range files {
-		if refusal(file) == "" {
+		if d.refusal(file) == "" {
 			rows = append(rows, Entry{Path: file.Path, Bytes: file.Size})
 		}
 	}

@@ -229,7 +229,7 @@ func (o *opener) addArchive(name, inside string) error {
 }
 
 func (o *opener) archiveOptions(prefix string) source.ArchiveOptions {
-	return source.ArchiveOptions{Keep: o.exclusions.Filter(prefix), Refusal: extract.Refusal, CacheDir: o.options.CacheDir}
+	return source.ArchiveOptions{Keep: o.exclusions.Filter(prefix), Refusal: extract.RefusalWithOCR, CacheDir: o.options.CacheDir}
 }
 
 func (o *opener) addPipe(name, shown string) error {

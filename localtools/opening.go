@@ -85,7 +85,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 func (d *Docs) wholeFolder(ctx context.Context, files []source.File, room int) (agent.Result, bool) {
 	var bytes int64
 	for _, file := range files {
-		if refusal(file) == "" {
+		if d.refusal(file) == "" {
 			bytes += file.Size
 		}
 	}

@@ -109,6 +109,7 @@ func (p *readerPage) add(line extract.Line) bool {
 	}
 	p.texts[last] = append(p.texts[last], line.Text...)
 	p.passages[last].EndLine = line.Number
+	p.passages[last].OCR = p.passages[last].OCR || line.OCR
 	return true
 }
 

@@ -16,6 +16,8 @@ type Citation struct {
 	StartLine int            `json:"start_line"`
 	EndLine   int            `json:"end_line"`
 	Page      int            `json:"page,omitempty"`
+	// OCR says that the lines were read from a picture.
+	OCR bool `json:"ocr,omitempty"`
 	// URL is where a browser shows a passage of a web page.
 	URL  string `json:"url,omitempty"`
 	Text string `json:"text"`
@@ -29,7 +31,7 @@ type Citation struct {
 
 // Of returns a verified citation of a passage.
 func Of(number int, p passage.Passage) Citation {
-	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, URL: p.URL(), Text: p.Text, Verified: true}
+	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, OCR: p.OCR, URL: p.URL(), Text: p.Text, Verified: true}
 }
 
 // Location gives the citation's place in a form that editors or browsers open.

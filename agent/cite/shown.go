@@ -62,7 +62,7 @@ func (s *Shown) passages() []passage.Passage {
 		p := s.numbered[number]
 		all = append(all, p)
 		for _, line := range p.Header {
-			all = append(all, passage.Passage{Source: p.Source, Path: p.Path, StartLine: line.Number, EndLine: line.Number, Page: p.Page, Anchor: p.Anchor, Text: line.Text})
+			all = append(all, passage.Passage{Source: p.Source, Path: p.Path, StartLine: line.Number, EndLine: line.Number, Page: p.Page, OCR: p.OCR, Anchor: p.Anchor, Text: line.Text})
 		}
 	}
 	return all
@@ -173,7 +173,7 @@ func (s *Shown) lines(document []passage.Passage, from, to int) (joined passage.
 		}
 		held, last := strings.Split(p.Text, "\n"), min(to, p.EndLine)
 		lines = append(lines, held[min(line-p.StartLine, len(held)):min(last-p.StartLine+1, len(held))]...)
-		page, line = cmp.Or(page, p.Page), last+1
+		page, line, joined.OCR = cmp.Or(page, p.Page), last+1, joined.OCR || p.OCR
 	}
 	joined.Text, joined.Page = strings.Join(lines, "\n"), page
 	return joined, true

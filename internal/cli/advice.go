@@ -37,6 +37,8 @@ var advice = [...]string{
 	remedy.LeaveOutTemperature: "leave --temperature out",
 	remedy.SetKey:              "set GROQ_API_KEY (free at https://console.groq.com/keys), name another server with --base-url, or use --offline, which needs no model",
 
+	remedy.ReadAllScans: "pass --ocr to read it now",
+
 	remedy.RaiseMaxPages: "raise --max-pages, or name a smaller part of the site",
 
 	remedy.NameRemote:      "use --hosted only with --remote URL",

@@ -71,6 +71,9 @@ func sourceLine(r ask.Answer, citation cite.Citation) string {
 		citation.Path, served = filepath.Join(r.Folder, filepath.FromSlash(citation.Path)), false
 	}
 	location := citation.Location()
+	if citation.OCR {
+		location += " " + ocrLabel
+	}
 	if served && r.SeveralSources {
 		location += " (on " + server + ")"
 	}

@@ -60,7 +60,7 @@ func (a *app) openSources(ctx context.Context, sources localtools.Sources) (*loc
 		return nil, err
 	}
 	var warned sync.Once
-	docs, err := localtools.OpenSources(ctx, sources, localtools.Options{
+	docs, err := localtools.OpenSources(ctx, sources, a.withOCR(localtools.Options{
 		CacheDir: cache,
 		Mask:     a.settings.Masker(),
 		Masked:   func() { a.warnOfMasking(progress.Clear) },
@@ -74,7 +74,7 @@ func (a *app) openSources(ctx context.Context, sources localtools.Sources) (*loc
 		Skipped: func(count int) {
 			warned.Do(func() { a.warn("%s skipped; %s says why", words.Count(count, "file"), listSkipped) })
 		},
-	})
+	}, progress))
 	switch {
 	case err == nil:
 		return docs, nil

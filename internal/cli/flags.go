@@ -36,6 +36,7 @@ func sourceFlags(more ...cli.Flag) []cli.Flag {
 		&cli.IntFlag{Name: "max-pages", Value: site.DefaultMaxPages, Usage: "read at most `N` pages of a site"},
 		boolFlag("refresh", "check a site's pages now, however lately they were fetched"),
 		boolFlag("no-mask", "show what looks like a secret in a document; never a private key"),
+		ocrFlag(),
 	}, more...)
 }
 

@@ -70,7 +70,7 @@ func (a *app) read(c *cli.Context) error {
 // a colon is part of the path.
 func parseLocation(location string) (path string, from, to int, err error) {
 	colon := strings.LastIndexByte(location, ':')
-	lines, _, _ := strings.Cut(location[colon+1:], " (page ")
+	lines, _, _ := strings.Cut(strings.TrimSuffix(location[colon+1:], " "+ocrLabel), " (page ")
 	if colon < 0 || lines == "" || strings.Trim(lines, "0123456789-") != "" {
 		return location, 1, 0, nil
 	}
@@ -114,14 +114,18 @@ func (p *linePrinter) print(line extract.Line) error {
 
 func (p *linePrinter) startLine(line extract.Line) {
 	p.started = true
-	switch {
-	case !p.json:
+	if !p.json {
 		_, _ = p.out.Write(append(strconv.AppendInt(p.out.AvailableBuffer(), int64(line.Number), 10), '\t'))
-	case line.Page > 0:
-		fmt.Fprintf(p.out, `{"line":%d,"page":%d,"text":"`, line.Number, line.Page)
-	default:
-		fmt.Fprintf(p.out, `{"line":%d,"text":"`, line.Number)
+		return
 	}
+	fmt.Fprintf(p.out, `{"line":%d,`, line.Number)
+	if line.Page > 0 {
+		fmt.Fprintf(p.out, `"page":%d,`, line.Page)
+	}
+	if line.OCR {
+		fmt.Fprint(p.out, `"ocr":true,`)
+	}
+	fmt.Fprint(p.out, `"text":"`)
 }
 
 func (p *linePrinter) endLine() {

@@ -100,6 +100,7 @@ type jsonHit struct {
 	EndLine     int        `json:"end_line"`
 	Offset      int        `json:"offset,omitempty"`
 	Page        int        `json:"page,omitempty"`
+	OCR         bool       `json:"ocr,omitempty"`
 	URL         string     `json:"url,omitempty"`
 	Heading     string     `json:"heading"`
 	Score       float64    `json:"score"`
@@ -117,7 +118,7 @@ type jsonLine struct {
 
 func jsonHitOf(p passage.Passage) jsonHit {
 	hit := jsonHit{
-		Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, URL: p.URL(),
+		Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, OCR: p.OCR, URL: p.URL(),
 		Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
 	}
 	for _, line := range p.Header {
@@ -142,6 +143,9 @@ func (a *app) printHit(out io.Writer, dir string, query index.Query, hit passage
 	header := a.stdout.Paint(hit.Reference(), color.FgCyan)
 	if hit.Heading != "" {
 		header += "  " + a.stdout.Paint(ui.Clean(hit.Titles()), color.Bold)
+	}
+	if hit.OCR {
+		header += "  " + a.stdout.Paint(ocrLabel, color.Faint)
 	}
 	fmt.Fprintln(out, header)
 	for i, twin := range hit.Twins {

@@ -31,6 +31,7 @@ const (
 	LogDir   Key = "log-dir"
 	NoLog    Key = "no-log"
 	NoMask   Key = "no-mask"
+	OCR      Key = "ocr"
 
 	ModelName       Key = "model"
 	BaseURL         Key = "base-url"

@@ -159,7 +159,7 @@ func (s *Settings) builtInTarget(name string) (mcpclient.Target, error) {
 			target.Args = append(target.Args, "--exclude="+pattern)
 		}
 		prefixes = []string{"DOCAGENT_CACHE_DIR="}
-		for _, key := range []Key{NoMask, Refresh} {
+		for _, key := range []Key{NoMask, OCR, Refresh} {
 			if s.Get(key).Bool() {
 				target.Args = append(target.Args, "--"+string(key))
 			}

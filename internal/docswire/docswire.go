@@ -20,6 +20,7 @@ type Passage struct {
 	EndLine     int      `json:"end_line"`
 	Offset      int      `json:"offset,omitempty" jsonschema:"Bytes into start_line, if that line is too long for one passage"`
 	Page        int      `json:"page,omitempty"`
+	OCR         bool     `json:"ocr,omitempty" jsonschema:"The text was read from a scan, and may have mistakes"`
 	URL         string   `json:"url,omitempty" jsonschema:"For a web page, its address with the heading's anchor"`
 	Heading     string   `json:"heading"`
 	Score       float64  `json:"score"`
@@ -41,7 +42,7 @@ func NewResult(passages []passage.Passage, text string) Result {
 	result := Result{Passages: make([]Passage, len(passages)), Text: text}
 	for i, p := range passages {
 		result.Passages[i] = Passage{
-			Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, URL: p.URL(),
+			Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, OCR: p.OCR, URL: p.URL(),
 			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
 		}
 		for _, line := range p.Header {
@@ -63,7 +64,7 @@ func (r Result) From(source passage.Source) (passages []passage.Passage, ok bool
 			header = append(header, passage.Line(line))
 		}
 		passages = append(passages, passage.Passage{
-			Source: source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, Anchor: passage.AnchorOf(p.URL),
+			Source: source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, OCR: p.OCR, Anchor: passage.AnchorOf(p.URL),
 			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Header: header, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
 		})
 	}

@@ -22,6 +22,8 @@ type Passage struct {
 	// Anchor leads to Heading, or to the nearest section around it that has one. Only web pages have anchors.
 	Anchor string
 	Score  float64
+	// OCR says that Text was read from a picture, and may have mistakes.
+	OCR bool
 	// Text holds the lines, blank ones too, joined by "\n" and not numbered.
 	Text string
 	// Verbatim marks text that has no file behind it. The model is shown it as
@@ -83,6 +85,9 @@ func (p Passage) Render(number int) string {
 	fmt.Fprintf(&out, "[%d] %s", number, p.Location())
 	if p.Heading != "" {
 		out.WriteString(" | " + p.Titles())
+	}
+	if p.OCR {
+		out.WriteString(" | read by OCR, may be misread")
 	}
 	if p.DiffersFrom != "" {
 		out.WriteString(" | otherwise as " + p.DiffersFrom)

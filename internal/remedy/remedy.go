@@ -38,6 +38,9 @@ const (
 	LeaveOutTemperature
 	SetKey
 
+	// For documents.
+	ReadAllScans
+
 	// For sites.
 	RaiseMaxPages
 

@@ -30,20 +30,21 @@ type textCache struct {
 
 // A cacheEntry is the place of one state of one document.
 type cacheEntry struct {
-	cache *textCache
-	path  string // in the cache folder
-	stamp int64
+	cache   *textCache
+	path    string // in the cache folder
+	stamp   int64
+	version string // of whatever made the text
 }
 
 func (c *textCache) entry(document string, stamp int64) cacheEntry {
 	key := sha256.Sum256([]byte(document))
-	return cacheEntry{c, fmt.Sprintf("%s/%x%s", textDir, key[:16], entrySuffix), stamp}
+	return cacheEntry{c, fmt.Sprintf("%s/%x%s", textDir, key[:16], entrySuffix), stamp, version.Build()}
 }
 
 // header ties text to the build and the document's state. Its checksum exposes
 // a write that was cut short or mixed with another, so writers need no lock.
 func (e cacheEntry) header(text []byte) []byte {
-	return fmt.Appendf(nil, "%s %x %x", version.Build(), e.stamp, crc32.ChecksumIEEE(text))
+	return fmt.Appendf(nil, "%s %x %x", e.version, e.stamp, crc32.ChecksumIEEE(text))
 }
 
 func (e cacheEntry) load() (markedText, bool) {
@@ -58,6 +59,14 @@ func (e cacheEntry) load() (markedText, bool) {
 		return "", false
 	}
 	return markedText(text), true
+}
+
+// touch keeps an entry that is still in use from being pruned.
+func (e cacheEntry) touch() {
+	if root, err := os.OpenRoot(e.cache.dir); err == nil {
+		defer root.Close()
+		_ = root.Chtimes(e.path, time.Now(), time.Now()) // at worst it is made again
+	}
 }
 
 // store ignores errors, which only make the next reader convert again.

@@ -8,6 +8,8 @@ import (
 	"strings"
 )
 
+var errNoText = Unreadable{"it has no text"}
+
 // A converter writes out the text of a format that is not plain text.
 type converter func(ctx context.Context, source *io.SectionReader, out *writer) error
 
@@ -33,7 +35,7 @@ func (convert converter) run(ctx context.Context, source *io.SectionReader) (tex
 	case err != nil:
 		return "", nameFailure(ctx, err)
 	case strings.TrimSpace(string(text)) == "":
-		return "", Unreadable{"it has no text"}
+		return "", errNoText
 	}
 	return text, nil
 }

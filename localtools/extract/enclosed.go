@@ -104,6 +104,9 @@ const attachmentLevel = 2
 func (r *reading) attachWith(out *writer, name string, size int, write func() error) error {
 	out.heading(attachmentLevel, "Attachment: "+name)
 	err := r.enclosed(size, write)
+	if out.writeAwaited(err) {
+		return nil
+	}
 	if unreadable, ok := errors.AsType[Unreadable](err); ok {
 		out.lineOf(Text, "[not read: "+unreadable.Reason+"]")
 		return nil
@@ -134,6 +137,10 @@ func (c *attachmentCopy) flush() {
 	if line.Page > c.page { // the message itself has no pages
 		c.page = line.Page
 		c.out.lineOf(Text, fmt.Sprintf("[page %d]", c.page))
+	}
+	if line.OCR {
+		c.out.done.WriteString(ocrMark(true))
+		defer c.out.done.WriteString(ocrMark(false))
 	}
 	switch {
 	case line.Number == 0:

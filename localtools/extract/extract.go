@@ -47,15 +47,22 @@ type Extractor struct {
 	// for each line that had one. Set both before the first use.
 	Mask   mask.Masker
 	Masked func()
+	// AllOCR reads every scan and picture, and not only a few pages of them.
+	AllOCR bool
+	// OCRProgress, if set, hears how many of the pages that OCR has taken on are done.
+	OCRProgress func(done, total int)
+	// UnreadScans, if set, is called for each line that stands for a page that is not read yet.
+	UnreadScans func()
 
 	cache *textCache
 	pdf   *pdfPool
+	ocr   *ocrReader
 }
 
 // New returns an Extractor that keeps the text of costly formats under
 // cacheDir, or nowhere if that is empty. It starts nothing yet.
 func New(cacheDir string) *Extractor {
-	return &Extractor{cache: &textCache{dir: cacheDir}, pdf: newPDFPool(cacheDir)}
+	return &Extractor{cache: &textCache{dir: cacheDir}, pdf: newPDFPool(cacheDir), ocr: newOCRReader()}
 }
 
 // Close stops the processes that read PDFs.
@@ -70,6 +77,9 @@ func (e *Extractor) Lines(ctx context.Context, content *source.Content) iter.Seq
 		err := e.read(ctx, content, withAnchors(content.Name, func(line Line) bool {
 			if line.Masked && e.Masked != nil {
 				e.Masked()
+			}
+			if line.Kind == UnreadScan && e.UnreadScans != nil {
+				e.UnreadScans()
 			}
 			return yield(line, nil)
 		}))
@@ -91,11 +101,11 @@ func (e *Extractor) read(ctx context.Context, content *source.Content, yield fun
 }
 
 func (r *reading) read(ctx context.Context, content *source.Content, yield func(Line) bool) error {
-	if reason := Refusal(content.Name, content.Size()); reason != "" {
-		return Unreadable{reason}
-	}
 	data := io.NewSectionReader(content, 0, content.Size()) // with a position of its own
 	format := formatOf(content.Name, data)
+	if reason := Refusal(content.Name, content.Size()); reason != "" && !(format == pictureFormat && isPictureName(content.Name, content.Size())) {
+		return Unreadable{reason}
+	}
 	if format == ".gz" {
 		return r.readGzip(ctx, content, yield)
 	}
@@ -116,18 +126,21 @@ func (r *reading) read(ctx context.Context, content *source.Content, yield func(
 		text, isCached = markedText(*content.Converted.Load()), true
 	}
 	// A run that held other keys may have left ours in the text.
-	if !isCached || slices.ContainsFunc(r.Mask.Literals(), func(key string) bool { return strings.Contains(string(text), key) }) {
+	if !isCached || r.isOutdated(text) || slices.ContainsFunc(r.Mask.Literals(), func(key string) bool { return strings.Contains(string(text), key) }) {
 		start := time.Now()
 		var err error
 		if text, err = convert.run(ctx, data); err != nil {
 			return err
 		}
 		text = text.masked(r.Mask.Document(content.Name))
-		if content.Key != "" && (isCached || time.Since(start) > worthCaching || format == ".pdf") {
+		if content.Key != "" && (isCached || time.Since(start) > worthCaching || format == ".pdf" || format == pictureFormat) {
 			entry.store(text)
 		} else if content.Converted != nil {
 			content.Converted.Store(new(string(text)))
 		}
+	}
+	if err := r.nothingRead(text); err != nil {
+		return err
 	}
 	return text.each(ctx, func(line Line) bool {
 		line.Masked = strings.Contains(line.Text, mask.Mark)

@@ -21,6 +21,8 @@ func formatOf(name string, data io.ReaderAt) string {
 	switch {
 	case begins("%PDF-"):
 		return ".pdf"
+	case isPicture(start):
+		return pictureFormat
 	case begins(gzipMagic):
 		return ".gz"
 	case named == ".gz": // a browser has unpacked it, and kept the name
@@ -51,7 +53,9 @@ func formatOf(name string, data io.ReaderAt) string {
 func (r *reading) converterFor(extension string) converter {
 	switch extension {
 	case ".pdf":
-		return r.pdf.convert
+		return r.convertPDF
+	case pictureFormat:
+		return r.convertPicture
 	case ".eml", ".mht", ".mhtml":
 		return r.convertMessage
 	case ".mbox":

@@ -17,6 +17,8 @@ type Line struct {
 	Text   string
 	// Masked says that a secret in Text has been replaced.
 	Masked bool
+	// OCR says that Text was read from a picture, and may have mistakes.
+	OCR bool
 }
 
 // A Kind is the part that a line plays in its document.
@@ -46,4 +48,8 @@ const (
 	// Furniture is a running header, a footer or a page number. It can be read,
 	// but is no part of the text around it.
 	Furniture
+	// UnreadScan stands for a scanned page that OCR has not read yet.
+	UnreadScan
+	// UnreadPicture stands for a picture that is read only under [AllOCR].
+	UnreadPicture
 )

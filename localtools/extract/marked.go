@@ -15,8 +15,17 @@ const (
 	// heading's leading #s give its level.
 	kindMark = "\x01"
 	// anchorMark is followed by the anchor of the next heading.
-	anchorMark = kindMark + "#"
+	anchorMark               = kindMark + "#"
+	ocrStartMark, ocrEndMark = kindMark + "<ocr", kindMark + "ocr>"
 )
+
+// ocrMark returns the line that starts or ends text that was read by OCR.
+func ocrMark(starts bool) string {
+	if starts {
+		return ocrStartMark + "\n"
+	}
+	return ocrEndMark + "\n"
+}
 
 // mark returns the line that gives the next one this kind.
 func (k Kind) mark() string { return kindMark + string(rune('a'+k)) + "\n" }
@@ -34,6 +43,7 @@ func (text markedText) each(ctx context.Context, yield func(Line) bool) error {
 	marks, page := 0, 0
 	var kind, nextKind Kind
 	var anchor string
+	var isOCR bool
 	return lines.each(ctx, func(line Line) bool {
 		marked, isMark := markedKind(line.Text)
 		switch {
@@ -45,6 +55,10 @@ func (text markedText) each(ctx context.Context, yield func(Line) bool) error {
 			marks++
 			anchor = line.Text[len(anchorMark):]
 			return true
+		case line.Text == ocrStartMark, line.Text == ocrEndMark:
+			marks++
+			isOCR = line.Text == ocrStartMark
+			return true
 		case isMark:
 			marks++
 			nextKind = marked
@@ -52,7 +66,7 @@ func (text markedText) each(ctx context.Context, yield func(Line) bool) error {
 		case line.Offset == 0:
 			kind, nextKind = nextKind, Text
 		}
-		line.Number, line.Page, line.Kind = line.Number-marks, page, kind
+		line.Number, line.Page, line.Kind, line.OCR = line.Number-marks, page, kind, isOCR
 		if kind == Heading && line.Offset == 0 {
 			title := strings.TrimLeft(line.Text, "#")
 			line.Level, line.Title = len(line.Text)-len(title), strings.TrimSpace(title)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"io"
 	"runtime"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,8 +24,6 @@ const (
 	pdfIdleTime       = 10 * time.Second
 )
 
-var errScanned = Unreadable{"scanned, with no text layer: add one with OCR, such as ocrmypdf"}
-
 // A pdfPool reads PDFs in child processes, which start when they are needed. The
 // engine cannot be interrupted, but a process can be killed.
 type pdfPool struct {
@@ -45,21 +42,6 @@ func newPDFPool(cacheDir string) *pdfPool {
 		patience: 30 * time.Second,
 		slots:    make(chan struct{}, min(runtime.GOMAXPROCS(0), maxPDFProcesses)),
 	}
-}
-
-func (p *pdfPool) convert(ctx context.Context, source *io.SectionReader, out *writer) error {
-	document, err := p.readPages(ctx, source)
-	if err != nil {
-		return err
-	}
-	if !slices.ContainsFunc(document.Pages, func(page layout.Page) bool { return len(page.Blocks) > 0 }) {
-		return errScanned
-	}
-	document.Finish()
-	for _, page := range document.Pages {
-		out.pdfPage(page)
-	}
-	return nil
 }
 
 // readPages shares a long document's pages with every process that comes free.

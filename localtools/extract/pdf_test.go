@@ -80,7 +80,7 @@ func TestPDF(t *testing.T) {
 	t.Run("unreadable", func(t *testing.T) {
 		hash := strings.Repeat("ab", 32)
 		wantUnreadable(t, e, save(t, "locked.pdf", pdfOf("/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<"+hash+">/U<"+hash+">>>", "x")), "password")
-		wantUnreadable(t, e, save(t, "scan.pdf", pdfOf("", "", "")), "scanned")
+		wantUnreadable(t, e, save(t, "scan.pdf", pdfOf("", "", "")), "no text")
 		wantUnreadable(t, e, save(t, "cut.pdf", "%PDF-1.4\n1 0 obj"), "damaged")
 		wantUnreadable(t, e, save(t, "empty.pdf", ""), "empty")
 		want(t, e, save(t, "next.pdf", pdfOf("", "Fine")), "p1 Fine")
@@ -101,7 +101,7 @@ func TestPDF(t *testing.T) {
 	t.Run("cancelling is no fault of the file", func(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		cancel()
-		if _, err := converter(e.pdf.convert).run(ctx, sectionOf(pdfOf("", "x"))); !errors.Is(err, context.Canceled) {
+		if _, err := converter((&reading{Extractor: e}).convertPDF).run(ctx, sectionOf(pdfOf("", "x"))); !errors.Is(err, context.Canceled) {
 			t.Errorf("got %v", err)
 		}
 	})

@@ -2,12 +2,10 @@ package extract
 
 import "docagent/localtools/extract/layout"
 
-func (w *writer) pdfPage(page layout.Page) {
-	w.newPage()
-	if len(page.Blocks) == 0 {
-		w.lineOf(Text, "[no text on this page]")
-	}
-	for _, block := range page.Blocks {
+const emptyPageNote = "[no text on this page]"
+
+func (w *writer) pdfBlocks(blocks []layout.Block) {
+	for _, block := range blocks {
 		switch block.Role {
 		case layout.Tabular:
 			w.pdfTable(block.Table)

@@ -23,6 +23,9 @@ func (d *digester) sum(p *record) digest {
 	for _, number := range [...]int{p.StartLine, p.EndLine, p.Offset, p.Page, p.frontBytes} {
 		b = binary.AppendUvarint(b, uint64(number))
 	}
+	if p.OCR {
+		b = append(b, 1)
+	}
 	for _, text := range [...]string{p.names, p.trail, p.tables, p.Heading, p.Anchor, p.Text} {
 		b = append(binary.AppendUvarint(b, uint64(len(text))), text...)
 	}

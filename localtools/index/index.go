@@ -32,6 +32,10 @@ type Config struct {
 	Secrets []string
 	// Masked, if set, is called when documents that had a secret are searched.
 	Masked func()
+	// OCRScope, if set, says what Lines can still read by OCR in this run.
+	OCRScope func() extract.OCRScope
+	// UnreadScans, if set, is called when documents with unread pages are searched.
+	UnreadScans func()
 }
 
 // A Query says what to look for.

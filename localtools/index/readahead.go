@@ -26,6 +26,7 @@ type incoming struct {
 	count     int // of all its passages
 	err       error
 	hadSecret bool
+	scans     unreadScans
 }
 
 type analyzed struct {
@@ -76,7 +77,7 @@ func (d *incoming) read(ctx context.Context, config Config, analyzer *analyzer) 
 		return extract.Unreadable{Reason: d.file.Skipped}
 	}
 	var digester digester
-	for p, err := range split(d.file.Path, d.notingMasked(config.Lines(ctx, d.file.Path))) {
+	for p, err := range split(d.file.Path, d.notingMasked(d.scans.noting(config.Lines(ctx, d.file.Path)))) {
 		if err != nil {
 			return err
 		}

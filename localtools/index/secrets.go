@@ -66,18 +66,18 @@ func (d *incoming) notingMasked(lines iter.Seq2[extract.Line, error]) iter.Seq2[
 	}
 }
 
-// reportingMasked makes read first tell config whether a document in view had a secret.
-func reportingMasked(config Config, read func(view) error) func(view) error {
-	if config.Masked == nil {
+// reporting makes read first call tell, if a document in view meets the SQL condition.
+func reporting(condition string, tell func(), read func(view) error) func(view) error {
+	if tell == nil {
 		return read
 	}
 	return func(v view) error {
-		query, arguments := `SELECT 1 FROM documents WHERE masked`, []any(nil)
+		query, arguments := `SELECT 1 FROM documents WHERE `+condition, []any(nil)
 		if v.only != "" {
 			query, arguments = query+` AND id IN (SELECT value FROM json_each(?))`, []any{v.only}
 		}
 		err := v.each(query, arguments, func(*sql.Rows) error {
-			config.Masked()
+			tell()
 			return errEnough
 		})
 		if err != nil {

@@ -97,7 +97,7 @@ func (s *splitter) place(line *extract.Line, size int) bool {
 		limit += 2 * maxHeadingBytes // a heading stays with its text
 	}
 	ends := len(s.text)+len(s.blanks)+size > limit || line.Page != s.passage.Page ||
-		line.Kind == extract.Furniture || line.Kind == extract.Heading && s.hasBody
+		isLeftOut(line.Kind) || line.Kind == extract.Heading && s.hasBody
 	if ends && !s.finish() {
 		return false
 	}
@@ -114,7 +114,7 @@ func (s *splitter) keep(line *extract.Line) {
 		if line.Offset == 0 {
 			s.blanks = append(s.blanks, '\n')
 		}
-	case blank || line.Kind == extract.Furniture:
+	case blank || isLeftOut(line.Kind):
 		return
 	default:
 		*p = passage.Passage{Path: s.path, StartLine: line.Number, Offset: line.Offset, Page: line.Page}
@@ -125,7 +125,7 @@ func (s *splitter) keep(line *extract.Line) {
 	}
 	onlyFront := s.frontBytes == len(s.text)
 	s.text = append(append(s.text, s.blanks...), line.Text...)
-	p.EndLine, s.blanks = line.Number, s.blanks[:0]
+	p.EndLine, p.OCR, s.blanks = line.Number, p.OCR || line.OCR, s.blanks[:0]
 
 	switch {
 	case line.Kind == extract.Heading && line.Offset == 0:
@@ -161,4 +161,9 @@ func (s *splitter) finish() bool {
 	}
 	s.text, s.blanks, s.hasBody, s.frontBytes = s.text[:0], s.blanks[:0], false, 0
 	return s.yield(p, nil)
+}
+
+// isLeftOut knows the lines that would only make false hits.
+func isLeftOut(kind extract.Kind) bool {
+	return kind == extract.Furniture || kind == extract.UnreadScan || kind == extract.UnreadPicture
 }

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -23,10 +24,13 @@ const (
 	schema = `
 PRAGMA page_size = 16384;
 PRAGMA journal_mode = WAL;
-CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, passages INTEGER, skipped TEXT, digests BLOB, masked INTEGER);
+CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, passages INTEGER, skipped TEXT, digests BLOB, masked INTEGER,
+	awaits INTEGER, has_unread_pages INTEGER);
+CREATE INDEX awaiting_documents ON documents(awaits) WHERE awaits > 0;
+CREATE INDEX unread_documents ON documents(id) WHERE has_unread_pages;
 CREATE INDEX masked_documents ON documents(id) WHERE masked;
 CREATE TABLE passages (id INTEGER PRIMARY KEY, start_line INTEGER, end_line INTEGER, start_offset INTEGER,
-	page INTEGER, front_bytes INTEGER, heading TEXT, anchor TEXT, names TEXT, trail TEXT, tables TEXT, text TEXT);
+	page INTEGER, ocr INTEGER, front_bytes INTEGER, heading TEXT, anchor TEXT, names TEXT, trail TEXT, tables TEXT, text TEXT);
 CREATE VIRTUAL TABLE terms USING fts5(setting, body, content='', tokenize="ascii tokenchars '.&-'");
 INSERT INTO terms(terms, rank) VALUES ('hashsize', 8000000), ('automerge', 32), ('crisismerge', 64);
 CREATE TABLE state (version TEXT, fingerprint INTEGER, passages INTEGER, skipped INTEGER, free_of TEXT);
@@ -38,7 +42,7 @@ INSERT INTO state VALUES (?, 0, 0, 0, '');`
 
 	ofDocument = `p.id BETWEEN d.id << 26 AND ((d.id + 1) << 26) - 1`
 
-	selectPassages = `SELECT p.id, path, start_line, end_line, start_offset, page, front_bytes, heading, anchor, names, trail, tables, text
+	selectPassages = `SELECT p.id, path, start_line, end_line, start_offset, page, ocr, front_bytes, heading, anchor, names, trail, tables, text
 		FROM passages p JOIN documents d ON d.id = p.id` + toDocument + ` `
 	selectPassage = selectPassages + `WHERE p.id = ?`
 )
@@ -122,7 +126,7 @@ type view struct {
 func (s *store) view(ctx context.Context, config Config, lock locker, part Part, read func(view) error) error {
 	want := fingerprint(part.Files)
 	// Only the files that the search keeps to need to be up to date.
-	part, read = part.narrowed(), reportingMasked(config, read)
+	part, read = part.narrowed(), reporting(`masked`, config.Masked, reporting(`has_unread_pages`, config.UnreadScans, read))
 	err := s.withConn(ctx, func(conn *sql.Conn) error {
 		return s.transact(conn, func(v view) (err error) {
 			fresh := v.fingerprint == want
@@ -131,8 +135,8 @@ func (s *store) view(ctx context.Context, config Config, lock locker, part Part,
 					return err
 				}
 			}
-			if !fresh || len(v.unchecked(config.Secrets)) > 0 {
-				return errStale
+			if more, err := v.canReadMore(config); err != nil || more || !fresh || len(v.unchecked(config.Secrets)) > 0 {
+				return cmp.Or(err, errStale)
 			}
 			return read(v)
 		})
@@ -226,7 +230,7 @@ var errEnough = errors.New("enough rows")
 
 // scanPassage reads a row of selectPassages. The record is not unpacked yet.
 func scanPassage(scan func(...any) error) (id int64, p record, err error) {
-	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.frontBytes, &p.Heading, &p.Anchor, &p.names, &p.trail, &p.tables, &p.Text)
+	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.OCR, &p.frontBytes, &p.Heading, &p.Anchor, &p.names, &p.trail, &p.tables, &p.Text)
 	return id, p, err
 }
 

@@ -30,6 +30,7 @@ type document struct {
 	stored  bool
 	digests digests
 	masked  bool // a secret was kept out of its text
+	unread  unreadScans
 }
 
 // A plan is the work that brings the index up to date. Both lists are in the
@@ -42,6 +43,9 @@ type plan struct {
 // update makes the store match the part's files. The caller holds its lock.
 func (s *store) update(ctx context.Context, conn *sql.Conn, config Config, part Part) error {
 	if err := s.checkSecrets(conn, config.Secrets); err != nil {
+		return err
+	}
+	if err := s.reopenScans(conn, config); err != nil {
 		return err
 	}
 	want := fingerprint(part.Files)

@@ -43,9 +43,9 @@ func (w *writer) begin() error {
 		return statement
 	}
 	// No OR REPLACE: it needs a savepoint, at which FTS5 writes its buffer out.
-	w.insertDocument = prepare(`INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?)`)
+	w.insertDocument = prepare(`INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`)
 	w.deleteDocument = prepare(`DELETE FROM documents WHERE id = ?`)
-	w.insertPassage = prepare(`INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+	w.insertPassage = prepare(`INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
 	w.selectSpan = prepare(selectPassages + `WHERE p.id BETWEEN ? AND ?`)
 	w.deleteSpan = prepare(`DELETE FROM passages WHERE id BETWEEN ? AND ?`)
 	w.insertTerms = prepare(`INSERT INTO terms(rowid, setting, body) VALUES (?, ?, ?)`)
@@ -136,8 +136,8 @@ func (w *writer) write(ctx context.Context, in *incoming) error {
 		return w.save(&d, unfinished, "")
 	}
 
-	d.masked = in.hadSecret
-	stamp, reason, count := sql.NullInt64{Int64: d.file.Stamp, Valid: true}, "", in.count
+	d.masked, d.unread = in.hadSecret, in.scans
+	stamp, reason, count := sql.NullInt64{Int64: d.file.Stamp, Valid: true}, d.unread.reason(), in.count
 	if unreadable, ok := errors.AsType[extract.Unreadable](in.err); ok {
 		reason, count = unreadable.Reason, 0
 	} else if in.err != nil { // the fault may pass, so the next update tries again
@@ -161,7 +161,7 @@ func (w *writer) put(d *document, p *analyzed) error {
 		}
 	}
 	id := passageID(d.id, p.place)
-	_, err := w.insertPassage.Exec(id, p.StartLine, p.EndLine, p.Offset, p.Page, p.frontBytes, p.Heading, p.Anchor, p.names, p.trail, p.tables, p.Text)
+	_, err := w.insertPassage.Exec(id, p.StartLine, p.EndLine, p.Offset, p.Page, p.OCR, p.frontBytes, p.Heading, p.Anchor, p.names, p.trail, p.tables, p.Text)
 	if err == nil {
 		_, err = w.insertTerms.Exec(id, p.settingTerms, p.bodyTerms)
 	}
@@ -178,7 +178,7 @@ func (w *writer) save(d *document, stamp sql.NullInt64, skipped string) error {
 		}
 	}
 	d.stored = true
-	_, err := w.insertDocument.Exec(d.id, d.file.Path, stamp, d.digests.count(), skipped, []byte(d.digests), d.masked)
+	_, err := w.insertDocument.Exec(d.id, d.file.Path, stamp, d.digests.count(), skipped, []byte(d.digests), d.masked, d.unread.scope, d.unread.pages > 0)
 	return err
 }
 

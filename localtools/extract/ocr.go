@@ -1,0 +1,295 @@
+package extract
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"runtime"
+	"strings"
+	"sync"
+
+	"docagent/internal/remedy"
+)
+
+// An OCRScope says which scans and pictures are read.
+type OCRScope uint8
+
+// The scopes, from narrow to wide.
+const (
+	// NoOCR is that of a run that lacks tesseract, or has had its share of pages.
+	NoOCR OCRScope = iota
+	// SomeOCR reads a few scanned pages in each run, until none are left.
+	SomeOCR
+	// AllOCR reads every page and every picture.
+	AllOCR
+)
+
+// What one run reads unasked, in pages or their worth in time. Pictures have a
+// share of their own, so that logos and screenshots do not hold scans up.
+const (
+	scanShare    = 8
+	pictureShare = 4
+)
+
+const (
+	ocrNote           = "[read by OCR, which can misread letters and figures]"
+	illegiblePageNote = "[OCR found no legible text on this page]"
+	unreadScanNote    = "[scanned page, not read yet]"
+	unreadPictureNote = "[an image, not read by OCR]"
+)
+
+// AwaitsOCR is the error for a file that has no text so far, and may have some
+// in a run whose scope is at least Scope.
+type AwaitsOCR struct {
+	Unreadable
+	Scope OCRScope
+	Pages int // that are scans; none for an ordinary picture
+}
+
+func (a AwaitsOCR) Unwrap() error { return a.Unreadable }
+
+// An ocrReader shares tesseract out among the documents of a run.
+type ocrReader struct {
+	tesseract tesseract
+	slots     chan struct{}
+	// uncached holds the pages that the cache cannot, so that none is read twice.
+	uncached sync.Map
+
+	mu                      sync.Mutex
+	onScans, onPictures     float64 // spent so far
+	pagesDone, pagesStarted int
+}
+
+func newOCRReader() *ocrReader {
+	return &ocrReader{slots: make(chan struct{}, runtime.GOMAXPROCS(0))}
+}
+
+// OCRScope returns what this run can still read.
+func (e *Extractor) OCRScope() OCRScope {
+	e.ocr.mu.Lock()
+	hasShare := e.ocr.onScans < scanShare
+	e.ocr.mu.Unlock()
+	switch {
+	case !hasShare && !e.AllOCR, e.OCRFault() != nil:
+		return NoOCR
+	case e.AllOCR:
+		return AllOCR
+	}
+	return SomeOCR
+}
+
+// OCRFault says why nothing can be read by OCR, and what to install, if that is so.
+func (e *Extractor) OCRFault() error { return e.ocr.tesseract.fault() }
+
+// spend reports whether the run may do work that costs so many pages.
+func (e *Extractor) spend(cost float64, onScan bool) bool {
+	if e.OCRFault() != nil {
+		return false
+	}
+	e.ocr.mu.Lock()
+	defer e.ocr.mu.Unlock()
+	spent, share := &e.ocr.onPictures, float64(pictureShare)
+	if onScan {
+		spent, share = &e.ocr.onScans, scanShare
+	}
+	if *spent >= share && !e.AllOCR {
+		return false
+	}
+	*spent += cost
+	return true
+}
+
+// countPages tells the progress of OCR. Its total grows as more scans are found.
+func (e *Extractor) countPages(started, done int) {
+	e.ocr.mu.Lock()
+	defer e.ocr.mu.Unlock()
+	e.ocr.pagesStarted, e.ocr.pagesDone = e.ocr.pagesStarted+started, e.ocr.pagesDone+done
+	if e.OCRProgress != nil {
+		e.OCRProgress(e.ocr.pagesDone, e.ocr.pagesStarted)
+	}
+}
+
+// A scan is the pages of one file that need OCR. They are cached by the file's
+// content, so that a copy, a new name or a new release does not read them again.
+type scan struct {
+	*Extractor
+	key string
+
+	mu    sync.Mutex
+	pages map[int]markedText // those that have been read
+}
+
+func (e *Extractor) openScan(file *io.SectionReader) (*scan, error) {
+	hash := sha256.New()
+	_, err := io.Copy(hash, io.NewSectionReader(file, 0, file.Size()))
+	return &scan{Extractor: e, key: fmt.Sprintf("OCR %x %v", hash.Sum(nil), e.Mask.KeysOnly), pages: map[int]markedText{}}, err
+}
+
+func (s *scan) entry(page int) cacheEntry {
+	entry := s.cache.entry(fmt.Sprint(s.key, page), 0)
+	entry.version = "OCR 1" // raise it with any change to the marks, or to how a page is read
+	return entry
+}
+
+// load reports whether an earlier run, or an earlier part of this one, has read the page.
+func (s *scan) load(page int) bool {
+	text, ok := s.entry(page).load()
+	if ok {
+		s.entry(page).touch()
+	} else if held, isHeld := s.ocr.uncached.Load(s.entry(page).path); isHeld {
+		text, ok = held.(markedText), true
+	}
+	// A page that was read before a language was installed is worth reading again.
+	languages, rest, _ := strings.Cut(string(text), "\n")
+	if ok = ok && (s.OCRFault() != nil || languages == s.ocr.tesseract.languages()); ok {
+		s.pages[page] = markedText(rest)
+	}
+	return ok
+}
+
+// due returns those of pages that are to be read now.
+func (s *scan) due(pages []int) (due []int) {
+	for _, page := range pages {
+		if !s.load(page) && s.spend(1, true) {
+			due = append(due, page)
+		}
+	}
+	return due
+}
+
+// A scanJob reads pages of a scan side by side.
+type scanJob struct {
+	*scan
+	running sync.WaitGroup
+	left    int // of the pages that were announced, those that have not started
+}
+
+func (s *scan) begin(pages int) *scanJob {
+	s.countPages(pages, 0)
+	return &scanJob{scan: s, left: pages}
+}
+
+// read starts on a page as soon as a processor is free.
+func (j *scanJob) read(ctx context.Context, page int, image ocrImage) error {
+	select {
+	case j.ocr.slots <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	j.left--
+	j.running.Go(func() {
+		defer func() { <-j.ocr.slots }()
+		defer j.countPages(0, 1)
+		text, err := j.ocr.tesseract.read(ctx, image)
+		if err != nil {
+			return // the page stays unread, and OCRFault says why
+		}
+		text = text.masked(j.Mask.Document(""))
+		stored, entry := markedText(j.ocr.tesseract.languages())+"\n"+text, j.entry(page)
+		entry.store(stored)
+		if _, ok := entry.load(); !ok {
+			j.ocr.uncached.Store(entry.path, stored)
+		}
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		j.pages[page] = text
+	})
+	return nil
+}
+
+func (j *scanJob) wait() {
+	j.running.Wait()
+	j.countPages(0, j.left)
+}
+
+// isIllegible reports whether so many pages have been read, and none had text.
+func (s *scan) isIllegible(pages int) bool {
+	for _, text := range s.pages {
+		if text != "" {
+			return false
+		}
+	}
+	return len(s.pages) == pages
+}
+
+func (s *scan) write(out *writer, page int) {
+	switch text, isRead := s.pages[page]; {
+	case !isRead:
+		out.writeUnread(UnreadScan)
+	case text == "":
+		out.lineOf(Text, illegiblePageNote)
+	default:
+		out.writeOCR(text)
+	}
+}
+
+func (w *writer) writeUnread(kind Kind) {
+	if kind == UnreadScan {
+		w.lineOf(kind, unreadScanNote)
+	} else {
+		w.lineOf(kind, unreadPictureNote)
+	}
+}
+
+// writeOCR writes text that OCR gave, marked as such.
+func (w *writer) writeOCR(text markedText) {
+	w.lineOf(Furniture, ocrNote)
+	w.done.WriteString(ocrMark(true) + string(text) + ocrMark(false))
+}
+
+// awaitedScope returns the narrowest scope under which there is more of text to read.
+func (text markedText) awaitedScope() OCRScope {
+	switch {
+	case strings.Contains(string(text), UnreadScan.mark()):
+		return SomeOCR
+	case strings.Contains(string(text), UnreadPicture.mark()):
+		return AllOCR
+	}
+	return NoOCR
+}
+
+// isOutdated reports whether this run can read more than cached text holds.
+func (e *Extractor) isOutdated(text markedText) bool {
+	scope := text.awaitedScope()
+	return scope != NoOCR && scope <= e.OCRScope()
+}
+
+// nothingRead returns an error for text that only stands in for unread pages.
+func (e *Extractor) nothingRead(text markedText) error {
+	scope := text.awaitedScope()
+	if scope == NoOCR {
+		return nil
+	}
+	for line := range strings.SplitSeq(string(text), "\n") {
+		if _, isMark := markedKind(line); !isMark && line != "" && line != pageMark &&
+			line != unreadScanNote && line != unreadPictureNote && line != emptyPageNote {
+			return nil
+		}
+	}
+	return e.awaitsOCR(scope, strings.Count(string(text), UnreadScan.mark()))
+}
+
+func (e *Extractor) awaitsOCR(scope OCRScope, pages int) error {
+	what, state := "an image", "an image, not read by OCR"
+	if pages > 0 {
+		what, state = "scanned, with no text layer", "scanned, and not read yet: each run reads a few more pages"
+	}
+	if fault := e.OCRFault(); fault != nil {
+		return AwaitsOCR{Unreadable{what + ": " + fault.Error()}, scope, pages}
+	}
+	return remedy.Suggest(AwaitsOCR{Unreadable{state}, scope, pages}, remedy.ReadAllScans)
+}
+
+// writeAwaited writes the line that stands for an attachment that awaits OCR, if err says so.
+func (w *writer) writeAwaited(err error) bool {
+	awaits, ok := errors.AsType[AwaitsOCR](err)
+	for range awaits.Pages {
+		w.writeUnread(UnreadScan)
+	}
+	if ok && awaits.Pages == 0 {
+		w.writeUnread(UnreadPicture)
+	}
+	return ok
+}

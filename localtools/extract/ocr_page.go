@@ -1,0 +1,151 @@
+package extract
+
+import (
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"docagent/localtools/extract/layout"
+)
+
+// An ocrPage is the words that tesseract found, with their places in pixels.
+type ocrPage struct {
+	bounds     layout.Box
+	lines      []ocrLine
+	confidence float32 // out of 100, for the average letter
+}
+
+type ocrLine struct {
+	left, baseline, slope, size float32
+	angle                       layout.Angle
+	words                       []layout.Word
+}
+
+// legible is the least confidence at which a page is more than guesses.
+const legible = 55
+
+// doubtMark follows a figure that tesseract is unsure of.
+const doubtMark = "[?]"
+
+// parseHOCR reads tesseract's report: HTML whose titles hold the measurements.
+func parseHOCR(report io.Reader) (page ocrPage, err error) {
+	const sureOfFigure = 88
+	var letters float32
+	err = parseXML(report, func(root node) {
+		for n := range root.descendants() {
+			title := n.attr("title")
+			corners := hocrValues(title, "bbox")
+			box := layout.Box{Left: corners[0], Top: corners[1], Right: corners[2], Bottom: corners[3]}
+			switch n.attr("class") {
+			case "ocr_page":
+				page.bounds = box
+			case "ocr_line", "ocr_header", "ocr_caption", "ocr_textfloat":
+				page.lines = append(page.lines, newOCRLine(title, box))
+			case "ocrx_word":
+				text, confidence := strings.TrimSpace(visible(n.content())), hocrValues(title, "x_wconf")[0]
+				if text == "" || len(page.lines) == 0 {
+					continue
+				}
+				page.confidence, letters = page.confidence+confidence*float32(len(text)), letters+float32(len(text))
+				if confidence < sureOfFigure && strings.ContainsAny(text, "0123456789") {
+					text += doubtMark
+				}
+				line := &page.lines[len(page.lines)-1]
+				box = box.Turned(line.angle)
+				line.words = append(line.words, layout.Word{Text: text, Left: box.Left, Right: box.Right, Angle: line.angle})
+			}
+		}
+	})
+	page.confidence /= max(letters, 1)
+	page.lines = slices.DeleteFunc(page.lines, func(line ocrLine) bool { return len(line.words) == 0 })
+	return page, err
+}
+
+func newOCRLine(title string, box layout.Box) ocrLine {
+	angle, base := layout.Angle(hocrValues(title, "textangle")[0]), hocrValues(title, "baseline")
+	if angle == 0 && !strings.Contains(title, "baseline") && box.Height() > box.Width() {
+		angle = 270 // it was read as a column of vertical writing
+	}
+	if box = box.Turned(angle); angle != 0 { // such a line comes without a baseline
+		base = [4]float32{0, -hocrValues(title, "x_descenders")[0] / 2}
+	}
+	return ocrLine{left: box.Left, baseline: box.Bottom + base[1], slope: base[0], size: hocrValues(title, "x_size")[0], angle: angle}
+}
+
+// hocrValues reads one property of a title such as "bbox 1 2 3 4; x_wconf 96".
+func hocrValues(title, name string) (values [4]float32) {
+	_, rest, _ := strings.Cut(title, name+" ")
+	rest, _, _ = strings.Cut(rest, ";")
+	for i, field := range strings.Fields(rest) {
+		if value, err := strconv.ParseFloat(field, 32); err == nil && i < len(values) {
+			values[i] = float32(value)
+		}
+	}
+	return values
+}
+
+// mayBeTurned reports whether the words are mostly guesses, or mostly on their side.
+func (p ocrPage) mayBeTurned() bool {
+	const clear = 70
+	return len(p.lines) > 0 && (p.confidence < clear || p.median(func(l ocrLine) float32 { return float32(l.angle) }) != 0)
+}
+
+// text lays the page out as a PDF's is, so that a figure stays in its row and
+// column. It leaves out a page of guesses, as from a photograph or handwriting.
+func (p ocrPage) text() markedText {
+	if p.confidence < legible {
+		return ""
+	}
+	var out writer
+	if slices.ContainsFunc(p.lines, ocrLine.isRightToLeft) {
+		for _, line := range p.lines {
+			for _, word := range line.words {
+				out.write(word.Text + " ")
+			}
+			out.endLine()
+		}
+		return out.finish()
+	}
+	document := layout.Document{Pages: []layout.Page{layout.Arrange(p.sheet())}}
+	document.Finish()
+	out.pdfBlocks(document.Pages[0].Blocks)
+	return out.finish()
+}
+
+func (l ocrLine) isRightToLeft() bool {
+	return strings.ContainsFunc(l.words[0].Text, layout.IsRightToLeft)
+}
+
+// sheet straightens the page, and scales it so that its usual type is of 10 points.
+func (p ocrPage) sheet() layout.Sheet {
+	const usualPoints, noise = 10, 1.3
+	slope, usual := p.median(func(l ocrLine) float32 { return l.slope }), max(p.median(func(l ocrLine) float32 { return l.size }), 1)
+	scale := usualPoints / usual
+	sheet := layout.Sheet{Bounds: layout.Box{Right: p.bounds.Right * scale, Bottom: p.bounds.Bottom * scale}}
+	for _, line := range p.lines {
+		size := float32(usualPoints)
+		if line.size > usual*noise {
+			size = line.size * scale
+		}
+		for i, word := range line.words {
+			shift := slope * line.baseline
+			word.Left, word.Right = (word.Left+shift)*scale, (word.Right+shift)*scale
+			if word.Baseline, word.Size = (line.baseline-slope*line.left)*scale, size; i == 0 {
+				word.Before = layout.NewLine
+			}
+			sheet.Words = append(sheet.Words, word)
+		}
+	}
+	return sheet
+}
+
+// median weighs each line by its words.
+func (p ocrPage) median(measure func(ocrLine) float32) float32 {
+	var values []float32
+	for _, line := range p.lines {
+		values = append(values, slices.Repeat([]float32{measure(line)}, len(line.words))...)
+	}
+	slices.Sort(values)
+	return values[len(values)/2]
+}
