@@ -44,7 +44,7 @@ type Document struct {
 
 // Document starts on the file called name, which may be empty.
 func (m Masker) Document(name string) *Document {
-	return &Document{known: m.spellings(), keysOnly: m.KeysOnly, style: styleOf(name)}
+	return &Document{known: m.spellings(), keysOnly: m.KeysOnly, style: styleOf(name), table: table{isCSV: hasSuffix(strings.ToLower(name), ".csv", ".tsv")}}
 }
 
 // Text masks the next lines.

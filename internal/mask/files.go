@@ -116,7 +116,7 @@ func credentialsByContent(start string) string {
 		return "a WireGuard key"
 	case hasPrefix(first, "[") && hasSuffix(first, "]") && strings.Contains(start, "\naws_secret_access_key"):
 		return "AWS keys"
-	case hasPrefix(first, "machine ") && isNetrc(strings.Fields(start[strings.Index(start, first):])):
+	case hasPrefix(first, "machine ") && isNetrc(start):
 		return logins
 	case isPasswordExport(first):
 		return passwordExport
@@ -124,8 +124,10 @@ func credentialsByContent(start string) string {
 	return ""
 }
 
-func isNetrc(words []string) bool {
-	return len(words) >= 6 && oneOf(words[2], "login", "password") && oneOf(words[4], "login", "password")
+func isNetrc(text string) bool {
+	_, entry, _ := strings.Cut("\n"+text, "\nmachine ")
+	words := strings.Fields(entry)
+	return len(words) >= 5 && oneOf(words[1], "login", "password") && oneOf(words[3], "login", "password")
 }
 
 // isPasswordExport knows the header rows that browsers and password managers write.

@@ -21,7 +21,9 @@ func check(t *testing.T, m Masker, name, marked string) {
 	t.Helper()
 	want := marked
 	for strings.Contains(want, "«") {
-		want = want[:strings.Index(want, "«")] + Mark + want[strings.Index(want, "»")+len("»"):]
+		before, rest, _ := strings.Cut(want, "«")
+		_, after, _ := strings.Cut(rest, "»")
+		want = before + Mark + after
 	}
 	got := m.Document(name).Text(strings.NewReplacer("«", "", "»", "").Replace(marked))
 	if got != want {
@@ -75,7 +77,7 @@ func TestSecrets(t *testing.T) {
 		"redis.conf":     {"requirepass «swordfish»"},
 		"main.py":        {`connect(password="«swordfish»", user=user)`},
 		"wp.php":         {`define('DB_PASSWORD', '«swordfish»');`},
-		"users.csv":      {"id,name,password,city\n1,\"Okafor, Ines\",«swordfish»,Leeds\n2,Marek,,Oslo"},
+		"users.csv":      {"id,name,password,city\n1,\"Okafor, Ines\",«swordfish»,Leeds\n2,Marek,,Oslo", "name,password\n\"Ines\nMarek,«hunter»", "id, name, password\n1, \"Ines,\nOkafor\", «swordfish»\n2, Marek, «hunter»"},
 	} {
 		for _, text := range texts {
 			check(t, Masker{}, name, text)
@@ -94,6 +96,7 @@ func TestWhatIsNoSecretStays(t *testing.T) {
 			"AKIAIOSFODNN7EXAMPLE, task-definition-with-a-long-name-2024, sk-learn-is-a-library-for-python",
 			"commit 3f786850e387550fdab836ed7e6dc881de23001b, id 550e8400-e29b-41d4-a716-446655440000",
 			`"NextToken": "` + random + `", arn:aws:secretsmanager:eu-west-1:1:secret:shop-a1B2c3`,
+			"Name, email, password\nare needed, as is, sometimes, a code.",
 			"Password: AES-256 encrypted\nconnect(user=name, password=typed)",
 			"--- PASS: TestAddress/ipv4-in-ipv6 (0.00s)",
 			"Basic authentication and Bearer tokens; PWD=/home/ana",

@@ -9,8 +9,13 @@ import (
 type table struct {
 	separator byte // 0 outside such a table
 	columns   map[int]nameKind
-	lines     int  // seen so far in the document
-	afterRow  bool // the last line had bars, so this one is no header
+	lines     int // seen so far in the document
+	width     int
+	isCSV     bool
+	// openColumn is where the last line ended, if inQuotes says that it did so inside a cell.
+	openColumn int
+	inQuotes   bool
+	afterRow   bool // the last line had bars, so this one is no header
 }
 
 func (d *Document) findInTable() {
@@ -20,13 +25,16 @@ func (d *Document) findInTable() {
 		return
 	}
 	t.lines++
+	if t.inQuotes && strings.Count(line, string(rune(t.separator))) >= t.width-1 && !strings.Contains(line, `"`) {
+		t.inQuotes = false // a whole row: that quote was a stray one
+	}
 	hasBars := strings.IndexByte(line, '|') >= 0
 	if t.separator == '|' && !hasBars {
 		t.separator = 0
 	}
 	switch {
-	case t.separator != 0 && strings.IndexByte(line, t.separator) >= 0:
-		for column, cell := range cells(line, t.separator) {
+	case t.separator != 0 && (t.inQuotes || strings.IndexByte(line, t.separator) >= 0):
+		for column, cell := range t.cells(line, t.separator) {
 			kind, value := t.columns[column], line[cell.Start:cell.End]
 			if kind == notSecret || isPlaceholder(value) {
 				continue
@@ -38,7 +46,7 @@ func (d *Document) findInTable() {
 		}
 	case hasBars && !t.afterRow:
 		t.readHeader(line, "|")
-	case t.lines <= latestCSVHeader && t.separator == 0 && !strings.Contains(line, ", "):
+	case t.lines <= latestCSVHeader && t.separator == 0 && (t.isCSV || !strings.Contains(line, ", ")):
 		t.readHeader(line, ",;\t")
 	}
 	t.afterRow = hasBars
@@ -51,7 +59,7 @@ func (t *table) readHeader(line, separators string) {
 		return
 	}
 	var columns map[int]nameKind
-	for column, cell := range cells(line, line[i]) {
+	for column, cell := range new(table).cells(line, line[i]) {
 		name := line[cell.Start:cell.End]
 		if len(name) > longestName || strings.ContainsAny(name, "={'`") {
 			return
@@ -67,18 +75,22 @@ func (t *table) readHeader(line, separators string) {
 		}
 	}
 	if columns != nil {
-		t.separator, t.columns = line[i], columns
+		t.separator, t.columns, t.width = line[i], columns, strings.Count(line, line[i:i+1])+1
 	}
 }
 
 // cells yields the place of each cell's text, without its quotes.
-func cells(line string, separator byte) iter.Seq2[int, Span] {
+func (t *table) cells(line string, separator byte) iter.Seq2[int, Span] {
 	return func(yield func(int, Span) bool) {
-		column, start, quoted := 0, 0, false
+		column, start, quoted := 0, 0, t.inQuotes
+		if quoted {
+			column = t.openColumn
+		}
+		inQuotedCell := quoted
 		for i := 0; i <= len(line); i++ {
 			switch {
-			case i < len(line) && line[i] == '"' && separator != '|' && line[start] == '"':
-				quoted = !quoted
+			case i < len(line) && line[i] == '"' && separator != '|' && (inQuotedCell || only(line[start:i], " ")):
+				quoted, inQuotedCell = !quoted, true
 			case i == len(line) || line[i] == separator && !quoted:
 				padding := `" `
 				if separator == '|' {
@@ -88,7 +100,8 @@ func cells(line string, separator byte) iter.Seq2[int, Span] {
 				if !yield(column, Span{from, from + len(strings.TrimRight(line[from:i], padding))}) {
 					return
 				}
-				column, start = column+1, i+1
+				t.openColumn, t.inQuotes = column, quoted
+				column, start, inQuotedCell = column+1, i+1, false
 			}
 		}
 	}

@@ -44,17 +44,24 @@ type ignoreRules struct {
 	outer    *ignoreRules
 	dir      string // where they apply, from the repository's root: empty, or ending in a slash
 	patterns string
-	matcher  func() *gitignore.Matcher // of these patterns and all the outer ones
+	// The matchers have these patterns and all the outer ones.
+	forFolders, forFiles func() *gitignore.Matcher
 }
 
 func (rules *ignoreRules) with(dir, patterns string) *ignoreRules {
 	inner := &ignoreRules{outer: rules, dir: dir, patterns: patterns}
-	inner.matcher = sync.OnceValue(func() *gitignore.Matcher {
-		matcher := new(gitignore.Matcher) // gitignore.New would add the user's global rules
-		inner.addTo(matcher)
-		return matcher
-	})
+	inner.forFolders = sync.OnceValue(func() *gitignore.Matcher { return inner.compile("") })
+	// A matcher tries every pattern on every folder above a file. Those have
+	// passed already, and a last pattern that admits all folders ends that at once.
+	inner.forFiles = sync.OnceValue(func() *gitignore.Matcher { return inner.compile("!*/") })
 	return inner
+}
+
+func (rules *ignoreRules) compile(last string) *gitignore.Matcher {
+	matcher := new(gitignore.Matcher) // gitignore.New would add the user's global rules
+	rules.addTo(matcher)
+	matcher.AddPatterns([]byte(last), "")
+	return matcher
 }
 
 func (rules *ignoreRules) addTo(matcher *gitignore.Matcher) {
@@ -64,9 +71,13 @@ func (rules *ignoreRules) addTo(matcher *gitignore.Matcher) {
 	}
 }
 
-// ignore takes a path from the repository's root.
+// ignore takes a path from the repository's root. The folders above a file must
+// have been asked about first.
 func (rules *ignoreRules) ignore(path string, isDir bool) bool {
-	return rules != nil && rules.matcher().MatchPath(fold(path), isDir)
+	if isDir {
+		return rules.forFolders().MatchPath(fold(path), true)
+	}
+	return rules.forFiles().MatchPath(fold(path), false)
 }
 
 // excludes reports whether a file or subfolder is left out, given the rules in
