@@ -68,12 +68,13 @@ func (a *app) readPipe(ctx context.Context, name string) (string, error) {
 	go func() {
 		pipe, err := a.stdin, error(nil)
 		if !isStdin {
-			pipe, err = os.Open(name) // which waits for a writer
+			if pipe, err = os.Open(name); err != nil { // it waits for a writer
+				done <- err
+				return
+			}
 			defer pipe.Close()
 		}
-		if err == nil {
-			data, err = readBounded(pipe, maxPipedBytes, func() { silence.Stop() })
-		}
+		data, err = readBounded(pipe, maxPipedBytes, func() { silence.Stop() })
 		done <- err
 	}()
 	select {
