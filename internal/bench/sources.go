@@ -33,7 +33,7 @@ func sourcesSuite(b *bench) error {
 }
 
 func (b *bench) oneFile() error {
-	const answer = "Fifty."
+	const answer = "The file says so [1]."
 	model := llmtest.NewServer(func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: answer} })
 	defer model.Close()
 	if err := b.configureAichat(model.URL); err != nil {
