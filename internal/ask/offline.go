@@ -37,7 +37,11 @@ func (a *Asker) quote(ctx context.Context, question agent.Question) Answer {
 		var text strings.Builder
 		text.WriteString("No model wrote this: these are the passages that match the question best.")
 		for i, p := range passages {
-			fmt.Fprintf(&text, "\n\n**[%d] %s**\n\n> %s", i+1, strings.TrimSuffix(p.Path+" › "+p.Heading, " › "), strings.ReplaceAll(p.Text, "\n", "\n> "))
+			fmt.Fprintf(&text, "\n\n**[%d] %s**\n\n> ", i+1, strings.TrimSuffix(p.Path+" › "+p.Heading, " › "))
+			for _, line := range p.Header {
+				text.WriteString(line.Text + "\n> ")
+			}
+			text.WriteString(strings.ReplaceAll(p.Text, "\n", "\n> "))
 			answer.Citations = append(answer.Citations, cite.Of(i+1, p))
 		}
 		answer.Answer = text.String()

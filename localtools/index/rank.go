@@ -135,7 +135,7 @@ func gatherEvidence(q *question, candidates []*candidate) []evidence {
 			candidate: c,
 			terms:     make([]float64, len(q.keywords)), forms: make([]float64, len(q.keywords)), pairs: make([]float64, len(q.pairs)),
 		}
-		for _, title := range c.record.titles() {
+		for _, title := range c.titles() {
 			// People write "Mercury" for the title "Mercury (planet)".
 			title, _, _ = strings.Cut(title, " (")
 			all[i].titles = append(all[i].titles, wholeWords(slices.Collect(q.analyzer.tokens(title))))

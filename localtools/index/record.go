@@ -53,25 +53,25 @@ func (p *record) setting() string {
 	if dot := strings.LastIndexByte(name, '.'); dot > strings.LastIndexByte(name, '/') {
 		name = name[:dot]
 	}
-	setting := name + "\n" + p.trail
-	if p.names != "" {
-		titles := p.titles()
-		for i, title := range titles[:len(titles)-1] {
-			if !slices.Contains(titles[i+1:], title) {
-				setting += "\n" + title
-			}
+	if p.names == "" {
+		return name + "\n" + p.trail
+	}
+	setting, titles := []string{name, p.trail}, p.titles()
+	for i, title := range titles[:len(titles)-1] {
+		if !slices.Contains(titles[i+1:], title) {
+			setting = append(setting, title)
 		}
 	}
-	return setting
+	return strings.Join(setting, "\n")
 }
 
 // shown gives the words that the passage shows: its text, and its table's header.
 func (p *record) shown() string {
-	body := p.Text
+	texts := []string{p.Text}
 	for _, line := range p.Header {
-		body += "\n" + line.Text
+		texts = append(texts, line.Text)
 	}
-	return body
+	return strings.Join(texts, "\n")
 }
 
 // packTables writes each line of a table's head as NUMBER, a tab and the text,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -113,25 +114,30 @@ func (v view) findKeywords(ctx context.Context, q *question, query Query) (_ []*
 	if err != nil {
 		return nil, all, err
 	}
-	list, full, documents := newShortlist(q, query), false, make(map[int64]bool)
-	// With a large LIMIT, SQLite would sort in a B-tree, which is slower.
-	err = v.each(`SELECT rowid FROM terms WHERE terms MATCH ?2 AND `+counted+`
+	// With a large LIMIT, SQLite would sort in a B-tree, which is slower. All the
+	// ids are needed for the tally, and one row of them costs less than a row each.
+	var ids sql.NullString
+	err = v.tx.QueryRow(`SELECT group_concat(rowid) FROM (SELECT rowid FROM terms WHERE terms MATCH ?2 AND `+counted+`
 		AND (?1 = '' OR rowid`+toDocument+` IN (SELECT id FROM documents WHERE `+inFolder+`))
-		ORDER BY bm25(terms, 2, 1)`, []any{query.In, expression, v.only}, func(rows *sql.Rows) error {
-		var id int64
-		if err := cmp.Or(rows.Scan(&id), ctx.Err()); err != nil {
-			return err
-		}
+		ORDER BY bm25(terms, 2, 1))`, query.In, expression, v.only).Scan(&ids)
+	if err != nil || !ids.Valid {
+		return nil, all, err
+	}
+	list, full, documents := newShortlist(q, query), false, make(map[int64]bool)
+	for digits := range strings.SplitSeq(ids.String, ",") {
+		id, _ := strconv.ParseInt(digits, 10, 64) // SQLite wrote it
 		all.passages, documents[id>>passageBits] = all.passages+1, true
 		if full || !list.wants(id) {
-			return nil
+			continue
 		}
 		_, p, err := scanPassage(load.QueryRow(id).Scan)
-		full = err == nil && list.add(id, p)
-		return err
-	})
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, all, err
+		}
+		full = list.add(id, p)
+	}
 	all.matches, all.documents, all.atLeast = all.passages, len(documents), !complete
-	return list.candidates, all, err
+	return list.candidates, all, nil
 }
 
 func byScore(a, b *candidate) int {
