@@ -74,6 +74,9 @@ func (rules *ignoreRules) addTo(matcher *gitignore.Matcher) {
 // ignore takes a path from the repository's root. The folders above a file must
 // have been asked about first.
 func (rules *ignoreRules) ignore(path string, isDir bool) bool {
+	if rules == nil {
+		return false
+	}
 	if isDir {
 		return rules.forFolders().MatchPath(fold(path), true)
 	}
