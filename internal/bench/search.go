@@ -39,7 +39,7 @@ func searchSuite(b *bench) error {
 }
 
 func (b *bench) besideQMD(corpus string) error {
-	model := llmtest.NewServer(func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "Fifty."} })
+	model := llmtest.NewServer(func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "The guide says so [1]."} })
 	defer model.Close()
 
 	first, err := race(3, b.forgetIndexes,
