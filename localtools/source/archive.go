@@ -214,7 +214,7 @@ func visibleMembers(members map[string]File, unpack unpacker) ([]File, error) {
 		}
 		rules = rules.with(strings.TrimSuffix(name, ignoreFile), strings.ReplaceAll(patterns, "\r", "\n"))
 	}
-	keep := isVisible.And(func(name string, isDir bool) bool { return !rules.ignore(name, isDir) })
+	keep := isVisible.And(func(name string, isDir bool) bool { return rules == nil || !rules.ignore(name, isDir) })
 	var files []File
 	for _, name := range paths {
 		if keep.Admits(name) {
