@@ -76,6 +76,9 @@ func (r *run) track(ctx context.Context, emit func(Event), work func(context.Con
 		if event.Kind == EventSampling {
 			r.outcome.Usage.Add(event.Reply.Usage)
 		}
+		if event.Reply != nil && event.Reply.Model != "" {
+			r.outcome.AnsweredBy = event.Reply.Model
+		}
 		emit(event)
 	}
 

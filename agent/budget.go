@@ -20,6 +20,8 @@ const (
 type Budget struct {
 	mu    sync.Mutex
 	limit int
+	// asked is the limit that the user set, or 0.
+	asked int
 	// ceiling is what the user or a refusal has said; headers never lift the limit above it.
 	ceiling int
 	// maxTokens is the user's cap on a reply, and outputLimit the server's.
@@ -31,10 +33,21 @@ type Budget struct {
 // NewBudget returns a budget of limit tokens, with maxTokens for a reply.
 // Zero stands for the default of either.
 func NewBudget(limit, maxTokens int) *Budget {
-	return &Budget{
-		limit: cmp.Or(limit, defaultLimit), ceiling: cmp.Or(limit, highestLimit),
-		maxTokens: maxTokens, outputLimit: max(maxTokens, 2*maxReplyCap), scale: 1,
-	}
+	b := &Budget{asked: limit, maxTokens: maxTokens}
+	b.Restart(0, 0)
+	return b
+}
+
+// Restart forgets what the budget has learned, as it must for another model, and starts from
+// what is already known of that one: its rate limit, and the most that it has taken in one
+// request. Zero stands for unknown.
+func (b *Budget) Restart(tokenLimit, ceiling int) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	// The user's word goes before an old refusal, since the server may have been given more room.
+	b.ceiling = cmp.Or(b.asked, min(cmp.Or(ceiling, highestLimit), highestLimit))
+	b.limit = min(cmp.Or(tokenLimit, b.asked, defaultLimit), b.ceiling)
+	b.outputLimit, b.scale = max(b.maxTokens, 2*maxReplyCap), 1
 }
 
 // Limit returns the budget as it now stands.

@@ -42,7 +42,7 @@ func (r *run) runCalls(ctx context.Context, reply Reply) (gained bool, err error
 		calls[i] = r.plan(call)
 		replayed[i] = calls[i].ToolCall
 	}
-	r.history.add(entry{Message: Message{Role: RoleAssistant, Content: reply.Content, Calls: replayed}})
+	r.history.add(entry{Message: Message{Role: RoleAssistant, Content: reply.Content, Calls: replayed, Thought: reply.Thought}})
 
 	fatal := r.execute(ctx, calls)
 	for _, c := range calls {

@@ -35,6 +35,7 @@ const (
 	EventResult     EventKind = "tool_result" // Calls (one), Text, Sources, Failed, DurationMS
 	EventWait       EventKind = "wait"        // Text: why; DurationMS: how long
 	EventCorrection EventKind = "correction"  // Text: why the model is asked again
+	EventFallback   EventKind = "fallback"    // Text: why another model is asked, and which
 	EventSampling   EventKind = "sampling"    // Text: a server's request; Reply, DurationMS
 	EventEnd        EventKind = "end"         // Outcome
 )

@@ -92,10 +92,13 @@ func (h *history) size() (words, data int) {
 	return words, data
 }
 
-// fit shrinks the history to room tokens, and reports whether it could. Old
-// data goes first; whole steps go only when the new data would be squeezed out.
+// fit shrinks the history to room tokens, and reports whether it could. Spare
+// thoughts go first, then old data; whole steps go only when the new data would be squeezed out.
 func (h *history) fit(room int) bool {
 	words, data := h.size()
+	for words+data > room && h.dropThought() {
+		words, data = h.size()
+	}
 	if words+data <= room {
 		return true
 	}
@@ -147,6 +150,17 @@ func (h *history) splitData() (older, newest []*entry) {
 		newest = append(newest, e)
 	}
 	return older, newest
+}
+
+// dropThought removes the first thought that the server can do without.
+func (h *history) dropThought() bool {
+	for _, e := range h.entries {
+		if e.Thought.Text != "" && !e.Thought.Needed {
+			e.Thought = Thought{Model: e.Thought.Model}
+			return true
+		}
+	}
+	return false
 }
 
 // dropOldest removes the first earlier exchange or, failing that, the first

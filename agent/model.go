@@ -31,6 +31,20 @@ type Message struct {
 	Calls   []ToolCall `json:"tool_calls,omitempty"`
 	// CallID names the call that a tool message answers.
 	CallID string `json:"tool_call_id,omitempty"`
+	// Thought led to the calls. A log has it in the reply.
+	Thought Thought `json:"-"`
+}
+
+// A Thought is reasoning that a server wants back with the calls that it led to.
+type Thought struct {
+	// Model made the calls.
+	Model string
+	// Field is the server's name for the reasoning. It is empty if none is to be sent back.
+	Field, Text string
+	// Details, if set, is sent in place of Text.
+	Details json.RawMessage
+	// Needed says that the server refuses the calls without it. Otherwise it goes when room runs out.
+	Needed bool
 }
 
 // A ToolCall is the model's request to run a tool.
@@ -73,6 +87,9 @@ type Reply struct {
 	Finish    string     `json:"finish_reason"`
 	Usage     Usage      `json:"usage"`
 	RequestID string     `json:"request_id,omitempty"`
+	// Model is the one that replied, which may be one to fall back on.
+	Model   string  `json:"model,omitempty"`
+	Thought Thought `json:"-"`
 
 	// Ran holds the calls that a hosted loop has already made.
 	Ran []HostedCall `json:"hosted_calls,omitempty"`
@@ -102,15 +119,18 @@ type HostedCall struct {
 type Usage struct {
 	PromptTokens     int `json:"prompt_tokens"`
 	CompletionTokens int `json:"completion_tokens"`
+	// CachedTokens are those of the prompt tokens that the server had in its cache.
+	CachedTokens int `json:"cached_tokens,omitempty"`
 }
 
-// Total is what the usage costs of a quota.
+// Total counts the prompts and the replies together.
 func (u Usage) Total() int { return u.PromptTokens + u.CompletionTokens }
 
 // Add counts more tokens in.
 func (u *Usage) Add(more Usage) {
 	u.PromptTokens += more.PromptTokens
 	u.CompletionTokens += more.CompletionTokens
+	u.CachedTokens += more.CachedTokens
 }
 
 // A SlipError means that the server could not make sense of what the model

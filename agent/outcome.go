@@ -19,8 +19,10 @@ type Outcome struct {
 	Iterations int       `json:"iterations"`
 	ToolCalls  []ToolUse `json:"tool_calls"`
 	Usage      Usage     `json:"usage"`
-	DurationMS int64     `json:"duration_ms"`
-	Error      string    `json:"error,omitempty"`
+	// AnsweredBy is the model that gave the last reply.
+	AnsweredBy string `json:"model,omitempty"`
+	DurationMS int64  `json:"duration_ms"`
+	Error      string `json:"error,omitempty"`
 	// Err is the error that Error words. A log does not keep it.
 	Err error `json:"-"`
 	// Exchange is what a follow-up should remember, if there is an answer.

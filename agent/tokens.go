@@ -37,6 +37,9 @@ func (r Request) Tokens() int {
 
 func (m Message) tokens() int {
 	tokens := messageOverhead + Tokens(m.Content) + Tokens(m.CallID)
+	if m.Thought.Text != "" {
+		tokens += messageOverhead + Tokens(m.Thought.Text)
+	}
 	for _, call := range m.Calls {
 		tokens += 2*messageOverhead + Tokens(call.ID) + Tokens(call.Name) + Tokens(call.Arguments)
 	}

@@ -3,6 +3,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -95,11 +96,11 @@ func New(settings *config.Settings, tools *Toolset, options Options, user User) 
 	}
 	header := runlog.Header{Source: tools.identity(), Folder: tools.Folder, Structured: options.Schema != nil}
 	if !options.Offline {
-		m, err := openModel(settings)
+		m, err := openModel(settings, user)
 		if err != nil {
 			return nil, err
 		}
-		header.Model, a.Agent.Model, a.Agent.Budget, a.Agent.ToolContext = m.Model(), m.Client, m.budget, m.withSampler
+		header.Model, a.Agent.Model, a.Agent.Budget, a.Agent.ToolContext = m.Model(), m.Chain, m.budget, m.withSampler
 		if options.Hosted {
 			if err := a.host(settings, m, allowed); err != nil {
 				return nil, err
@@ -158,6 +159,7 @@ func (a *Asker) run(ctx context.Context, loop agent.Agent, question agent.Questi
 	answer.Log = a.Recorder.record(watch, func(emit func(agent.Event)) {
 		answer.Outcome, _ = loop.Ask(ctx, question, emit) // the outcome holds the error
 	})
+	answer.Model = cmp.Or(answer.AnsweredBy, answer.Model)
 	if a.options.RequireAnswer && answer.Err == nil && answer.NotFound {
 		answer.Err = ErrNotFound
 	}

@@ -35,7 +35,7 @@ func (a *Asker) host(settings *config.Settings, m *model, allowed []string) erro
 		}
 	}
 	var noted sync.Once
-	a.Agent.Model, a.Agent.Hosted = hostedModel{m.Client, a.Toolset}, true
+	a.Agent.Model, a.Agent.Hosted = hostedModel{m.Chain, a.Toolset}, true
 	a.Agent.Tools = func(ctx context.Context) ([]agent.Tool, error) {
 		tools, err := a.Toolset.Tools(ctx)
 		var held []string
@@ -64,7 +64,7 @@ func (a *Asker) host(settings *config.Settings, m *model, allowed []string) erro
 
 // hostedModel tells the model's server where the tools are, at each request.
 type hostedModel struct {
-	client  *llm.Client
+	chain   *llm.Chain
 	toolset *Toolset
 }
 
@@ -77,7 +77,7 @@ func (h hostedModel) Complete(ctx context.Context, request agent.Request, emit f
 	if err != nil {
 		return agent.Reply{}, err
 	}
-	hosted := llm.Hosted{Client: h.client}
+	hosted := llm.Hosted{Chain: h.chain}
 	for i, server := range group.Servers {
 		target := server.Target()
 		remote := llm.Remote{Label: fmt.Sprintf("server%d", i+1), URL: target.URL, Headers: map[string]string{}, Tools: map[string]string{}}

@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 
 	"docagent/agent"
@@ -10,32 +11,47 @@ import (
 	"docagent/mcpclient"
 )
 
-// A model is the configured model, and the budget that all its callers share.
+// A model is the configured model with those to fall back on, and the budget that all its callers share.
 type model struct {
-	*llm.Client
+	*llm.Chain
 	budget *agent.Budget
 	groq   bool
 }
 
-func openModel(settings *config.Settings) (*model, error) {
-	m, err := settings.Model()
+func openModel(settings *config.Settings, user User) (*model, error) {
+	chosen, err := settings.Model()
 	if err != nil {
 		return nil, err
 	}
-	return &model{llm.New(m.Config), agent.NewBudget(m.Budget, m.MaxTokens), llm.IsGroq(m.BaseURL)}, nil
+	if dir, err := settings.CacheDir(); err == nil { // without it, only the sharing is lost
+		chosen.CacheDir = dir
+	}
+	m := &model{budget: agent.NewBudget(chosen.Budget, chosen.MaxTokens), groq: llm.IsGroq(chosen.BaseURL)}
+	m.Chain = llm.NewChain(chosen.Config, func(to *llm.Client, why string) {
+		user.Warn(settings.Redactor().Replace(why))
+		m.budgetFor(to)
+	})
+	m.budgetFor(m.Current())
+	return m, nil
+}
+
+// budgetFor starts the budget from what earlier requests, of any process, have shown of a model.
+func (m *model) budgetFor(client *llm.Client) {
+	limits := client.Limits()
+	m.budget.Restart(limits.Tokens.Limit, limits.Ceiling)
 }
 
 // withSampler lets servers use the model during a run, and reports that to emit.
 func (m *model) withSampler(ctx context.Context, emit func(agent.Event)) context.Context {
 	return mcpclient.WithSampler(ctx, func(ctx context.Context, sample mcpclient.Sample) (string, error) {
-		return agent.Sample(ctx, m.Client, m.budget, sample.Server, requestOf(sample), emit)
+		return agent.Sample(ctx, m.Chain, m.budget, sample.Server, requestOf(sample), emit)
 	})
 }
 
 // Sample answers a server that asks for the model while it serves a person's
 // own call. That is a run of its own, with a log.
 func Sample(ctx context.Context, settings *config.Settings, user User, sample mcpclient.Sample, watch func(agent.Event)) Answer {
-	m, err := openModel(settings)
+	m, err := openModel(settings, user)
 	if err != nil {
 		return Failed("", err)
 	}
@@ -43,10 +59,11 @@ func Sample(ctx context.Context, settings *config.Settings, user User, sample mc
 	if err != nil {
 		return Failed("", err)
 	}
-	answer, alone := Answer{Model: m.Model()}, agent.Agent{Model: m.Client, Budget: m.budget}
+	answer, alone := Answer{Model: m.Model()}, agent.Agent{Model: m.Chain, Budget: m.budget}
 	answer.Log = recorder.record(watch, func(emit func(agent.Event)) {
 		answer.Outcome, _ = alone.SampleAlone(ctx, sample.Server, requestOf(sample), emit) // the outcome holds the error
 	})
+	answer.Model = cmp.Or(answer.AnsweredBy, answer.Model)
 	return answer
 }
 

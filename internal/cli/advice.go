@@ -28,13 +28,14 @@ var advice = [...]string{
 	remedy.AllowTools:       "pass --allow %s",
 
 	remedy.TryAnotherModel:     "try another --model",
-	remedy.WaitOrChangeModel:   "try again %s, or choose another --model",
+	remedy.WaitOrChangeModel:   "try again %s, or fall back on a model with a limit of its own: --model %s",
 	remedy.NameKnownModel:      "name one that it has with --model",
 	remedy.UseModel:            "try --model %s",
 	remedy.CheckBaseURL:        "check --base-url, which usually ends in /v1",
 	remedy.CheckServer:         "check that it is running, and --base-url",
 	remedy.CheckNetwork:        "check the network, or use --offline",
 	remedy.LeaveOutTemperature: "leave --temperature out",
+	remedy.LeaveOutEffort:      "leave --reasoning-effort out",
 	remedy.SetKey:              "set GROQ_API_KEY (free at https://console.groq.com/keys), name another server with --base-url, or use --offline, which needs no model",
 
 	remedy.ReadAllScans: "pass --ocr to read it now",

@@ -65,7 +65,7 @@ func logDirFlag() cli.Flag {
 // modelFlags belong to every command that may call the model, if only for sampling.
 func modelFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "model", Aliases: []string{"m"}, Usage: "ask the model `NAME` [$DOCAGENT_MODEL]", DefaultText: "openai/gpt-oss-120b"},
+		&cli.StringFlag{Name: "model", Aliases: []string{"m"}, Usage: "ask the model `NAME`; with A,B, fall back on B [$DOCAGENT_MODEL]", DefaultText: "openai/gpt-oss-120b"},
 		&cli.StringFlag{Name: "base-url", Usage: "use the OpenAI-compatible server at `URL` [$DOCAGENT_BASE_URL]", DefaultText: "Groq"},
 		&cli.StringFlag{Name: "budget", Usage: "the most `TOKENS` in one request, reply included [$DOCAGENT_BUDGET]", DefaultText: "8000, then what the server says"},
 		&cli.IntFlag{Name: "max-tokens", Usage: "the most `TOKENS` in one reply", DefaultText: "a quarter of the budget"},

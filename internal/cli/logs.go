@@ -133,7 +133,7 @@ func (a *app) showRun(c *cli.Context) error {
 		return err
 	}
 	r := ask.Answer{
-		Outcome: run.Outcome, Question: run.Question.Text, Model: run.Model, Log: path, Folder: run.Folder, Structured: run.Structured,
+		Outcome: run.Outcome, Question: run.Question.Text, Model: cmp.Or(run.Outcome.AnsweredBy, run.Model), Log: path, Folder: run.Folder, Structured: run.Structured,
 		SeveralSources: strings.Contains(run.Source, ", "),
 	}
 	if c.Bool("json") {

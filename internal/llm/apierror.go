@@ -35,7 +35,9 @@ func parseError(status int, header http.Header, body []byte) *apiError {
 	e, ok := decodeError(body)
 	if !ok {
 		e = &apiError{message: http.StatusText(status)}
-		if text := tidy(string(body)); text != "" && text[0] != '<' {
+		var bare struct{ Message textOrJSON } // Mistral's, and that of older vLLM
+		_ = json.Unmarshal(body, &bare)       // else the whole body is the message
+		if text := tidy(cmp.Or(string(bare.Message), string(body))); text != "" && text[0] != '<' {
 			e.message = text
 		}
 	}
@@ -60,6 +62,9 @@ func decodeError(data []byte) (*apiError, bool) {
 		Status     int        `json:"status_code"`
 		Generation textOrJSON `json:"failed_generation"`
 		Context    int        `json:"n_ctx"`
+		Metadata   struct {
+			Raw textOrJSON `json:"raw"`
+		} `json:"metadata"`
 	}
 	if json.Unmarshal(envelope.Error, &detail) != nil {
 		_ = json.Unmarshal(envelope.Error, &detail.Message) // a bare string, or nothing
@@ -67,6 +72,9 @@ func decodeError(data []byte) (*apiError, bool) {
 	message := cmp.Or(detail.Message, envelope.Groq.Error, string(detail.Code), detail.Type)
 	if message == "" {
 		return nil, false
+	}
+	if raw := detail.Metadata.Raw; raw != "" { // OpenRouter's own message says only that its provider failed
+		message += ": " + string(raw)
 	}
 	code := cmp.Or(string(detail.Code), detail.Type)
 	if status, err := strconv.Atoi(code); err == nil {
@@ -132,13 +140,16 @@ func (e *apiError) tooLarge() error {
 			Reason: "the request is larger than the plan allows",
 			Limit:  e.findNumber(`Limit (\d+)`), Requested: e.findNumber(`Requested (\d+)`), Output: e.says("(otpm)"),
 		}
-	case e.code == "context_length_exceeded" || e.code == "exceed_context_size_error" || e.says("maximum context length"):
+	case e.code == "context_length_exceeded" || e.code == "exceed_context_size_error" ||
+		e.says("maximum context length", "context length of only", "greater than the context length", "exceeds the maximum number of tokens"):
 		return &agent.TooLargeError{
 			Reason: "the request is larger than the model's context",
-			Limit:  cmp.Or(e.contextSize, e.findNumber(`context length is (\d+)`)),
+			Limit:  cmp.Or(e.contextSize, e.findNumber(`(?:context length is|context length of only|n_ctx:|tokens allowed) \(?(\d+)`), e.findNumber(`(\d+) maximum context length`)),
 		}
 	case e.says("max_completion_tokens` must be less than"):
 		return &agent.TooLargeError{Reason: "the reply's cap is above the model's", Limit: e.findNumber("equal to `?(\\d+)"), Output: true}
+	case e.says("valid range of max_tokens"):
+		return &agent.TooLargeError{Reason: "the reply's cap is above the model's", Limit: e.findNumber(`(\d+)\]`), Output: true}
 	default:
 		return nil
 	}
@@ -153,19 +164,23 @@ func (e *apiError) retryAfter() time.Duration {
 	if when, err := http.ParseTime(value); err == nil {
 		return max(time.Until(when), 0)
 	}
-	wait, _ := time.ParseDuration(e.find(`try again in ([\d.hms]*[hms])`)) // 0 stands for none
+	wait, _ := time.ParseDuration(e.find(`(?:try again|retry) in ([\d.hms]*[hms])`)) // 0 stands for none
 	return wait
 }
 
 // transient reports whether the same request may well succeed in a moment.
-func (e *apiError) transient() bool {
+func (e *apiError) transient(fromGroq bool) bool {
 	const capacityExceeded = 498
 	if advice := e.header.Get("X-Should-Retry"); advice != "" {
 		return advice == "true"
 	}
 	switch e.status {
-	case 0, http.StatusRequestTimeout, http.StatusConflict, http.StatusUnprocessableEntity, capacityExceeded:
+	case 0, http.StatusRequestTimeout, http.StatusConflict, capacityExceeded:
 		return true
+	case http.StatusUnprocessableEntity: // Groq's may be the model's slip; Mistral's is a fault in the request
+		return fromGroq
+	case http.StatusInternalServerError:
+		return !e.blamesTemplate()
 	default:
 		return e.status >= http.StatusInternalServerError && e.status != http.StatusNotImplemented
 	}

@@ -17,19 +17,29 @@ type chunk struct {
 		Message      *fragment `json:"message"` // from a server that does not stream
 		FinishReason string    `json:"finish_reason"`
 	} `json:"choices"`
-	Usage       *agent.Usage `json:"usage"`
-	Fingerprint string       `json:"system_fingerprint"`
+	Usage       *usage `json:"usage"`
+	Fingerprint string `json:"system_fingerprint"`
 	Groq        *struct {
-		ID    string       `json:"id"`
-		Usage *agent.Usage `json:"usage"`
+		ID    string `json:"id"`
+		Usage *usage `json:"usage"`
 	} `json:"x_groq"`
 }
 
+type usage struct {
+	PromptTokens     int `json:"prompt_tokens"`
+	CompletionTokens int `json:"completion_tokens"`
+	DeepSeekCached   int `json:"prompt_cache_hit_tokens"`
+	Details          struct {
+		CachedTokens int `json:"cached_tokens"`
+	} `json:"prompt_tokens_details"`
+}
+
 type fragment struct {
-	Content          string         `json:"content"`
-	Reasoning        string         `json:"reasoning"`
-	ReasoningContent string         `json:"reasoning_content"`
-	ToolCalls        []callFragment `json:"tool_calls"`
+	Content          string            `json:"content"`
+	Reasoning        string            `json:"reasoning"`
+	ReasoningContent string            `json:"reasoning_content"`
+	ReasoningDetails []json.RawMessage `json:"reasoning_details"`
+	ToolCalls        []callFragment    `json:"tool_calls"`
 }
 
 type callFragment struct {
@@ -56,6 +66,9 @@ func (t *textOrJSON) UnmarshalJSON(data []byte) error {
 type assembly struct {
 	reply              agent.Reply
 	content, reasoning strings.Builder
+	// reasoningField is where the reasoning came, and details is OpenRouter's own form of it.
+	reasoningField string
+	details        []json.RawMessage
 	// open maps a stream's index to the call that it is adding to.
 	open map[int]int
 	// These say which software wrote the chunks, whatever its address.
@@ -73,8 +86,8 @@ func (a *assembly) add(data []byte) (string, error) {
 		a.reply.RequestID, a.fromGroq = cmp.Or(a.reply.RequestID, c.Groq.ID), true
 	}
 	a.fromOllama = a.fromOllama || c.Fingerprint == "fp_ollama"
-	if c.Usage != nil { // it may come twice, and is a total each time
-		a.reply.Usage = *c.Usage
+	if u := c.Usage; u != nil { // it may come twice, and is a total each time
+		a.reply.Usage = agent.Usage{PromptTokens: u.PromptTokens, CompletionTokens: u.CompletionTokens, CachedTokens: cmp.Or(u.Details.CachedTokens, u.DeepSeekCached)}
 	}
 	if len(c.Choices) == 0 {
 		return "", nil
@@ -83,11 +96,37 @@ func (a *assembly) add(data []byte) (string, error) {
 	piece := cmp.Or(choice.Message, &choice.Delta)
 	a.reply.Finish = cmp.Or(choice.FinishReason, a.reply.Finish)
 	a.content.WriteString(piece.Content)
-	a.reasoning.WriteString(cmp.Or(piece.Reasoning, piece.ReasoningContent))
+	a.addReasoning(piece)
 	for _, call := range piece.ToolCalls {
 		a.addCall(call)
 	}
 	return piece.Content, nil
+}
+
+func (a *assembly) addReasoning(piece *fragment) {
+	a.reasoning.WriteString(cmp.Or(piece.Reasoning, piece.ReasoningContent))
+	a.details = append(a.details, piece.ReasoningDetails...)
+	switch {
+	case len(a.details) > 0:
+		a.reasoningField = fieldReasoningDetails
+	case piece.Reasoning != "":
+		a.reasoningField = fieldReasoning
+	case piece.ReasoningContent != "":
+		a.reasoningField = fieldReasoningContent
+	}
+}
+
+// thought returns what the server wants back with the reply's calls.
+func (a *assembly) thought(model string, q quirks) agent.Thought {
+	wanted, needed := q.wantsBack(a.reasoningField, model)
+	if !wanted {
+		return agent.Thought{Model: model}
+	}
+	thought := agent.Thought{Model: model, Field: a.reasoningField, Text: a.reasoning.String(), Needed: needed}
+	if len(a.details) > 0 {
+		thought.Details = joinDetails(a.details)
+	}
+	return thought
 }
 
 func (a *assembly) addCall(f callFragment) {
@@ -115,11 +154,14 @@ func (a *assembly) begun() bool {
 	return a.content.Len()+a.reasoning.Len()+len(a.reply.Calls) > 0
 }
 
-func (a *assembly) finish() (agent.Reply, error) {
+func (a *assembly) finish(model string, q quirks) (agent.Reply, error) {
 	if a.reply.Finish == "" || a.reply.Finish == "error" {
 		return agent.Reply{}, io.ErrUnexpectedEOF
 	}
 	a.reply.Content, a.reply.Reasoning = a.content.String(), a.reasoning.String()
+	if len(a.reply.Calls) > 0 {
+		a.reply.Thought = a.thought(model, q)
+	}
 	seen := map[string]bool{"": true}
 	for i, call := range a.reply.Calls {
 		if seen[call.ID] {

@@ -5,45 +5,53 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strings"
+	"slices"
 	"time"
-
-	openai "github.com/sashabaranov/go-openai"
 
 	"docagent/agent"
 )
 
 var errStalled = errors.New("it went silent")
 
+// errAdapted asks for another attempt at once, since the request has been changed to suit the server.
+var errAdapted = errors.New("the request was adapted")
+
 // Complete streams one reply.
 func (c *Client) Complete(ctx context.Context, request agent.Request, emit func(agent.Event)) (agent.Reply, error) {
+	var tried []quirks
 	reply, err := c.retry(ctx, request, emit, true, func(ctx context.Context, e *exchange) (agent.Reply, error) {
-		sentOldCap := c.oldCap.Load()
-		reply, err := c.stream(ctx, e, request, emit)
-		if sentOldCap && refusesOldCap(err) {
-			c.oldCap.Store(false)
-			return c.stream(ctx, e, request, emit)
+		if tried == nil { // others may have learned something while this request waited
+			tried = append(tried, c.quirks())
 		}
-		return reply, err
+		q := tried[len(tried)-1]
+		reply, err := c.stream(ctx, e, request, q, emit)
+		adapted := q.adapt(err, c.config)
+		if slices.Contains(tried, adapted) {
+			return reply, err
+		}
+		tried = append(tried, adapted)
+		emit(agent.Event{Kind: agent.EventCorrection, Text: fmt.Sprintf("adapting the request to %s: %v", c.server(), err)})
+		return reply, errAdapted
 	})
-	if err != nil {
-		return agent.Reply{}, err
+	if err == nil && len(tried) > 1 { // only what has worked is remembered
+		c.ledger.update(func(r *record, now time.Time) { r.Quirks = fact[quirks]{tried[len(tried)-1], now.Add(lessonLife)} })
 	}
 	if reply.TokenLimit > 0 { // only a hosted service has rate limits
 		c.prompts.refusesLong.Store(true)
 	}
-	if err := c.prompts.check(request, reply.Usage.PromptTokens); err != nil {
+	if err == nil {
+		err = c.prompts.check(request, reply.Usage.PromptTokens)
+	}
+	if tooLarge, ok := errors.AsType[*agent.TooLargeError](err); ok && tooLarge.Limit > 0 && !tooLarge.Output {
+		c.ledger.update(func(r *record, now time.Time) { r.Ceiling = fact[int]{tooLarge.Limit, now.Add(ceilingLife)} })
+	}
+	if err != nil {
 		return reply, err
 	}
 	return normalize(request, reply)
 }
 
-func refusesOldCap(err error) bool {
-	failure, answered := errors.AsType[*apiError](err)
-	return answered && strings.Contains(failure.message, "'max_tokens'") || errors.Is(err, openai.ErrReasoningModelMaxTokensDeprecated)
-}
-
-func (c *Client) stream(ctx context.Context, e *exchange, request agent.Request, emit func(agent.Event)) (agent.Reply, error) {
+func (c *Client) stream(ctx context.Context, e *exchange, request agent.Request, q quirks, emit func(agent.Event)) (agent.Reply, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	watchdog := time.AfterFunc(c.limits.firstChunk, func() { cancel(errStalled) })
@@ -55,7 +63,9 @@ func (c *Client) stream(ctx context.Context, e *exchange, request agent.Request,
 		return agent.Reply{}, err
 	}
 
-	stream, err := c.api.CreateChatCompletionStream(ctx, c.chatRequest(request, e))
+	chat, insertions := c.chatRequest(request, q)
+	e.insertions = insertions
+	stream, err := c.api.CreateChatCompletionStream(ctx, chat)
 	if err != nil {
 		return failed(err)
 	}
@@ -66,7 +76,7 @@ func (c *Client) stream(ctx context.Context, e *exchange, request agent.Request,
 		if errors.Is(err, io.EOF) {
 			c.prompts.refusesLong.CompareAndSwap(false, reply.fromGroq)
 			c.prompts.ollama.Store(reply.fromOllama)
-			return reply.finish()
+			return reply.finish(c.config.Model, q)
 		} else if err != nil {
 			return failed(err)
 		}
@@ -81,43 +91,4 @@ func (c *Client) stream(ctx context.Context, e *exchange, request agent.Request,
 			watchdog.Reset(c.limits.nextChunk)
 		}
 	}
-}
-
-// chatRequest builds each message afresh, since Groq refuses any field that it does not know.
-func (c *Client) chatRequest(request agent.Request, e *exchange) openai.ChatCompletionRequest {
-	chat := openai.ChatCompletionRequest{
-		Model:               c.config.Model,
-		MaxCompletionTokens: request.MaxTokens,
-		ReasoningEffort:     c.config.ReasoningEffort,
-	}
-	if c.oldCap.Load() {
-		chat.MaxTokens = request.MaxTokens //nolint:staticcheck // deprecated, but see oldCap
-	}
-	if !c.groq { // which reports usage unasked
-		chat.StreamOptions = &openai.StreamOptions{IncludeUsage: true}
-	}
-	if temperature := c.config.Temperature; temperature != nil {
-		chat.Temperature = max(*temperature, 1e-8) // go-openai leaves 0 out
-	}
-	e.calls = nil
-	for _, message := range request.Messages {
-		sent := openai.ChatCompletionMessage{Role: message.Role, Content: message.Content, ToolCallID: message.CallID}
-		for _, call := range message.Calls {
-			sent.ToolCalls = append(sent.ToolCalls, openai.ToolCall{
-				ID: call.ID, Type: openai.ToolTypeFunction,
-				Function: openai.FunctionCall{Name: call.Name, Arguments: call.Arguments},
-			})
-			if call.Extra != nil {
-				e.calls = append(e.calls, call)
-			}
-		}
-		chat.Messages = append(chat.Messages, sent)
-	}
-	for _, tool := range request.Tools {
-		chat.Tools = append(chat.Tools, openai.Tool{
-			Type:     openai.ToolTypeFunction,
-			Function: &openai.FunctionDefinition{Name: tool.Name, Description: tool.Description, Parameters: tool.Schema},
-		})
-	}
-	return chat
 }

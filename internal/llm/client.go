@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"net/url"
 	"strings"
-	"sync/atomic"
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -16,6 +15,9 @@ const (
 	GroqURL      = "https://api.groq.com/openai/v1"
 	DefaultModel = "openai/gpt-oss-120b"
 )
+
+// smallerModel is the one to suggest when the default's daily limit is spent.
+const smallerModel = "openai/gpt-oss-20b"
 
 // IsGroq reports whether baseURL is Groq's, the only place that GROQ_API_KEY goes.
 func IsGroq(baseURL string) bool {
@@ -33,18 +35,20 @@ type Config struct {
 	// Temperature is nil for the server's default.
 	Temperature     *float32
 	ReasoningEffort string
+	// CacheDir is where processes share what they know of the server. If it is empty, nothing is shared.
+	CacheDir string
 }
 
-// A Client is an [agent.Model]. Its callers share one view of the rate limit.
+// A Client is an [agent.Model] for one model. Its callers share one view of the rate limit.
 type Client struct {
-	config  Config
-	groq    bool
-	api     *openai.Client
-	pace    *pacer
-	limits  patience
-	prompts promptWatch
-	// oldCap says to send max_tokens too, the only cap that Ollama reads.
-	oldCap atomic.Bool
+	config    Config
+	groq      bool
+	api       *openai.Client
+	transport transport
+	ledger    *ledger
+	pace      *pacer
+	limits    patience
+	prompts   promptWatch
 }
 
 // patience is how long the client waits for things.
@@ -52,20 +56,22 @@ type patience struct {
 	firstChunk, nextChunk time.Duration
 	// backoff is the first pause after a failure. Each further one is twice as long.
 	backoff time.Duration
+	// dailyWait is the longest wait for a daily limit to refill.
+	dailyWait time.Duration
 }
 
 // New returns a client. It connects at the first request.
 func New(config Config) *Client {
-	c := &Client{config: config, groq: IsGroq(config.BaseURL), pace: newPacer()}
+	c := &Client{config: config, groq: IsGroq(config.BaseURL), transport: newTransport(), ledger: newLedger(config)}
+	c.pace = newPacer(c.ledger)
 	// A model on a CPU sends nothing while it reads the prompt, or while it writes a tool call.
-	c.limits = patience{firstChunk: 10 * time.Minute, nextChunk: 2 * time.Minute, backoff: 500 * time.Millisecond}
+	c.limits = patience{firstChunk: 10 * time.Minute, nextChunk: 2 * time.Minute, backoff: 500 * time.Millisecond, dailyWait: maxRateWait}
 	if c.groq {
 		c.limits.firstChunk, c.limits.nextChunk = time.Minute, 30*time.Second
 	}
-	c.oldCap.Store(!strings.HasPrefix(config.BaseURL, "https:")) // hosted APIs refuse two caps
 
 	api := openai.DefaultConfig(config.APIKey)
-	api.BaseURL, api.HTTPClient = strings.TrimRight(config.BaseURL, "/"), newTransport()
+	api.BaseURL, api.HTTPClient = strings.TrimRight(config.BaseURL, "/"), c.transport
 	c.api = openai.NewClientWithConfig(api)
 	return c
 }

@@ -56,7 +56,7 @@ func TestRequestFollowsGroqsRules(t *testing.T) {
 	if sent.Temperature == nil || sent.MaxTokens != 50 || sent.MaxCompletionTokens != 50 || reply.Usage.PromptTokens != sent.PromptTokens() {
 		t.Errorf("sent %s", sent.Body)
 	}
-	if groq := New(Config{BaseURL: GroqURL}).chatRequest(hello, &exchange{}); groq.MaxTokens != 0 || groq.StreamOptions != nil { //nolint:staticcheck // it must stay unset
+	if groq, _ := New(Config{}).chatRequest(hello, expectedQuirks(GroqURL, "")); groq.MaxTokens != 0 || groq.StreamOptions != nil { //nolint:staticcheck // it must stay unset
 		t.Errorf("Groq would be sent %+v", groq)
 	}
 }
@@ -177,8 +177,8 @@ func TestFinalErrorsNameTheFix(t *testing.T) {
 		{llmtest.Reply{Status: 307, Header: map[string]string{"Location": "/elsewhere"}}, agent.Unavailable, true, "no such API"},
 		{llmtest.Reply{Body: "<html>a site</html>"}, agent.Unavailable, false, "not a chat completion"},
 		{llmtest.Reply{Status: 400, Body: `[{"error":{"code":400,"message":"bad\nschema"}}]`}, agent.Unavailable, false, "bad schema"},
-		{llmtest.Reply{Status: 402, Body: `{"error":"no credit"}`}, agent.Unavailable, false, "no credit"},
-		{limited("30", "on tokens per day (TPD): Limit 200000"), agent.RateLimited, true, "daily limit"},
+		{llmtest.Reply{Status: 402, Body: `{"error":"no credit"}`}, agent.Unavailable, true, "no credit"},
+		{limited("900", "on tokens per day (TPD): Limit 200000"), agent.RateLimited, true, "daily limit"},
 		{limited("91", "on tokens per minute (TPM)"), agent.RateLimited, false, "try again in 1m31s"},
 	} {
 		server := llmtest.Start(t, test.reply)

@@ -30,7 +30,7 @@ type Remote struct {
 
 // Hosted is an [agent.Model] whose server runs the tool loop, through the Responses API.
 type Hosted struct {
-	*Client
+	*Chain
 	Remotes []Remote
 }
 
@@ -40,10 +40,16 @@ func (h Hosted) Complete(ctx context.Context, request agent.Request, emit func(a
 	for _, tool := range request.Tools {
 		repeatable = repeatable && tool.ReadOnly
 	}
-	reply, err := h.retry(ctx, request, emit, repeatable, func(ctx context.Context, _ *exchange) (agent.Reply, error) {
+	return h.try(request, emit, repeatable, func(c *Client) (agent.Reply, error) {
+		return c.completeHosted(ctx, request, h.Remotes, repeatable, emit)
+	})
+}
+
+func (c *Client) completeHosted(ctx context.Context, request agent.Request, remotes []Remote, repeatable bool, emit func(agent.Event)) (agent.Reply, error) {
+	reply, err := c.retry(ctx, request, emit, repeatable, func(ctx context.Context, _ *exchange) (agent.Reply, error) {
 		ctx, cancel := context.WithTimeoutCause(ctx, hostedTimeout, errStalled)
 		defer cancel()
-		response, err := h.api.CreateResponse(ctx, h.responseRequest(request))
+		response, err := c.api.CreateResponse(ctx, c.responseRequest(request, remotes))
 		if err != nil {
 			return agent.Reply{}, cmp.Or(context.Cause(ctx), err)
 		}
@@ -66,10 +72,10 @@ func (h Hosted) Complete(ctx context.Context, request agent.Request, emit func(a
 	return normalize(request, reply)
 }
 
-func (h Hosted) responseRequest(request agent.Request) openai.CreateResponseRequest {
-	hosted := openai.CreateResponseRequest{Model: h.config.Model, MaxOutputTokens: request.MaxTokens, Temperature: h.config.Temperature}
-	if h.config.ReasoningEffort != "" {
-		hosted.Reasoning = &openai.ResponseReasoning{Effort: h.config.ReasoningEffort}
+func (c *Client) responseRequest(request agent.Request, remotes []Remote) openai.CreateResponseRequest {
+	hosted := openai.CreateResponseRequest{Model: c.config.Model, MaxOutputTokens: request.MaxTokens, Temperature: c.config.Temperature}
+	if c.config.ReasoningEffort != "" {
+		hosted.Reasoning = &openai.ResponseReasoning{Effort: c.config.ReasoningEffort}
 	}
 	var input []openai.ResponseInputMessage
 	for _, message := range request.Messages {
@@ -81,7 +87,7 @@ func (h Hosted) responseRequest(request agent.Request) openai.CreateResponseRequ
 	}
 	hosted.Input = input
 
-	for _, remote := range h.Remotes {
+	for _, remote := range remotes {
 		var allowed []string
 		for _, tool := range request.Tools {
 			if name, ok := remote.Tools[tool.Name]; ok {
@@ -136,6 +142,9 @@ func readResponse(response openai.CreateResponseResponse) (agent.Reply, error) {
 	}
 	if usage := response.Usage; usage != nil {
 		reply.Usage = agent.Usage{PromptTokens: usage.InputTokens, CompletionTokens: usage.OutputTokens}
+		if details := usage.InputTokensDetails; details != nil {
+			reply.Usage.CachedTokens = details.CachedTokens
+		}
 	}
 
 	var items []outputItem

@@ -2,124 +2,149 @@ package llm
 
 import (
 	"context"
+	"math/rand/v2"
 	"net/http"
-	"strconv"
-	"sync"
+	"slices"
 	"time"
 )
 
-// firstLook is how long later requests wait for the first response to reveal the limit.
-const firstLook = 750 * time.Millisecond
+const (
+	// firstLook is how long later requests wait for the first response to reveal the limits.
+	firstLook = 750 * time.Millisecond
+	// claimLife is how long a claim outlives a killed process. A waiting request renews its own.
+	claimLife = 3 * time.Second
+	// usualReply is the room that a request leaves for its reply, unless the server wants the whole cap.
+	usualReply = 256
+)
 
-// A pacer holds requests back until the rate limit has room for them. It
-// models the limit as a bucket that refills evenly, and each response's
-// headers set it right.
+// A claim is one request's place in the queue for the rate limit.
+type claim struct {
+	ID     uint64 `json:"id"`
+	Tokens int    `json:"tokens"`
+	// Sent is zero while the request waits.
+	Sent  time.Time `json:"sent,omitzero"`
+	Until time.Time `json:"until"`
+}
+
+// A demand is the size of a request, in tokens.
+type demand struct{ prompt, replyCap int }
+
+// A pacer holds requests back until the rate limit has room for them, first
+// come first served among all the processes that share its ledger.
 type pacer struct {
-	// turn is held by the request at the head of the queue.
+	ledger *ledger
+	// turn is held by the request at the head of this process's queue.
 	turn chan struct{}
-	// settled wakes that request when there is news.
+	// settled wakes that request when this process has news.
 	settled chan struct{}
-
-	mu sync.Mutex
-	// limit is 0 for a server that has named none.
-	limit, perSecond float64
-	remaining        float64 // as of at
-	at               time.Time
-	// unsettled is the tokens of requests that the last headers did not yet count.
-	unsettled float64
-	// notBefore follows a 429, and lookUntil the first request.
-	notBefore, lookUntil time.Time
-	looked               bool
 }
 
-func newPacer() *pacer {
-	return &pacer{turn: make(chan struct{}, 1), settled: make(chan struct{}, 1)}
+func newPacer(ledger *ledger) *pacer {
+	return &pacer{ledger: ledger, turn: make(chan struct{}, 1), settled: make(chan struct{}, 1)}
 }
 
-// A ticket is one admitted request's claim on the bucket.
+// A ticket stands for a claim until it is settled.
 type ticket struct {
-	pacer  *pacer
-	tokens float64
+	pacer   *pacer
+	id      uint64
+	sent    time.Time
+	settled bool
 }
 
-// admit waits until so many tokens may be spent. It announces any wait that a person would notice.
-func (p *pacer) admit(ctx context.Context, tokens int, announce func(time.Duration)) (*ticket, error) {
+// admit waits until a request may be sent. It announces any wait that a person would notice.
+func (p *pacer) admit(ctx context.Context, d demand, announce func(time.Duration)) (*ticket, error) {
 	select {
 	case p.turn <- struct{}{}:
 		defer func() { <-p.turn }()
 	case <-ctx.Done():
 		return nil, context.Cause(ctx)
 	}
+	t := &ticket{pacer: p, id: rand.Uint64()}
 	for announced := false; ; {
-		wait := p.claim(float64(tokens), time.Now())
-		if wait <= 0 {
-			return &ticket{p, float64(tokens)}, nil
+		var least, most time.Duration
+		p.ledger.update(func(r *record, now time.Time) {
+			least, most = r.claim(t.id, d, now)
+			t.sent = now
+		})
+		if most <= 0 {
+			return t, nil
 		}
-		if wait > firstLook && !announced {
+		if most > firstLook && !announced {
 			announced = true
-			announce(wait)
+			announce(most)
 		}
 		select {
-		case <-time.After(wait):
+		case <-time.After(min(max(least, most/8, time.Millisecond), claimLife/3)): // other processes cannot wake us
 		case <-p.settled:
 		case <-ctx.Done():
+			t.settle(nil)
 			return nil, context.Cause(ctx)
 		}
 	}
 }
 
-// claim takes the tokens, or says how long until it can.
-func (p *pacer) claim(tokens float64, now time.Time) time.Duration {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	wait := max(p.notBefore.Sub(now), p.lookUntil.Sub(now))
-	if p.limit > 0 {
-		available := min(p.limit, p.remaining+now.Sub(p.at).Seconds()*p.perSecond) - p.unsettled
-		missing := min(tokens, p.limit) - available
-		wait = max(wait, min(time.Duration(missing/p.perSecond*float64(time.Second)), time.Minute))
+// claim queues a request, and marks it as sent if it may go now. Otherwise it returns
+// the wait: the least if the claims before it come to nothing, the most if they are spent in full.
+func (r *record) claim(id uint64, d demand, now time.Time) (least, most time.Duration) {
+	// A tenth more than the estimate: one token short is a 429, and a surplus is not lost.
+	mine := claim{ID: id, Tokens: d.prompt*11/10 + min(d.replyCap, usualReply), Until: now.Add(claimLife)}
+	if r.CountsCap.Value {
+		mine.Tokens = d.prompt*11/10 + d.replyCap
 	}
-	if wait > 0 {
-		return wait
+	place := slices.IndexFunc(r.Claims, func(c claim) bool { return c.ID == id })
+	if place < 0 {
+		place, r.Claims = len(r.Claims), append(r.Claims, mine)
 	}
-	p.unsettled += tokens
-	if !p.looked {
-		p.looked, p.lookUntil = true, now.Add(firstLook)
-	}
-	return 0
-}
 
-// hold keeps every request back for a while.
-func (p *pacer) hold(wait time.Duration) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if until := time.Now().Add(wait); until.After(p.notBefore) {
-		p.notBefore = until
-	}
-}
-
-// settle replaces the ticket's guess with what the response's headers say, if anything.
-func (t *ticket) settle(header http.Header) {
-	p := t.pacer
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.unsettled -= t.tokens
-	t.tokens, p.lookUntil = 0, time.Time{}
-
-	const remainingHeader = "X-Ratelimit-Remaining-Tokens"
-	if limit := float64(headerInt(header, "X-Ratelimit-Limit-Tokens")); limit > 0 && header.Get(remainingHeader) != "" {
-		p.limit, p.remaining, p.at = limit, float64(headerInt(header, remainingHeader)), time.Now()
-		p.perSecond = limit / time.Minute.Seconds()
-		if full, err := time.ParseDuration(header.Get("X-Ratelimit-Reset-Tokens")); err == nil && full > 0 && p.remaining < limit {
-			p.perSecond = max(p.perSecond, (limit-p.remaining)/full.Seconds())
+	var tokens, requests float64
+	for i, other := range r.Claims {
+		if i < place || i > place && !other.Sent.IsZero() {
+			tokens, requests = tokens+float64(other.Tokens), requests+1
 		}
 	}
-	select {
-	case p.settled <- struct{}{}:
-	default:
+	least = max(r.NotBefore.Sub(now), r.Tokens.wait(float64(mine.Tokens), 0, now))
+	most = max(least, r.Tokens.wait(float64(mine.Tokens), tokens, now))
+	// A longer wait is for the daily limit. The server's refusal then says what to do.
+	if wait := r.Requests.wait(1, requests, now); wait <= briefWait {
+		most = max(most, wait)
 	}
+	if first := r.Claims[0]; !r.Heard && !first.Sent.IsZero() {
+		most = max(most, first.Sent.Add(firstLook).Sub(now))
+	}
+	if most <= 0 {
+		mine.Sent = now
+	}
+	r.Claims[place] = mine
+	return least, most
 }
 
-func headerInt(header http.Header, name string) int {
-	n, _ := strconv.Atoi(header.Get(name)) // 0 stands for none
-	return n
+// hold keeps every request back after a 429. requested is the refused request's
+// size as the server gave it, or 0.
+func (p *pacer) hold(wait time.Duration, d demand, requested int) {
+	p.ledger.update(func(r *record, now time.Time) {
+		if until := now.Add(wait); until.After(r.NotBefore) {
+			r.NotBefore = until
+		}
+		if requested == 0 || requested > d.prompt*3/4+d.replyCap {
+			r.CountsCap = fact[bool]{true, now.Add(lessonLife)}
+		}
+	})
+}
+
+// settle replaces the ticket's claim with what the response's headers say. They are nil if none came.
+func (t *ticket) settle(header http.Header) {
+	if t.settled {
+		return
+	}
+	t.settled = true
+	t.pacer.ledger.update(func(r *record, now time.Time) {
+		r.Claims = slices.DeleteFunc(r.Claims, func(c claim) bool { return c.ID == t.id })
+		r.Heard = r.Heard || header != nil
+		r.Tokens.hear(header, "Tokens", time.Minute, t.sent, now)
+		r.Requests.hear(header, "Requests", 24*time.Hour, t.sent, now)
+	})
+	select {
+	case t.pacer.settled <- struct{}{}:
+	default:
+	}
 }

@@ -3,16 +3,10 @@ package llm
 import (
 	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
-	"io"
-	"net"
 	"net/http"
-	"net/url"
 	"time"
-
-	openai "github.com/sashabaranov/go-openai"
 
 	"docagent/agent"
 	"docagent/internal/remedy"
@@ -23,6 +17,10 @@ const (
 	// maxRateWaits leaves room for a dozen processes that share one free plan.
 	maxRateWaits = 12
 	maxRateWait  = 90 * time.Second
+	// briefWait is as long as a daily limit is waited for when there is another model to ask.
+	briefWait = 10 * time.Second
+	// downRest is how long a model that keeps failing is passed over for another.
+	downRest = time.Minute
 )
 
 // A LastingError will meet every later request too: a bad key, a retired
@@ -43,9 +41,9 @@ func (c *Client) retry(ctx context.Context, request agent.Request, emit func(age
 	if !repeatable {
 		tried = attempts{maxRetries, maxRateWaits}
 	}
+	size := demand{request.Tokens(), request.MaxTokens}
 	for {
-		// A tenth more than the estimate: one token short is a 429, and a surplus is not lost.
-		ticket, err := c.pace.admit(ctx, request.Tokens()*11/10+request.MaxTokens, func(wait time.Duration) {
+		ticket, err := c.pace.admit(ctx, size, func(wait time.Duration) {
 			emit(waiting("pacing to stay within the rate limit", wait))
 		})
 		if err != nil {
@@ -55,13 +53,16 @@ func (c *Client) retry(ctx context.Context, request agent.Request, emit func(age
 		reply, err := send(e.attach(ctx), e)
 		ticket.settle(nil)
 		if err == nil {
-			reply.TokenLimit = headerInt(e.header, "X-Ratelimit-Limit-Tokens")
+			reply.Model, reply.TokenLimit = c.config.Model, headerInt(e.header, "X-Ratelimit-Limit-Tokens")
 			return reply, nil
 		}
 		if ctx.Err() != nil {
 			return agent.Reply{}, context.Cause(ctx)
 		}
-		reason, wait, err := c.judge(err, &tried)
+		if errors.Is(err, errAdapted) {
+			continue
+		}
+		reason, wait, err := c.judge(err, size, &tried)
 		if err != nil {
 			return agent.Reply{}, err
 		}
@@ -73,7 +74,7 @@ func (c *Client) retry(ctx context.Context, request agent.Request, emit func(age
 }
 
 // judge says why and how long to wait before another attempt, or else what to tell the user.
-func (c *Client) judge(err error, tried *attempts) (reason string, wait time.Duration, final error) {
+func (c *Client) judge(err error, size demand, tried *attempts) (reason string, wait time.Duration, final error) {
 	wait = c.limits.backoff << tried.failures
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
 		final = fmt.Errorf("%s sent a reply of more than %d MB", c.server(), maxReplyBytes>>20)
@@ -84,15 +85,18 @@ func (c *Client) judge(err error, tried *attempts) (reason string, wait time.Dur
 		if final := cmp.Or(failure.slip(), failure.tooLarge()); final != nil {
 			return "", 0, final
 		}
+		if failure.code == "insufficient_quota" { // it comes as a 429, but no wait brings credit
+			return "", 0, agent.Fail(agent.RateLimited, c.noCredit(failure))
+		}
 		if failure.status == http.StatusTooManyRequests {
-			wait, final = c.rateLimited(failure, tried)
+			wait, final = c.rateLimited(failure, size, tried)
 			return "rate limited", wait, final
 		}
 		if final := c.refusal(failure); final != nil {
 			return "", 0, agent.Fail(agent.Unavailable, final)
 		}
 		wait = min(max(wait, failure.retryAfter()), maxRateWait)
-	} else if final := c.unreachable(err); final != nil {
+	} else if final := cmp.Or(c.unreachable(err), c.unsendable(err)); final != nil {
 		return "", 0, agent.Fail(agent.Unavailable, final)
 	}
 
@@ -101,82 +105,37 @@ func (c *Client) judge(err error, tried *attempts) (reason string, wait time.Dur
 		tried.failures += maxRetries - 1 // each try has taken minutes
 	}
 	if tried.failures > maxRetries {
-		return "", 0, agent.Fail(agent.Unavailable, fmt.Errorf("%s; try again later", reason))
+		return "", 0, agent.Fail(agent.Unavailable, outage{
+			fmt.Errorf("%s; try again later", reason), fmt.Sprintf("%s is down: %v", c.config.Model, cause(err)), downRest,
+		})
 	}
 	return reason, wait, nil
 }
 
-func (c *Client) rateLimited(e *apiError, tried *attempts) (time.Duration, error) {
-	wait, when := e.retryAfter(), "later"
+func (c *Client) rateLimited(e *apiError, size demand, tried *attempts) (time.Duration, error) {
+	told := e.retryAfter()
+	wait, when := told, "later"
 	if wait > 0 {
 		when = "in " + max(wait.Round(time.Second), time.Second).String()
 	} else {
 		wait = 2 * c.limits.backoff << min(tried.rateWaits, 4)
 	}
+	daily := e.says("per day", "per-day", "(tpd)", "(rpd)")
 	switch tried.rateWaits++; {
-	case e.says("per day", "(tpd)", "(rpd)") || e.code == "insufficient_quota":
-		return 0, agent.Fail(agent.RateLimited, LastingError{remedy.Suggest(fmt.Errorf("the daily limit for %s is used up", c.config.Model), remedy.WaitOrChangeModel, when)})
+	case daily && (told == 0 || told > c.limits.dailyWait || tried.rateWaits > maxRateWaits):
+		reason, other := fmt.Sprintf("the daily limit for %s is used up", c.config.Model), "OTHER"
+		if c.config.Model == DefaultModel {
+			other = smallerModel
+		}
+		spent := remedy.Suggest(errors.New(reason), remedy.WaitOrChangeModel, when, c.config.Model+","+other)
+		return 0, agent.Fail(agent.RateLimited, LastingError{outage{spent, reason, max(told, downRest)}})
 	case wait > maxRateWait || tried.rateWaits > maxRateWaits:
-		return 0, agent.Fail(agent.RateLimited, fmt.Errorf("rate limited by %s; try again %s", c.server(), when))
+		limited := fmt.Errorf("rate limited by %s; try again %s", c.server(), when)
+		return 0, agent.Fail(agent.RateLimited, outage{limited, c.config.Model + " is rate limited", max(told, downRest)})
 	default:
-		c.pace.hold(wait)
+		c.pace.hold(wait, size, e.findNumber(`Requested (\d+)`))
 		return wait, nil
 	}
-}
-
-// refusal words an error that another attempt would only repeat, or returns nil.
-func (c *Client) refusal(e *apiError) error {
-	switch {
-	case e.status == http.StatusFailedDependency:
-		return remedy.Suggest(fmt.Errorf("%s could not use the MCP server: %s", c.server(), e.message), remedy.CheckRemote)
-	case e.status == http.StatusUnauthorized && c.config.APIKey == "":
-		return LastingError{fmt.Errorf("%s wants a key; set %s", c.server(), c.config.KeyName)}
-	case e.status == http.StatusUnauthorized || e.code == "invalid_api_key":
-		return LastingError{fmt.Errorf("%s refused the key; put a valid one in %s", c.server(), c.config.KeyName)}
-	case e.code == "model_not_found" || e.code == "model_decommissioned" || e.status == http.StatusNotFound && e.says("model"):
-		unknown := LastingError{fmt.Errorf("the model %s is retired or unknown to %s", c.config.Model, c.server())}
-		if c.config.Model != DefaultModel && (c.groq || e.code == "model_not_found" || e.code == "model_decommissioned") {
-			return remedy.Suggest(unknown, remedy.UseModel, DefaultModel)
-		}
-		return remedy.Suggest(unknown, remedy.NameKnownModel)
-	case e.status == http.StatusNotFound || e.status == http.StatusMethodNotAllowed || e.status/100 == 3:
-		return LastingError{remedy.Suggest(fmt.Errorf("%s has no such API (HTTP %d)", c.server(), e.status), remedy.CheckBaseURL)}
-	case !e.transient():
-		return fmt.Errorf("%s refused the request: %w", c.server(), e)
-	default:
-		return nil
-	}
-}
-
-// unreachable words an error that says a setting is wrong, or returns nil.
-func (c *Client) unreachable(err error) error {
-	network, _ := errors.AsType[*net.OpError](err)
-	_, badCertificate := errors.AsType[*tls.CertificateVerificationError](err)
-	switch {
-	case network != nil && network.Op == "dial", badCertificate, errors.Is(err, http.ErrSchemeMismatch):
-		step := remedy.CheckServer
-		if c.groq {
-			step = remedy.CheckNetwork
-		}
-		return remedy.Suggest(fmt.Errorf("cannot reach %s: %w", c.server(), cause(err)), step)
-	case errors.Is(err, openai.ErrReasoningModelLimitationsOther):
-		return LastingError{remedy.Suggest(fmt.Errorf("the model %s takes no temperature", c.config.Model), remedy.LeaveOutTemperature)}
-	case errors.Is(err, errNotAStream):
-		return remedy.Suggest(fmt.Errorf("%s failed: %w", c.server(), err), remedy.CheckBaseURL)
-	default:
-		return nil
-	}
-}
-
-// cause drops the address that net/http puts before an error; it may hold a password.
-func cause(err error) error {
-	if wrapper, ok := errors.AsType[*url.Error](err); ok {
-		err = wrapper.Err
-	}
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("its reply ended early")
-	}
-	return err
 }
 
 func waiting(reason string, wait time.Duration) agent.Event {

@@ -4,10 +4,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
-
-	"docagent/agent"
 )
 
 const maxErrorBytes = 1 << 20
@@ -15,8 +14,8 @@ const maxErrorBytes = 1 << 20
 // An exchange is one HTTP request's state, which go-openai has no place for.
 // It travels to the transport in the request's context.
 type exchange struct {
-	// calls are those whose Extra must be put back into the request.
-	calls []agent.ToolCall
+	// insertions are the request's fields that go-openai's types lack.
+	insertions []insertion
 	// onHeader is called once the response has begun.
 	onHeader func(http.Header)
 	header   http.Header
@@ -44,7 +43,7 @@ func newTransport() transport {
 
 func (t transport) Do(request *http.Request) (*http.Response, error) {
 	e := request.Context().Value(exchangeKey{}).(*exchange)
-	if err := restoreExtras(request, e.calls); err != nil {
+	if err := insertFields(request, e.insertions); err != nil {
 		return nil, err
 	}
 	response, err := t.http.Do(request)
@@ -65,21 +64,34 @@ func (t transport) Do(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-// restoreExtras adds a field that go-openai's ToolCall lacks. Gemini refuses
-// a history without it.
-func restoreExtras(request *http.Request, calls []agent.ToolCall) error {
-	if len(calls) == 0 {
+// An insertion is a field for the request's JSON. It goes before the next
+// occurrence of some text, which has bare quotes and so cannot be inside a string.
+type insertion struct {
+	before, name string
+	// value is nil to move past that text and insert nothing.
+	value json.RawMessage
+}
+
+func insertFields(request *http.Request, insertions []insertion) error {
+	if len(insertions) == 0 {
 		return nil
 	}
-	body, err := io.ReadAll(request.Body)
+	rest, err := io.ReadAll(request.Body)
 	if err != nil {
 		return err
 	}
-	for _, call := range calls {
-		id, _ := json.Marshal(call.ID) // a string always encodes
-		start := `{"id":` + string(id)
-		body = bytes.Replace(body, []byte(start), []byte(start+`,"extra_content":`+string(call.Extra)), 1)
+	body := make([]byte, 0, len(rest))
+	for _, field := range insertions {
+		head, tail, found := bytes.Cut(rest, []byte(field.before))
+		if !found {
+			return fmt.Errorf("the request has no place for %s", field.name)
+		}
+		if body, rest = append(body, head...), tail; field.value != nil {
+			body = fmt.Appendf(body, "%q:%s,", field.name, field.value)
+		}
+		body = append(body, field.before...)
 	}
+	body = append(body, rest...)
 	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	request.ContentLength = int64(len(body))
 	request.Body, err = request.GetBody()

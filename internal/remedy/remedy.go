@@ -29,13 +29,14 @@ const (
 
 	// For the model and its server.
 	TryAnotherModel
-	WaitOrChangeModel // when to try again
+	WaitOrChangeModel // when to try again, and a list of models
 	NameKnownModel
 	UseModel // its name
 	CheckBaseURL
 	CheckServer
 	CheckNetwork
 	LeaveOutTemperature
+	LeaveOutEffort
 	SetKey
 
 	// For documents.

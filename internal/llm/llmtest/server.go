@@ -42,6 +42,7 @@ type Request struct {
 
 // A Message has only the fields that Groq accepts.
 type Message struct {
+	Reasoning  string  `json:"reasoning"`
 	Role       string  `json:"role"`
 	Content    *string `json:"content"`
 	ToolCallID string  `json:"tool_call_id"`

@@ -1,0 +1,142 @@
+package llm
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+const (
+	// lockPatience is far longer than a running process holds the lock. A suspended one may hold it for ever.
+	lockPatience = 250 * time.Millisecond
+	// workAloneFor is how long a ledger that could not use its file leaves it be.
+	workAloneFor   = time.Minute
+	maxRecordBytes = 1 << 20
+	keepFilesFor   = 7 * 24 * time.Hour
+)
+
+// A ledger keeps the [record] of one server, key and model in a file that all
+// of the user's processes share. Without the file it serves this process alone.
+type ledger struct {
+	// path is empty if there is no cache folder.
+	path string
+
+	mu         sync.Mutex
+	record     record
+	aloneUntil time.Time
+}
+
+func newLedger(config Config) *ledger {
+	if config.CacheDir == "" {
+		return &ledger{}
+	}
+	name := sha256.Sum256([]byte(strings.TrimRight(config.BaseURL, "/") + "\x00" + config.APIKey + "\x00" + config.Model))
+	return &ledger{path: filepath.Join(config.CacheDir, "limits", hex.EncodeToString(name[:12])+".json")}
+}
+
+// read returns the record as it stands, without its claims. It takes no lock:
+// a record that is being written does not parse, and the last one known serves.
+func (l *ledger) read() record {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	now := time.Now()
+	if l.shared(now) {
+		if file, err := os.Open(l.path); err == nil {
+			l.load(file, now)
+			file.Close()
+		}
+	}
+	l.record.expire(now)
+	current := l.record
+	current.Claims = nil
+	return current
+}
+
+// update applies change to the record, with all other processes kept out.
+func (l *ledger) update(change func(r *record, now time.Time)) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	apply := sync.OnceFunc(func() {
+		now := time.Now()
+		l.record.expire(now)
+		change(&l.record, now)
+	})
+	if l.shared(time.Now()) && l.inFile(apply) != nil {
+		l.aloneUntil = time.Now().Add(workAloneFor)
+	}
+	apply()
+}
+
+func (l *ledger) shared(now time.Time) bool { return l.path != "" && now.After(l.aloneUntil) }
+
+// inFile loads the record, calls apply, and stores the result. It writes in place
+// and does not sync, since nothing is lost with a damaged record but the sharing.
+func (l *ledger) inFile(apply func()) error {
+	file, err := l.open()
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	defer cancel()
+	lock := flock.New(filepath.Join(filepath.Dir(l.path), "lock")) // on Windows a locked file cannot be read
+	if _, err := lock.TryLockContext(ctx, 200*time.Microsecond); err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	before := l.load(file, time.Now())
+	apply()
+	after, err := json.Marshal(l.record)
+	if err != nil || bytes.Equal(before, after) {
+		return err
+	}
+	if _, err := file.WriteAt(after, 0); err != nil || len(after) >= len(before) {
+		return err
+	}
+	return file.Truncate(int64(len(after)))
+}
+
+func (l *ledger) open() (*os.File, error) {
+	file, err := os.OpenFile(l.path, os.O_RDWR, 0)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return file, err
+	}
+	dir := filepath.Dir(l.path)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	removeOldRecords(dir)
+	return os.OpenFile(l.path, os.O_RDWR|os.O_CREATE, 0o600)
+}
+
+// load takes the file's record, unless it is damaged, and returns the file's bytes.
+func (l *ledger) load(file *os.File, now time.Time) []byte {
+	data, _ := io.ReadAll(io.LimitReader(file, maxRecordBytes)) // half a record does not parse
+	var stored record
+	if json.Unmarshal(data, &stored) == nil && stored.plausible(now) {
+		l.record = stored
+	}
+	return data
+}
+
+func removeOldRecords(dir string) {
+	entries, _ := os.ReadDir(dir) // this is only tidying
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && filepath.Ext(entry.Name()) == ".json" && time.Since(info.ModTime()) > keepFilesFor {
+			_ = os.Remove(filepath.Join(dir, entry.Name()))
+		}
+	}
+}

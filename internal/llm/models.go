@@ -1,0 +1,90 @@
+package llm
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"docagent/agent"
+	"docagent/internal/remedy"
+)
+
+const listTimeout = 30 * time.Second
+
+// A ModelInfo is an entry in a server's list of models. Only its ID is always given.
+type ModelInfo struct {
+	ID      string `json:"id"`
+	OwnedBy string `json:"owned_by,omitempty"`
+	// Context is in tokens.
+	Context int `json:"context,omitempty"`
+}
+
+// Models returns the server's models, sorted by name.
+func (c *Client) Models(ctx context.Context) ([]ModelInfo, error) {
+	body, err := c.getModels(ctx)
+	if err != nil {
+		return nil, cmp.Or(context.Cause(ctx), agent.Fail(agent.Unavailable, c.listFailure(err)))
+	}
+	var list struct {
+		Object string `json:"object"`
+		Data   []struct {
+			ID         string `json:"id"`
+			OwnedBy    string `json:"owned_by"`
+			Groq       int    `json:"context_window"`
+			OpenRouter int    `json:"context_length"`
+			Mistral    int    `json:"max_context_length"`
+			VLLM       int    `json:"max_model_len"`
+		} `json:"data"`
+	}
+	// Some servers send the bare array. Ollama with no models sends a list whose data is null.
+	if json.Unmarshal(body, &list.Data) != nil && (json.Unmarshal(body, &list) != nil || list.Data == nil && list.Object != "list") {
+		return nil, agent.Fail(agent.Unavailable, c.noList())
+	}
+	models := make([]ModelInfo, len(list.Data))
+	for i, m := range list.Data {
+		models[i] = ModelInfo{m.ID, m.OwnedBy, cmp.Or(m.Groq, m.OpenRouter, m.Mistral, m.VLLM)}
+	}
+	slices.SortFunc(models, func(a, b ModelInfo) int { return strings.Compare(a.ID, b.ID) })
+	return models, nil
+}
+
+// getModels fetches the list itself, since go-openai's type drops the size of the context.
+func (c *Client) getModels(ctx context.Context) ([]byte, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, listTimeout, errStalled)
+	defer cancel()
+	e := &exchange{onHeader: func(http.Header) {}}
+	request, err := http.NewRequestWithContext(e.attach(ctx), http.MethodGet, strings.TrimRight(c.config.BaseURL, "/")+"/models", nil)
+	if err != nil {
+		return nil, err
+	}
+	if c.config.APIKey != "" {
+		request.Header.Set("Authorization", "Bearer "+c.config.APIKey)
+	}
+	response, err := c.transport.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	return io.ReadAll(response.Body)
+}
+
+func (c *Client) listFailure(err error) error {
+	known := c.unreachable(err)
+	if failure, answered := errors.AsType[*apiError](err); answered && failure.status == http.StatusNotFound {
+		known = c.noList()
+	} else if answered {
+		known = c.refusal(failure)
+	}
+	return cmp.Or(known, fmt.Errorf("%s failed: %w; try again later", c.server(), cause(err)))
+}
+
+func (c *Client) noList() error {
+	return remedy.Suggest(fmt.Errorf("%s has no list of models", c.server()), remedy.CheckBaseURL)
+}
