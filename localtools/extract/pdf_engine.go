@@ -116,6 +116,13 @@ func (e *pdfEngine) page(index int) layout.Page {
 	drawing := e.drawing(page, e.outBox())
 	fields := e.annotations(page, drawing)
 	words, garbled := e.words.read(page, drawing)
+	// PDFium sorts text along the lines of the page as shown, so it must be shown upright.
+	shown, upright := e.call("FPDFPage_GetRotation", page), layout.MainAngle(words)
+	if len(words) > 0 && upright%90 == 0 && shown != uint64(upright/90) {
+		e.call("FPDFPage_SetRotation", page, uint64(upright/90))
+		words, garbled = e.words.read(page, drawing)
+		e.call("FPDFPage_SetRotation", page, shown)
+	}
 	arranged := layout.Arrange(layout.Sheet{
 		Bounds: drawing.bounds, Words: words, Rules: drawing.rules, Fields: append(fields, drawing.tickBoxes()...),
 	})

@@ -13,26 +13,43 @@ import (
 type pdfFont struct {
 	symbols    symbolFont
 	bold, mono bool
+	texSymbols bool // which has no digits, though PDFium gives its codes as such
+	standsIn   bool // for Symbol and Wingdings, with their codes
+	brackets   bool // TeX's large ones, and nothing else
 	// A font that does not say which characters it draws gives its own codes
 	// instead. Many of those are control characters.
 	characters, controls int
 }
 
-func (f *pdfFont) isGarbled() bool { return f.controls >= 3 && 10*f.controls > f.characters }
+func (f *pdfFont) isGarbled() bool {
+	return !f.brackets && f.controls >= 3 && 10*f.controls > f.characters
+}
+
+// hasOwnCodes reports whether f may draw something else for an ASCII character.
+func (f *pdfFont) hasOwnCodes() bool { return f.symbols != ordinaryFont || f.standsIn || f.texSymbols }
 
 // character returns what the font draws for the character that PDFium gives.
 // PDFium reads Symbol's own encoding well, but not the codes that Office stores.
-func (f *pdfFont) character(r rune) rune {
-	isOfficeCode := r&^0xff == 0xf000
+// inWord says that a letter follows, or a figure comes before.
+func (f *pdfFont) character(r rune, inWord bool) rune {
+	isOfficeCode, isLetter := r&^0xff == 0xf000, r <= unicode.MaxASCII && unicode.IsLetter(r)
 	switch {
-	case f.symbols == greekSymbols && !isOfficeCode && (r > unicode.MaxASCII || !unicode.IsLetter(r)):
+	case f.texSymbols && r >= '0' && r <= '9':
+		return []rune("′∞∈∋△▽!|∀∃")[r-'0']
+	case f.symbols == greekSymbols && r == '·': // its code for a bullet
+		return '•'
+	case f.symbols == greekSymbols && !isOfficeCode && !isLetter:
 		return r
 	case f.symbols != ordinaryFont:
 		return f.symbols.character(r)
-	case r == 0xf0b7, r == 0xf0a7: // Word's bullets, in a font that has lost its name
-		return '•'
+	case !isOfficeCode && !(f.standsIn && isLetter):
+		return r
 	}
-	return r
+	// The font has lost its name. These are what Wingdings is used for: boxes, ticks and bullets.
+	if code := r & 0xff; code >= 0xfb || code == '¨' || code == '§' || code == 'Ø' || !inWord && strings.ContainsRune("lnoqvx", code) {
+		return wingdings.character(r)
+	}
+	return greekSymbols.character(r)
 }
 
 // A pdfStyle is how one text object is drawn.
@@ -96,9 +113,12 @@ func (r *pdfWordReader) font(handle uint64) *pdfFont {
 		return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(name, part) })
 	}
 	font := &pdfFont{
-		symbols: symbolFontNamed(family),
-		bold:    has("bold", "black", "heavy", "demi", "-medi", "-bd", "cmbx", "sfbx") || max(r.int("FPDFFont_GetFlags", handle), 0)&forceBold != 0,
-		mono:    has("courier", "mono", "consol", "menlo", "cmtt", "sftt", "nimbusmon", "typewriter") && !has("monotype"),
+		symbols:    symbolFontNamed(family),
+		bold:       has("bold", "black", "heavy", "demi", "-medi", "-bd", "cmbx", "sfbx") || max(r.int("FPDFFont_GetFlags", handle), 0)&forceBold != 0,
+		texSymbols: has("cmsy", "lmmathsymbols", "txsy", "pxsy"),
+		standsIn:   family == "opensymbol",
+		brackets:   has("cmex", "mathextension", "txex", "pxex", "xy"),
+		mono:       has("courier", "mono", "consol", "menlo", "cmtt", "sftt", "nimbusmon", "typewriter") && !has("monotype"),
 	}
 	r.fonts[handle] = font
 	return font

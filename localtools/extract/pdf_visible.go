@@ -55,7 +55,7 @@ func (d *pdfDrawing) visibleWords(all []pdfWord) (words []layout.Word, garbled b
 			}
 			word.Text = standIn
 		}
-		word.Struck = word.strike != nil && word.strike.fitsItsText()
+		word.Struck = word.style.ink != noInk && word.strike != nil && word.strike.fitsItsText()
 		words = append(words, word.Word)
 	}
 	if len(words) == 1 && undecoded > 0 {

@@ -1,14 +1,9 @@
 package extract
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 
 	"docagent/localtools/extract/layout"
 )
@@ -20,13 +15,16 @@ type pdfWordReader struct {
 	objectOf, originOf, boxOf, sizeOf, matrixOf, fontOf, modeOf, colourOf pdfiumFunc
 
 	// The rest is about the current page.
-	textPage uint64
-	text     []rune // by PDFium's index
-	fonts    map[uint64]*pdfFont
-	style    pdfStyle // the latest that was asked for
-	strikes  pdfStrikes
-	words    []pdfWord
-	encoded  []byte
+	textPage      uint64
+	text          []rune // by PDFium's index
+	fonts         map[uint64]*pdfFont
+	style         pdfStyle // the latest that was asked for
+	strikes       pdfStrikes
+	words         []pdfWord
+	encoded       []byte
+	accents       map[int]rune // to put on the letters at these indexes
+	placesLetters bool         // each is an object of its own
+	order         pdfPaintOrder
 }
 
 // A pdfWord is a word, or a piece of one, that may yet turn out to be hidden.
@@ -50,33 +48,36 @@ func newPDFWordReader(m *pdfiumModule) pdfWordReader {
 	}
 }
 
-// pdfLineHyphen stands in PDFium's text for a hyphen and the end of its line.
-const pdfLineHyphen = '\ufffe'
-
 // read returns the words that a page shows, in the order in which it draws them.
 // garbled says that much of its text is in fonts that cannot be decoded.
 func (r *pdfWordReader) read(page uint64, drawing *pdfDrawing) (words []layout.Word, garbled bool) {
 	r.textPage = r.call("FPDFText_LoadPage", page)
 	defer r.call("FPDFText_ClosePage", r.textPage)
 	r.fonts, r.style, r.words = map[uint64]*pdfFont{}, pdfStyle{}, r.words[:0]
-	r.strikes = pdfStrikes{drawing: drawing}
+	r.strikes, r.order = pdfStrikes{drawing: drawing}, pdfPaintOrder{objects: drawing.objects}
 	r.readText()
+	r.placesLetters = len(drawing.objects)-drawing.paths > len(r.text)/2
 
-	start, before := 0, layout.NewLine
+	start, before := 0, layout.Unsure
 	for i, c := range r.text {
 		switch {
 		case c > ' ' && c < 0x7f:
 		case c == pdfLineHyphen:
 			r.text[i] = '-'
 			r.addWord(start, i+1, before)
-			start, before = i+1, layout.NewLine
+			start, before = i+1, layout.Unsure
+		case c == pdfMovedAccent, c == ' ' && (i > 0 && r.text[i-1] == pdfMovedAccent):
+			if start < i {
+				r.addWord(start, i, before)
+			}
+			start, before = i+1, layout.Unsure
 		case c == ' ', c == '\r', c == '\n', c == '\t', unicode.Is(unicode.Zs, c):
 			if start < i {
 				r.addWord(start, i, before)
 				before = layout.Space
 			}
 			if start = i + 1; c == '\n' && i > 0 && r.text[i-1] == '\r' && (i < 2 || r.text[i-2] != ' ') {
-				before = layout.NewLine
+				before = layout.Unsure
 			}
 		}
 	}
@@ -84,31 +85,6 @@ func (r *pdfWordReader) read(page uint64, drawing *pdfDrawing) (words []layout.W
 		r.addWord(start, len(r.text), before)
 	}
 	return drawing.visibleWords(r.words)
-}
-
-// readText fetches a page's characters in one call if it can. That call leaves
-// some out, such as emoji, and then the others would not keep their indexes.
-func (r *pdfWordReader) readText() {
-	count := r.count("FPDFText_CountChars", r.textPage)
-	r.text = r.text[:0]
-	buffer := r.allocate(2*count + 2)
-	defer r.free(buffer)
-	if r.count("FPDFText_GetText", r.textPage, 0, count, buffer) == count+1 {
-		for unit := range slices.Chunk(r.bytes(buffer, 2*count), 2) {
-			r.text = append(r.text, rune(binary.LittleEndian.Uint16(unit)))
-		}
-		return
-	}
-	characterAt := r.function("FPDFText_GetUnicode")
-	for i := range count {
-		c := rune(characterAt.call(r.textPage, i))
-		if c == 2 && r.int("FPDFText_IsHyphen", r.textPage, i) == 1 {
-			c = pdfLineHyphen
-		} else if c == pdfLineHyphen {
-			c = 0
-		}
-		r.text = append(r.text, c)
-	}
 }
 
 // origin returns where a character starts, on a page turned to make angle level.
@@ -126,7 +102,9 @@ func (r *pdfWordReader) object(index int) uint64 { return r.objectOf.call(r.text
 
 // startWord places a word that begins with the given character and ends before another.
 func (r *pdfWordReader) startWord(from, to int, before layout.Gap) pdfWord {
-	style := r.styleAt(from, r.object(from))
+	object := r.object(from)
+	isAnew := !r.placesLetters && object != r.style.object
+	style := r.styleAt(from, object)
 	start, last := r.origin(from, style.angle), r.box(to-1, style.angle)
 	size := style.size
 	// A font that is drawn by the file itself has a scale of its own.
@@ -135,7 +113,7 @@ func (r *pdfWordReader) startWord(from, to int, before layout.Gap) pdfWord {
 	}
 	return pdfWord{style: style, Word: layout.Word{
 		Left: start.X, Right: last.Right, Baseline: start.Y, Size: size, Angle: style.angle,
-		Before: before, Bold: style.bold, Mono: style.font.mono,
+		Before: before, Anew: isAnew, Bold: style.bold, Mono: style.font.mono,
 	}}
 }
 
@@ -143,115 +121,105 @@ func (r *pdfWordReader) startWord(from, to int, before layout.Gap) pdfWord {
 // between them. They may still hold an exponent, or two cells of a table.
 func (r *pdfWordReader) addWord(from, to int, before layout.Gap) {
 	word := r.startWord(from, to, before)
+	if before == layout.Space && r.isFalseSpace(from-1, word) {
+		word.Before = layout.Joined
+	}
+	isOneObject := to-from == 1 || r.object(to-1) == word.style.object
+	mayLackSpace := isOneObject && (to-from > 14 || to-from > 7 && (word.Bold || word.Size > 13))
 	const widestLetters = 0.72 // on average, in ems
-	width, count := word.Right-word.Left, float32(to-from)
-	if to-from == 1 || r.object(to-1) == word.style.object && width > 0 && width < widestLetters*word.Size*count &&
-		!r.strikes.touch(word.Word) && !slices.ContainsFunc(r.text[from:to], needsPlacing) {
-		word.strike = r.strikes.at(word.Word, (word.Left+word.Right)/2)
-		r.finishWord(word, from, to)
+	if width := word.Right - word.Left; to-from > 1 && (!isOneObject || mayLackSpace || width <= 0 || width > widestLetters*word.Size*float32(to-from) ||
+		r.strikes.touch(word.Word) || slices.ContainsFunc(r.text[from:to], layout.IsRightToLeft)) {
+		r.addPieces(word, from, to, mayLackSpace)
 		return
 	}
+	word.strike = r.strikes.at(word.Word, (word.Left+word.Right)/2)
+	r.finishWord(word, from, to)
+}
 
-	lastRight := word.Right
-	at := layout.Point{X: word.Left, Y: word.Baseline}
-	word.strike = r.strikes.at(word.Word, at.X+word.Size/8)
+// isFalseSpace reports whether PDFium made up the space before a word from a
+// slight gap between letters, in a line whose real spaces are characters.
+func (r *pdfWordReader) isFalseSpace(index int, word pdfWord) bool {
+	if !r.placesLetters || len(r.words) == 0 || index < 2 || r.text[index] != ' ' || !unicode.IsLetter(r.text[index-1]) || !unicode.IsLetter(r.text[index+1]) {
+		return false
+	}
+	previous := r.words[len(r.words)-1]
+	isMadeUp := func(i int) bool { return r.int("FPDFText_IsGenerated", r.textPage, uint64(i)) != 0 }
+	if strings.HasSuffix(previous.Text, "ff") && r.text[index-2] != 'f' { // it stands where the lost f was
+		return isMadeUp(index) || word.Left < previous.Right+0.15*word.Size
+	}
+	if previous.Baseline != word.Baseline || word.Left-previous.Right > 0.18*word.Size || word.Left < previous.Right-0.5*word.Size ||
+		word.style.ink == noInk || previous.style.font != word.style.font {
+		return false
+	}
+	earlier := index - 1
+	for earlier > 0 && r.text[earlier] != ' ' && r.text[earlier] != '\n' {
+		earlier--
+	}
+	return isMadeUp(index) && r.text[earlier] == ' ' && !isMadeUp(earlier)
+}
+
+// addPieces looks at each character of a word, and divides it wherever the next
+// is not simply beside it. mayLackSpace asks to measure every gap, as PDFium
+// overlooks a space that kerning has narrowed.
+func (r *pdfWordReader) addPieces(word pdfWord, from, to int, mayLackSpace bool) {
+	isRightToLeft := slices.ContainsFunc(r.text[from:to], layout.IsRightToLeft)
+	at, right, wasTight := layout.Point{X: word.Left, Y: word.Baseline}, word.Right, false
+	strikeAt := func() *pdfStrike { return r.strikes.at(word.Word, at.X+word.Size/8) }
+	word.strike = strikeAt()
 	for i := from + 1; i < to; i++ {
 		previous := at
 		at = r.origin(i, word.Angle)
 		step, rise := (at.X-previous.X)/word.Size, (word.Baseline-at.Y)/word.Size
-		gap := layout.Joined
+		var gap float32
+		if mayLackSpace || step > 0.9 {
+			gap = (at.X - r.box(i-1, word.Angle).Right) / word.Size
+		}
+		lacksSpace := mayLackSpace && wasTight && gap > 0.11 && unicode.IsLetter(r.text[i-1]) && unicode.IsLetter(r.text[i]) && !isWide(r.text[i])
+		wasTight = gap < 0.03
+
+		before := layout.Joined
 		switch {
-		case step < 0.3 && step > -0.6 && (r.placeAccent(i) || isSpacingAccent(r.text[i])):
-			word.Baseline = max(word.Baseline, at.Y)
+		case r.text[i] == r.text[i-1] && max(step, -step, rise, -rise) < 0.12 && r.object(i) != r.object(i-1):
+			r.text[i-1] = pdfOverprinted
 			continue
-		case rise < -0.7 && step == 0 && isWide(r.text[i]): // written downwards
+		case rise < -0.7 && step < 0.3 && step > -0.3 && isWide(r.text[i]): // written downwards
 			continue
-		case rise > 0.1 || rise < -0.1 || r.strikes.at(word.Word, at.X+word.Size/8) != word.strike:
-		case step < 0 && slices.ContainsFunc(r.text[from:to], layout.IsRightToLeft):
-			word.Left, lastRight = min(word.Left, at.X), max(lastRight, r.box(i-1, word.Angle).Right)
+		case rise > 0.1 || rise < -0.1 || strikeAt() != word.strike:
+			if gap > 0.5 || step < -1 || rise > 0.7 || rise < -0.7 {
+				before = layout.Space
+			}
+		case isRightToLeft:
+			word.Left, right = min(word.Left, at.X), max(right, r.box(i-1, word.Angle).Right)
 			continue
-		case step < -1, step > 0.9 && at.X-r.box(i-1, word.Angle).Right > 0.5*word.Size:
-			gap = layout.Space
-		default:
+		case step < -1, gap > 0.5, lacksSpace:
+			before = layout.Space
+		case r.placesLetters || mayLackSpace || !couldPart(r.text[i-1], r.text[i]) || r.object(i) == word.style.object:
 			continue
 		}
 		word.Right = r.box(i-1, word.Angle).Right
 		r.finishWord(word, from, i)
-		from, word = i, r.startWord(i, to, gap)
-		at, lastRight = layout.Point{X: word.Left, Y: word.Baseline}, word.Right
-		word.strike = r.strikes.at(word.Word, at.X+word.Size/8)
+		from, word = i, r.startWord(i, to, before)
+		at, right = layout.Point{X: word.Left, Y: word.Baseline}, word.Right
+		word.strike = strikeAt()
 	}
-	word.Right = lastRight
+	word.Right = right
 	r.finishWord(word, from, to)
 }
 
-func needsPlacing(c rune) bool { return c >= '`' && (isSpacingAccent(c) || layout.IsRightToLeft(c)) }
+// couldPart reports whether one cell might end with a character, and the next start with another.
+func couldPart(last, first rune) bool {
+	return unicode.IsLower(last) && unicode.IsUpper(first) || unicode.IsLetter(last) && unicode.IsDigit(first) || unicode.IsDigit(last) && unicode.IsUpper(first)
+}
 
 func isWide(c rune) bool { return c >= 0x2e80 && c < 0xd7b0 || c >= 0xff00 && c < 0xff61 }
 
-// TeX draws ü as ¨ and then u in the same place.
-const spacingAccents, combiningAccents = "¨´`ˆ˜ˇ˚˘˙˝¯¸", "\u0308\u0301\u0300\u0302\u0303\u030c\u030a\u0306\u0307\u030b\u0304\u0327"
-
-func isSpacingAccent(c rune) bool {
-	return c == '`' || c >= '¨' && c <= '˝' && strings.ContainsRune(spacingAccents, c)
-}
-
-// placeAccent puts an accent on the letter at index, if one was drawn just before it.
-func (r *pdfWordReader) placeAccent(index int) bool {
-	letter, accent := r.text[index], r.text[index-1]
-	if !isSpacingAccent(accent) || !unicode.IsLetter(letter) {
-		return false
-	}
-	if letter == 'ı' {
-		letter = 'i'
-	}
-	combining := []rune(combiningAccents)[slices.Index([]rune(spacingAccents), accent)]
-	r.text[index-1], r.text[index] = letter, combining
-	return true
-}
-
 func (r *pdfWordReader) finishWord(word pdfWord, from, to int) {
-	font, text, isPlain := word.style.font, r.encoded[:0], true
-	font.characters += to - from
-	for i := from; i < to; i++ {
-		c := r.text[i]
-		if c <= ' ' || c >= 0x7f || font.symbols != ordinaryFont {
-			c, isPlain = r.unusualCharacter(font, i, to), false
-		}
-		switch {
-		case c >= 'ﬀ' && c <= 'ﬆ':
-			text = norm.NFKC.AppendString(text, string(c))
-		case c != 0:
-			text = utf8.AppendRune(text, c)
-		}
+	word.Text, word.Right = r.spell(word.style.font, from, to), max(word.Right, word.Left)
+	if r.lostAnF(to-1, word.Angle) {
+		word.Text, word.Right = word.Text+"f", word.Right+0.2*word.Size
 	}
-	if r.encoded = text; !isPlain {
-		text = norm.NFC.Bytes(text)
-	}
-	word.Text, word.Right = string(text), max(word.Right, word.Left)
 	if word.strike != nil {
 		word.strike.extend(word.Word)
 	}
 	r.words = append(r.words, word)
-}
-
-// unusualCharacter returns what to write for a character, or 0 for nothing.
-func (r *pdfWordReader) unusualCharacter(font *pdfFont, index, end int) rune {
-	const softHyphen = '\u00ad'
-	c := r.text[index]
-	switch {
-	case utf16.IsSurrogate(c) && index+1 < end && utf16.DecodeRune(c, r.text[index+1]) != unicode.ReplacementChar:
-		return utf16.DecodeRune(c, r.text[index+1])
-	case c == softHyphen: // in a PDF it is drawn, and may be a minus
-		return '-'
-	case unicode.IsControl(c):
-		font.controls++
-		return 0
-	case utf16.IsSurrogate(c), isInvisible(c):
-		return 0
-	case c >= 0xf000 || font.symbols != ordinaryFont:
-		// The font may change within a word, as it does in 50µg.
-		return r.font(r.fontOf.call(r.object(index))).character(c)
-	}
-	return c
 }

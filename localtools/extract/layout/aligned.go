@@ -120,6 +120,9 @@ func headingsAbove(above, table []row) (lines int) {
 	return lines
 }
 
+// underlineDepth is how far below its text, in ems, a line still only underlines it.
+const underlineDepth = 0.17
+
 // makeAlignedTable puts the rows' phrases in a table, unless they are something else.
 func makeAlignedTable(rows []row, rules rules) bool {
 	top := headerZone(rows)
@@ -135,7 +138,7 @@ func makeAlignedTable(rows []row, rules rules) bool {
 	for i, r := range rows {
 		lines[i] = columns.cells(r)
 		if i+1 < len(rows) {
-			lines[i].ruled = slices.ContainsFunc(rules.between(r[0].baseline, rows[i+1][0].Top), func(rule Box) bool {
+			lines[i].ruled = slices.ContainsFunc(rules.between(r[0].baseline+underlineDepth*r[0].size, rows[i+1][0].Top), func(rule Box) bool {
 				return rule.Width() > 0.8*(columns[len(columns)-1].Right-columns[0].Left)
 			})
 		}
@@ -145,7 +148,7 @@ func makeAlignedTable(rows []row, rules rules) bool {
 	}
 	header := alignedHeader(lines, top, len(columns))
 	widenHeadings(lines[:header], rows, columns, rules)
-	table := newTable(lines[:header], joinWrappedRows(lines[header:], columns), columns.boxes())
+	table := newTable(lines[:header], joinWrappedRows(lines[header:]), columns.boxes())
 	for _, r := range rows {
 		table.take(r)
 	}
@@ -184,12 +187,38 @@ func looksTabular(body []cellRow, rows []row, columns columns) bool {
 		filled += len(column.phrases)
 	}
 	switch {
-	case full < 2, cells == 0, 4*aligned < 3*cells, 2*formulas >= full && 2*amounts < full:
+	case full < 2, cells == 0, 4*aligned < 3*cells, 3*formulas >= full && 2*amounts < full, isChart(rows), amounts == 0 && runsOn(columns[0]):
 		return false
 	case full == 2 && amounts == 0:
 		return len(columns) > 2 && aligned == cells || rows[0].isBold() && !rows[len(rows)-1].isBold()
 	}
 	return 4*filled >= full*len(columns)
+}
+
+// isChart knows amounts that stand at many heights, as they do on bars and lines.
+func isChart(rows []row) bool {
+	level, uneven := 0, 0
+	for i, r := range rows {
+		amounts := slices.DeleteFunc(slices.Clone(r), func(p *phrase) bool { return !p.amount })
+		switch {
+		case len(amounts) == 0:
+		case slices.ContainsFunc(amounts, func(p *phrase) bool { return abs(p.baseline-amounts[0].baseline) > 0.2*p.size }),
+			i > 0 && r.below(rows[i-1]) < 0.8 && slices.ContainsFunc(rows[i-1], func(p *phrase) bool { return p.amount }):
+			uneven++
+		default:
+			level++
+		}
+	}
+	return 2*uneven > level
+}
+
+// runsOn reports whether a column is lines of one sentence, such as text beside a figure.
+func runsOn(c *column) bool {
+	middles := 0
+	for _, p := range c.phrases {
+		middles += count(p.words >= 4 && startsLower(p.text))
+	}
+	return 2*middles >= len(c.phrases)
 }
 
 // isProseInColumns reports whether rows are paragraphs side by side.

@@ -11,28 +11,52 @@ import (
 // for a number that counts the pages. A line with any other number that changes,
 // such as a balance carried forward, is content.
 func (d *Document) markFurniture(body float32) {
-	type sighting struct {
-		page  int
-		block *Block
-	}
+	edges := make([][]edge, len(d.Pages))
 	sightings := map[furnitureKey][]sighting{}
 	for page := range d.Pages {
-		for _, block := range d.Pages[page].edgeLines(body) {
-			for _, key := range furnitureKeys(block, &d.Pages[page], page) {
+		edges[page] = d.Pages[page].edges(body)
+		for _, block := range slices.Concat(slices.Concat(edges[page]...)...) {
+			for _, key := range d.Pages[page].furnitureKeys(block, page) {
 				if seen := sightings[key]; len(seen) == 0 || seen[len(seen)-1].page != page {
 					sightings[key] = append(seen, sighting{page, block})
 				}
 			}
 		}
 	}
+	repeats := map[*Block]bool{}
 	for key, seen := range sightings {
-		const nearby = 2 // left and right pages may differ
-		for i, s := range seen {
-			repeats := i > 0 && s.page-seen[i-1].page <= nearby || i+1 < len(seen) && seen[i+1].page-s.page <= nearby
-			isPageNumber := key.counts && countLetters(key.text) <= len("page of")
-			if repeats && len(seen) >= min(3, len(d.Pages)) || isPageNumber && (repeats || key.offset == 1 && d.Pages[s.page].inMargin(s.block)) {
-				s.block.Role = Furniture
+		d.judge(key, seen, repeats)
+	}
+	for _, edge := range slices.Concat(edges...) {
+		for _, lines := range edge {
+			if slices.ContainsFunc(lines, func(b *Block) bool { return !repeats[b] && b.Role != Furniture }) {
+				break
 			}
+			for _, line := range lines {
+				line.Role = Furniture
+			}
+		}
+	}
+}
+
+type sighting struct {
+	page  int
+	block *Block
+}
+
+// judge marks page numbers, and notes which other lines repeat. What runs over
+// only a small part of a document says something about it, and is kept once.
+func (d *Document) judge(key furnitureKey, seen []sighting, repeats map[*Block]bool) {
+	const nearby = 2 // left and right pages may differ
+	isCommon := len(seen) >= min(3, len(d.Pages)) && 3*len(seen) >= len(d.Pages)
+	for i, s := range seen {
+		follows := i > 0 && s.page-seen[i-1].page <= nearby
+		recurs, inMargin := follows || i+1 < len(seen) && seen[i+1].page-s.page <= nearby, d.Pages[s.page].inMargin(s.block)
+		switch {
+		case key.counts && isPageLabel(key.text) && (recurs || key.offset == 1 && inMargin), key.counts && recurs && isCommon && (inMargin || key.offset <= 1 && len(seen) >= 8):
+			s.block.Role = Furniture
+		case inMargin && (recurs && isCommon || len(seen) >= 3 && (follows || recurs && key.counts)):
+			repeats[s.block] = true
 		}
 	}
 }
@@ -45,35 +69,49 @@ type furnitureKey struct {
 	offset int
 }
 
-func furnitureKeys(block *Block, page *Page, index int) (keys []furnitureKey) {
-	text, atTop := block.Text, block.Box.Top < (page.Top+page.Bottom)/2
-	if page.inMargin(block) {
-		keys = append(keys, furnitureKey{text: text, atTop: atTop})
-		if number := romanNumber(text); number > 0 {
-			keys = append(keys, furnitureKey{counts: true, offset: number - index})
-		}
-	} else if countLetters(text) > len("page of") { // a page number may follow a short page's text
-		return nil
+func (p *Page) furnitureKeys(block *Block, index int) (keys []furnitureKey) {
+	text := block.Text
+	if p.inMargin(block) && !isUnits(text) {
+		keys = append(keys, furnitureKey{text: text, atTop: block.Box.Top < (p.Top+p.Bottom)/2})
+	}
+	if number := romanNumber(text); number > 0 {
+		keys = append(keys, furnitureKey{counts: true, offset: number - index})
 	}
 	for start := 0; start < len(text); start++ {
 		end := start
 		for end < len(text) && isDigit(rune(text[end])) {
 			end++
 		}
-		if number, err := strconv.Atoi(text[start:end]); err == nil && end-start <= 4 {
-			rest := text[:start] + text[end:]
-			if page.inMargin(block) || isPageLabel(rest) {
-				keys = append(keys, furnitureKey{text: rest, counts: true, offset: number - index})
-			}
+		if end > start && end-start <= 4 && mayCountPages(text[:start], text[end:]) {
+			number, _ := strconv.Atoi(text[start:end])
+			keys = append(keys, furnitureKey{text: text[:start] + text[end:], counts: true, offset: number - index})
 		}
 		start = end
 	}
 	return keys
 }
 
+// mayCountPages reports whether a number between these texts could be a page's.
+// That of an invoice or an article may go up by one a page too.
+func mayCountPages(before, after string) bool {
+	words := strings.Fields(strings.ToLower(before))
+	last := ""
+	if len(words) > 0 {
+		last = strings.TrimRight(words[len(words)-1], ":.")
+	}
+	is := func(list string) bool { return strings.Contains(list, " "+last+" ") }
+	switch {
+	case isPageLabel(before + after), is(" page p pg seite página pagina side sida blz | - – — · • "), strings.HasSuffix(last, "第"):
+		return true
+	case before == "":
+		return after[0] == ' ' || after[0] == '/'
+	}
+	return after == "" && len(words) > 1 && strings.HasSuffix(before, " ") && !is(" no nr number # invoice order week day ")
+}
+
 // isPageLabel knows what is left of "- 3 -" or "Page 3 of 9" without the 3.
 func isPageLabel(rest string) bool {
-	return strings.Trim(rest, "-–— ") == "" || strings.HasPrefix(strings.ToLower(rest), "page ")
+	return strings.Trim(rest, "-–— ") == "" || rest == "F-" || strings.HasPrefix(strings.ToLower(rest), "page ")
 }
 
 func romanNumber(text string) int {
@@ -85,8 +123,11 @@ func (p *Page) inMargin(b *Block) bool {
 	return b.Box.Bottom < p.Top+margin || b.Box.Top > p.Bottom-margin
 }
 
-// edgeLines returns the few lines at the top and bottom that a gap sets off from the rest.
-func (p *Page) edgeLines(body float32) (edges []*Block) {
+// An edge is the few lines at the top or bottom of a page, from the outside in,
+// in the groups that gaps set off.
+type edge [][]*Block
+
+func (p *Page) edges(body float32) (edges []edge) {
 	const most = 4
 	var blocks []*Block
 	for i := range p.Blocks {
@@ -94,21 +135,26 @@ func (p *Page) edgeLines(body float32) (edges []*Block) {
 			blocks = append(blocks, block)
 		}
 	}
+	if len(blocks) == 1 && isPageLabel(strings.TrimFunc(blocks[0].Text, isDigit)) && blocks[0].Table == nil {
+		return []edge{{blocks}}
+	}
 	if len(blocks) < 2 { // a page's only line is its text
-		return slices.DeleteFunc(blocks, func(b *Block) bool { return b.Table != nil || countLetters(b.Text) > 0 })
+		return nil
 	}
 	slices.SortStableFunc(blocks, func(a, b *Block) int { return cmp.Compare(a.Box.Centre().Y, b.Box.Centre().Y) })
 	for range 2 {
+		var groups edge
 		taken := 0
 		for i, block := range blocks[:min(most, len(blocks)-1)] {
-			if block.Table != nil || block.Size > 1.3*body {
+			if block.Table != nil || block.Size > max(1.3*body, 12.5) {
 				break
 			}
 			next := blocks[i+1]
 			if max(next.Box.Top-block.Box.Bottom, block.Box.Top-next.Box.Bottom) > 0.9*min(block.Size, next.Size) {
-				edges, taken = append(edges, blocks[taken:i+1]...), i+1
+				groups, taken = append(groups, slices.Clone(blocks[taken:i+1])), i+1
 			}
 		}
+		edges = append(edges, groups)
 		slices.Reverse(blocks)
 	}
 	return edges

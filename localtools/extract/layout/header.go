@@ -22,7 +22,7 @@ func alignedHeader(lines []cellRow, zone, width int) (header int) {
 			return first + 1
 		}
 		return 0
-	case width == 2 && !standsOut && !names.isOverAmounts(lines[zone:]):
+	case !standsOut && !names.isOverAmounts(lines[zone:]) && (width == 2 || !names.readsAsNames(width)):
 		return 0
 	}
 	header = first + 1
@@ -35,6 +35,7 @@ func alignedHeader(lines []cellRow, zone, width int) (header int) {
 		case isLabel && !line.ruled: // it belongs to the header only if a later line does
 		case i < zone && line.isOverAmounts(lines[zone:]) && (!labelled || !line.hasLabel() || line.isBold() || line.ruled),
 			line.isBold() && names.isBold() && line.below(lines[i-1]) < 1.5 && !lines[len(lines)-1].isBold(),
+			!labelled && line.below(lines[i-1]) < 1.5 && (line.ruled || len(line.cells) > len(lines[i-1].cells) && len(lines[i-1].cells) < width-1),
 			i < zone && line.ruled && !lines[i+1].ruled && !lines[i-1].ruled && !isLabel:
 			header = i + 1
 		default:
@@ -42,6 +43,13 @@ func alignedHeader(lines []cellRow, zone, width int) (header int) {
 		}
 	}
 	return header
+}
+
+// readsAsNames reports whether r has a few words, and no reference, for most columns.
+func (r cellRow) readsAsNames(width int) bool {
+	return 2*len(r.cells) > width && !slices.ContainsFunc(r.cells, func(c cell) bool {
+		return strings.Count(c.text, " ") > 6 || strings.HasSuffix(c.text, "]") && isDigit(lastRune(strings.TrimSuffix(c.text, "]")))
+	})
 }
 
 // isKeyAndValue knows a row such as "Date: | 1 May", which heads nothing.
@@ -72,7 +80,7 @@ func widenHeadings(header []cellRow, rows []row, cs columns, rules rules) {
 		if line.hasLabel() && cells[0].to == 1 {
 			cells = cells[1:]
 		}
-		if shareEvenly(cells, header[len(header)-1], len(cs)) {
+		if i == len(header)-2 && shareEvenly(cells, header[len(header)-1], len(cs)) {
 			continue
 		}
 		for n := range cells {

@@ -7,7 +7,10 @@ import (
 	"unicode"
 )
 
-const deepestHeading = 6
+const (
+	deepestHeading = 6
+	shortDocument  = 8 // pages
+)
 
 // A headingStyle is what headings of one level have in common.
 type headingStyle struct {
@@ -45,9 +48,15 @@ func (d *Document) markHeadings(body float32) {
 		bookmarked bool
 	}
 	var parents []parent
-	for _, block := range d.blocks() {
+	onCover := len(d.Pages) > shortDocument
+	for page, block := range d.blocks() {
 		if block.Role != Heading {
 			continue
+		}
+		// The large type of a cover heads nothing beyond it, unless it is used again.
+		if onCover && page > 0 {
+			parents = slices.DeleteFunc(parents, func(p parent) bool { return !p.bookmarked && !d.reusesHeadingSize(p.size) })
+			onCover = false
 		}
 		next := parent{styleOf(block), block.Level, block.Level > 0}
 		for len(parents) > 0 {
@@ -68,6 +77,15 @@ func (d *Document) markHeadings(body float32) {
 	}
 }
 
+func (d *Document) reusesHeadingSize(size float32) bool {
+	for page, block := range d.blocks() {
+		if page > 0 && block.Role == Heading && roundSize(block.Size) == size {
+			return true
+		}
+	}
+	return false
+}
+
 // markProminentLines makes a heading of each short paragraph in large or bold type.
 func (p *Page) markProminentLines(body float32) {
 	// A page of notes or a letter may be set larger than the rest.
@@ -81,7 +99,7 @@ func (p *Page) markProminentLines(body float32) {
 			continue
 		}
 		end, text := start+1, first.Text
-		for ; end < len(p.Blocks) && continuesHeading(&p.Blocks[end], &p.Blocks[end-1]); end++ {
+		for ; end < len(p.Blocks) && continuesHeading(&p.Blocks[end], &p.Blocks[end-1], body); end++ {
 			text = joinLines(text, p.Blocks[end].Text)
 		}
 		// Bold words may fill a line in the middle of a paragraph.
@@ -95,9 +113,9 @@ func (p *Page) markProminentLines(body float32) {
 	}
 }
 
-func continuesHeading(next, last *Block) bool {
+func continuesHeading(next, last *Block, body float32) bool {
 	return next.isLine() && next.follows(last) && next.Bold == last.Bold && abs(next.Size-last.Size) < 0.3 &&
-		styleOf(next).depth == 1 && styleOf(next).capitals == styleOf(last).capitals && !isUnits(next.Text)
+		styleOf(next).depth == 1 && (next.Size > 1.14*body || startsLower(next.Text) || breaksOff(last.Text) || last.Box.Width() > 20*last.Size) && styleOf(next).capitals == styleOf(last).capitals && !isUnits(next.Text)
 }
 
 func readsAsHeading(text string, isLarge bool) bool {
@@ -105,7 +123,7 @@ func readsAsHeading(text string, isLarge bool) bool {
 	letters, words := countLetters(text), strings.Count(text, " ")+1
 	isSentence := strings.ContainsRune(".,;", lastRune(text)) && (words > 10 || words > 5 && !isLarge && startsLower(text[strings.LastIndexByte(text, ' ')+1:]))
 	return len(text) <= longest && letters >= 2 && 5*letters >= 2*len([]rune(text)) && !isSentence && !isUnits(text) &&
-		!strings.ContainsAny(text, "=•@") && (isLarge || !startsLower(text)) && !isNumbered(text, "figure", "fig.", "abbildung", "figura")
+		!strings.ContainsAny(text, "=•@") && strings.Count(text, "$") < 3 && (isLarge || !startsLower(text)) && !isNumbered(text, "figure", "fig.", "abbildung", "figura")
 }
 
 // makeHeading joins the blocks from start up to end as one heading.

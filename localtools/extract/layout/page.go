@@ -28,16 +28,19 @@ type Word struct {
 	Angle                       Angle
 	Before                      Gap
 	Bold, Mono, Struck          bool
+	// Anew says that the file places the word afresh, as it would a cell, in a file that does not place every word.
+	Anew bool
 }
 
 // A Gap is what the file puts between a word and the one before.
 type Gap uint8
 
-// The gaps. A NewLine is only a guess, and is checked against the words' places.
+// The gaps. Where the file is Unsure, the words' places decide.
 const (
 	Space Gap = iota
 	Joined
-	NewLine
+	Unsure
+	cellGap
 )
 
 // Box returns where the word's letters are on the unturned page.
@@ -108,7 +111,7 @@ func Arrange(sheet Sheet) Page {
 	for i, group := range byAngle(words) {
 		angle := group[0].Angle
 		rules := newRules(sheet.Rules, angle)
-		blocks := arrange(phrases(mendWords(group, rules), rules), rules)
+		blocks := arrange(withoutShadows(phrases(mendWords(group, rules), rules)), rules)
 		if i == 0 {
 			bounds := sheet.Bounds.Turned(angle)
 			page.Top, page.Bottom = bounds.Top, bounds.Bottom
@@ -122,6 +125,14 @@ func Arrange(sheet Sheet) Page {
 		page.Blocks = append(page.Blocks, Block{Text: note})
 	}
 	return page
+}
+
+// MainAngle returns the direction that most words run in.
+func MainAngle(words []Word) Angle {
+	if groups := byAngle(words); len(groups) > 0 {
+		return groups[0][0].Angle
+	}
+	return 0
 }
 
 // byAngle groups words by their direction, the commonest first.

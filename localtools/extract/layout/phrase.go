@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,6 +43,17 @@ func phrases(words []Word, rules rules) (all []*phrase) {
 	}
 	b.finish()
 	return all
+}
+
+// withoutShadows leaves out text that is drawn again in nearly the same place,
+// to look bold or cast a shadow.
+func withoutShadows(all []*phrase) []*phrase {
+	latest := make(map[string]*phrase, len(all))
+	return slices.DeleteFunc(all, func(p *phrase) bool {
+		twin := latest[p.text]
+		latest[p.text] = p
+		return twin != nil && max(abs(p.Left-twin.Left), abs(p.baseline-twin.baseline)) < 0.2*p.size
+	})
 }
 
 type phraseBuilder struct {
@@ -96,17 +108,22 @@ func (b *phraseBuilder) extend(word, next *Word) bool {
 	if gap < -0.5 && (strings.ContainsFunc(word.Text, IsRightToLeft) || strings.ContainsFunc(string(b.encoded), IsRightToLeft)) {
 		gap = max(b.gapTo(word.box())/em, 0)
 	}
+	if word.Text == b.last.Text && max(abs(word.Left-b.last.Left), abs(word.Baseline-b.last.Baseline)) < 0.12*em {
+		return true // it is drawn twice to look bold
+	}
 	smaller, isFirst := word.Size < 0.9*b.size, len(b.encoded) == len(b.last.Text)
 	if isFirst && isLoneLetter(b.last.Text) && b.size > 1.9*word.Size && rise > 0.25 && rise < 1 && abs(gap) < 0.2 { // a drop capital
 		b.add(word, 0, word.Before == Space && strings.Contains("AI", b.last.Text))
 		return true
 	}
-	if abs(rise) > 0.65 || gap < -0.6 && (!smaller || gap < -3) || gap > 0.1 && b.endsBefore(word, next, gap) {
+	if word.Before == cellGap || abs(rise) > 0.65 || gap < -0.6 && (!smaller || gap < -3) || gap > 0.1 && b.endsBefore(word, next, gap) {
 		return false
 	}
 
 	var script Style
 	switch touches := gap < 0.15; {
+	case isFirst && !isWordRune(firstRune(b.last.Text)) && gap > 0.3: // a bullet has a height of its own
+		b.smallest = word.Size
 	case rise > 0.15 && (smaller && len(word.Text) < 24 || touches && rise > 0.22 && word.Size <= b.size):
 		script = Raised
 	case rise < -0.08 && smaller && (touches || b.style&Lowered != 0), rise < -0.15 && rise > -0.45 && word.Size == b.size && touches:
@@ -117,7 +134,7 @@ func (b *phraseBuilder) extend(word, next *Word) bool {
 	case abs(rise) > 0.4, gap < -0.6:
 		return false
 	}
-	spaced := word.Before == Space || word.Before == NewLine && gap > 0.12
+	spaced := word.Before == Space || word.Before == Unsure && gap > 0.12
 	if script != 0 && b.style&script == 0 && gap < 0.2 {
 		spaced = false
 	}
@@ -131,6 +148,8 @@ func (b *phraseBuilder) endsBefore(word, next *Word, gap float32) bool {
 	switch {
 	case len(b.rules.down) > 0 && b.rules.divide(b.Right-0.5, word.Left+0.5, word.Baseline-word.Size/3):
 		return true
+	case isCurrency(word.Text) && next != nil && b.opensNextAmount(word, next, gap):
+		return true
 	case gap < 0.35:
 		return false
 	// Accounts set a currency's sign at the left of its column, and a bracket beyond the right.
@@ -140,10 +159,19 @@ func (b *phraseBuilder) endsBefore(word, next *Word, gap float32) bool {
 		return gap > 1.5 || gap > wide && !isFigure(b.last.Text)
 	case word.Mono && b.last.Mono:
 		return gap > wideInTypescript
-	case isCurrency(word.Text) && next != nil && isFigure(next.Text) && word.Text != "€":
-		return gap > wideBetweenFigures || isFigure(b.last.Text)
 	}
 	return gap > wide || gap > wideBetweenFigures && isFigure(b.last.Text) && isFigure(word.Text)
+}
+
+// opensNextAmount tells the sign of the next column's amount, which may stand
+// close to this one, from a sign that follows its own amount: 12,50 €.
+func (b *phraseBuilder) opensNextAmount(sign, next *Word, gap float32) bool {
+	isAmount := func(text string) bool { return isFigure(text) || isBlank(text) || text == ")" }
+	after := (next.Left - sign.Right) / sign.Size
+	if !isAmount(b.last.Text) || !isAmount(next.Text) || after < 0 || after > 12 {
+		return false
+	}
+	return gap > 0.35 && (after < gap || sign.Text != "€") || after > 0.4 && strings.Contains("$£¥", sign.Text) && !strings.Contains(b.last.Text[max(len(b.last.Text)-3, 0):], ",")
 }
 
 func isCurrency(text string) bool { return isOneRune(text) && unicode.Is(unicode.Sc, firstRune(text)) }

@@ -46,7 +46,7 @@ func isNewColumn(piece []*phrase, earlier map[int][]*phrase) bool {
 	for _, line := range rowsOf(piece) {
 		step := heightStep(line[0])
 		others := slices.Concat(earlier[step-1], earlier[step], earlier[step+1])
-		if len(others) == 0 {
+		if len(others) == 0 || boxAround(others).gapTo(line.box()) < 0 {
 			continue
 		}
 		beside++
@@ -89,7 +89,15 @@ func (r row) below(above row) float32 {
 	return (r[0].baseline - above[0].baseline) / min(r[0].size, above[0].size)
 }
 
-func (r row) box() Box { return r[0].Union(r[len(r)-1].Box) }
+func (r row) box() Box { return boxAround(r) }
+
+func boxAround(phrases []*phrase) Box {
+	box := phrases[0].Box
+	for _, p := range phrases {
+		box = box.Union(p.Box)
+	}
+	return box
+}
 
 // hasAmount reports whether r has one, other than as its label.
 func (r row) hasAmount() bool {

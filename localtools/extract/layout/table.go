@@ -131,15 +131,17 @@ func newTable(header, body []cellRow, columns []Box) *Table {
 }
 
 // joinWrappedRows makes one row of the lines over which its cells are wrapped.
-func joinWrappedRows(lines []cellRow, cs columns) (rows []cellRow) {
+func joinWrappedRows(lines []cellRow) (rows []cellRow) {
 	// Most files draw a cell's lines before the next cell. Some draw whole columns.
 	overlaps := 0
 	for i := 1; i < len(lines); i++ {
 		overlaps += count(drawnAmong(lines[i], lines[i-1]))
 	}
 	byCell := overlaps < len(lines)-1 || len(lines) == 2
-	for _, line := range lines {
-		if len(rows) == 0 || !continues(rows[len(rows)-1], line, cs, byCell) {
+	for i, line := range lines {
+		// A row's tallest cell may start above its others.
+		startsNext := byCell && i > 0 && i+1 < len(lines) && drawnAmong(lines[i+1], line) && !drawnAmong(line, lines[i-1]) && lines[i+1].hasLabel()
+		if len(rows) == 0 || startsNext || !continues(rows[len(rows)-1], line, byCell) {
 			rows = append(rows, line)
 			continue
 		}
@@ -167,7 +169,7 @@ func drawnAmong(line, above cellRow) bool {
 }
 
 // continues reports whether line is more of the row above.
-func continues(above, line cellRow, cs columns, byCell bool) bool {
+func continues(above, line cellRow, byCell bool) bool {
 	const tight = 1.5
 	for _, c := range line.cells {
 		if over := above.at(c.from); over != nil && (isFigure(c.text) || isBlank(c.text)) && (isFigure(over.text) || isBlank(over.text)) {
@@ -176,10 +178,12 @@ func continues(above, line cellRow, cs columns, byCell bool) bool {
 	}
 	distance := line.below(above)
 	switch label, start := above.cells[0], line.cells[0]; {
-	case above.ruled || distance > tight:
+	case above.ruled:
 		return false
-	case distance < 0.8, byCell && drawnAmong(line, above):
+	case distance < 0.8, distance < 2.2 && byCell && drawnAmong(line, above):
 		return true
+	case distance > tight:
+		return false
 	case !line.hasLabel():
 		return !line.hasAmount() && (2*len(line.cells) <= len(above.cells) || startsLower(start.text)) ||
 			len(above.cells) == 1 && above.hasLabel() && !strings.HasSuffix(label.text, ":")
@@ -187,7 +191,14 @@ func continues(above, line cellRow, cs columns, byCell bool) bool {
 		return false
 	case startsLower(start.text) && !startsLower(label.text):
 		return len(above.cells) == 1 || !line.hasAmount() && len(line.cells) < len(above.cells)
-	default: // a label that filled its column
-		return len(above.cells) == 1 && label.Width() > 16*label.size && label.Right > cs[0].Right-3*label.size && start.Left >= label.Left
+	default:
+		return len(above.cells) == 1 && breaksOff(label.text)
 	}
+}
+
+// breaksOff reports whether text ends where no label would.
+func breaksOff(text string) bool {
+	last := text[strings.LastIndexByte(text, ' ')+1:]
+	return strings.HasSuffix(last, ",") || endsInHyphen(last) || strings.Count(text, "(") > strings.Count(text, ")") ||
+		strings.Contains(" and & or of to the for in on by from with at ", " "+last+" ")
 }

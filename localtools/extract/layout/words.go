@@ -9,8 +9,12 @@ import (
 
 // mendWords undoes the typesetting that takes words apart or runs them together.
 func mendWords(words []Word, rules rules) []Word {
-	words = dropLeaders(words)
+	if words = dropLeaders(words); len(words) == 0 {
+		return nil
+	}
+	words = returnStrays(words)
 	closeUpLetters(words)
+	markTightCells(words)
 	return joinFractions(words, rules)
 }
 
@@ -57,6 +61,8 @@ func isLoneLetter(text string) bool {
 	return isOneRune(text) && (unicode.IsUpper(c) || unicode.IsLower(c))
 }
 
+func isOperator(w Word) bool { return unicode.Is(unicode.Sm, firstRune(w.Text)) }
+
 // spellsWords tells the letters of a word from labels: A B C D, or Y N N Y.
 func spellsWords(letters []rune) bool {
 	const shortest, fewestKinds = 4, 3
@@ -72,22 +78,23 @@ func closeUpLetters(words []Word) {
 			continue
 		}
 		end, least := start+1, float32(0.75)
-		for ; end < len(words) && isLoneLetter(words[end].Text) && gap(end) > -0.1 && gap(end) < 2*least+0.6 &&
+		for ; end < len(words) && isOneRune(words[end].Text) && gap(end) > -0.1 && gap(end) < 2*least+0.6 &&
 			abs(words[end].Baseline-words[start].Baseline) < 0.1*words[end].Size; end++ {
 			least = min(least, gap(end))
 		}
 		var letters []rune
 		for _, word := range words[start:end] {
-			letters = append(letters, firstRune(word.Text))
+			if isLoneLetter(word.Text) {
+				letters = append(letters, firstRune(word.Text))
+			}
 		}
-		if least < 0.75 && spellsWords(letters) {
+		if least < 0.75 && 2*len(letters) > end-start && spellsWords(letters) && !slices.ContainsFunc(words[start:end], isOperator) {
 			for i := start + 1; i < end; i++ {
 				width := gap(i)
-				words[i].Before = Space
+				words[i].Before, words[i-1].Right = Space, words[i].Left-0.3*words[i].Size
 				if width < least+0.18 {
-					words[i].Before = Joined
+					words[i].Before, words[i-1].Right = Joined, words[i].Left
 				}
-				words[i-1].Right = words[i].Left
 			}
 		}
 		start = end - 1
