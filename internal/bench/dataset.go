@@ -14,6 +14,7 @@ type question struct {
 	Question string   `json:"question"`
 	Relevant []string `json:"relevant"`
 	Answers  []string `json:"answers"`
+	Pages    []int    `json:"pages"` // of the evidence, in a set of PDFs
 }
 
 // dataset unpacks the named evaluation set, and returns its folder and questions.

@@ -132,7 +132,7 @@ func (p ocrPage) sheet() layout.Sheet {
 			shift := slope * line.baseline
 			word.Left, word.Right = (word.Left+shift)*scale, (word.Right+shift)*scale
 			if word.Baseline, word.Size = (line.baseline-slope*line.left)*scale, size; i == 0 {
-				word.Before = layout.NewLine
+				word.Before = layout.Unsure
 			}
 			sheet.Words = append(sheet.Words, word)
 		}

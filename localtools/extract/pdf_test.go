@@ -54,6 +54,8 @@ func TestPDF(t *testing.T) {
 			"p1 A hyphen\np1 below\np2 [no text on this page]\np3 Last")
 	})
 
+	t.Run("as a reader sees it", func(t *testing.T) { testPDFPages(t, e) })
+
 	t.Run("form", func(t *testing.T) {
 		// The offsets shift, so this also shows that a wrong table is mended.
 		form := strings.NewReplacer(

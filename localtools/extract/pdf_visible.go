@@ -31,16 +31,13 @@ func (d *pdfDrawing) visibleWords(all []pdfWord) (words []layout.Word, garbled b
 		case word.style.font.isGarbled():
 			undecoded++
 			standIn = unreadableText
-		case word.Text == "":
-			if word.Before == layout.Joined {
-				continue
-			}
-			fallthrough
-		case !box.Overlaps(d.bounds),
-			word.style.ink == noInk && !isTextLayer && !slices.ContainsFunc(d.images, under),
+		case word.Text == "", !box.Overlaps(d.bounds):
+			dropped = dropped || word.Before != layout.Joined || word.Text != ""
+			continue
+		case word.style.ink == noInk && !isTextLayer && !slices.ContainsFunc(d.images, under),
 			word.style.ink == whiteInk && !slices.ContainsFunc(d.colours, box.Overlaps),
 			cover != nil && !cover.black:
-			dropped = true
+			word.hidden, dropped = true, true
 			continue
 		case cover != nil:
 			standIn = "[redacted]"

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/samyfodil/wazy/api"
+
 	"docagent/localtools/extract/layout"
 )
 
@@ -32,6 +34,7 @@ type pdfWord struct {
 	layout.Word
 	style  pdfStyle
 	strike *pdfStrike
+	hidden bool
 }
 
 func newPDFWordReader(m *pdfiumModule) pdfWordReader {
@@ -51,6 +54,42 @@ func newPDFWordReader(m *pdfiumModule) pdfWordReader {
 // read returns the words that a page shows, in the order in which it draws them.
 // garbled says that much of its text is in fonts that cannot be decoded.
 func (r *pdfWordReader) read(page uint64, drawing *pdfDrawing) (words []layout.Word, garbled bool) {
+	r.readAll(page, drawing)
+	words, garbled = drawing.visibleWords(r.words)
+	if r.setHiddenTextAside() {
+		r.readAll(page, drawing)
+		words, garbled = drawing.visibleWords(r.words)
+	}
+	return words, garbled
+}
+
+// setHiddenTextAside reports whether there was any. PDFium drops a character that
+// is drawn where the same one already is, so 200 typed over a hidden 100 would read 2.
+func (r *pdfWordReader) setHiddenTextAside() bool {
+	const offThePage = 1e5 // points
+	const nudge = 0.08     // ems: enough for PDFium, and too little to make a superscript
+	shifts := map[uint64]float64{}
+	for i := range r.words {
+		if r.words[i].hidden {
+			shifts[r.words[i].style.object] = offThePage
+		}
+	}
+	if len(shifts) == 0 {
+		return false
+	}
+	for _, word := range r.words {
+		if !word.hidden && shifts[word.style.object] != 0 {
+			shifts[word.style.object] = nudge * float64(word.Size)
+		}
+	}
+	one := api.EncodeF64(1)
+	for object, shift := range shifts {
+		r.call("FPDFPageObj_Transform", object, one, 0, 0, one, 0, api.EncodeF64(shift))
+	}
+	return true
+}
+
+func (r *pdfWordReader) readAll(page uint64, drawing *pdfDrawing) {
 	r.textPage = r.call("FPDFText_LoadPage", page)
 	defer r.call("FPDFText_ClosePage", r.textPage)
 	r.fonts, r.style, r.words = map[uint64]*pdfFont{}, pdfStyle{}, r.words[:0]
@@ -84,7 +123,6 @@ func (r *pdfWordReader) read(page uint64, drawing *pdfDrawing) (words []layout.W
 	if start < len(r.text) {
 		r.addWord(start, len(r.text), before)
 	}
-	return drawing.visibleWords(r.words)
 }
 
 // origin returns where a character starts, on a page turned to make angle level.

@@ -1,27 +1,50 @@
 package layout
 
+import "slices"
+
 // continueTables gives the part of a table that is on a later page the columns
 // of its start, some of which may be empty there.
 func (d *Document) continueTables() {
 	var open *Table // the table that the latest blocks belong to
-	openPage := 0
+	var previous *Block
+	previousPage := 0
 	for page, block := range d.blocks() {
-		switch table := block.Table; {
-		case block.Role == Furniture:
-		case table == nil:
-			open = nil
-		case open == nil || table.Header != nil && !(page > openPage && table.hasDataForHeader(open)):
-			open, openPage = table, page
-		default:
-			if table.Header != nil {
-				table.Header, table.Rows = nil, append([][]string{table.Header}, table.Rows...)
-			}
-			if table.Apart, openPage = !table.fitTo(open.Columns), page; table.Apart {
-				open = nil
-			}
+		if block.Role == Furniture {
+			continue
 		}
+		if page > previousPage && previous != nil {
+			open = joinAcrossPages(open, previous, block)
+		}
+		switch table := block.Table; {
+		case table == nil, open == nil, table.Header != nil:
+			open = table
+		case !table.fitTo(open.Columns):
+			table.Apart, open = true, nil
+		}
+		previous, previousPage = block, page
 	}
 }
+
+// joinAcrossPages mends what the end of a page cut off from a table: its header,
+// its last row, or a row that then looks like a header. It returns the open table.
+func joinAcrossPages(open *Table, last, first *Block) *Table {
+	switch table := first.Table; {
+	case open != nil && table != nil && table.Header != nil && table.hasDataForHeader(open):
+		table.Header, table.Rows = nil, append([][]string{table.Header}, table.Rows...)
+	case open != nil && first.Row != nil && 2*len(first.Row.Columns) > len(open.Columns) && hasCellTexts(first.Row.Rows[0]) && first.Row.fitTo(open.Columns):
+		first.becomeTable()
+	case last.Row != nil && last.Table == nil && table != nil && table.Header == nil && hasCellTexts(last.Row.Rows[0]) &&
+		!slices.ContainsFunc(last.Row.Rows[0], isAmount) && table.fitTo(last.Row.Columns):
+		last.becomeTable()
+		last.Table.Header, last.Table.Rows = last.Table.Rows[0], nil
+		return last.Table
+	}
+	return open
+}
+
+func hasCellTexts(texts []string) bool { return len(texts) > 2 || !isListLabel(texts[0]) }
+
+func (b *Block) becomeTable() { b.Role, b.Text, b.Table, b.Row = Tabular, "", b.Row, nil }
 
 // hasDataForHeader reports whether what was taken for t's header is only the
 // next row of a table of words.

@@ -60,7 +60,7 @@ func (p *Page) joinHyphenatedLines() {
 		if n := len(joined); n > 0 && block.Role == joined[n-1].Role && (block.Role == Body || block.Role == Caption) &&
 			endsInHyphen(joined[n-1].Text) && isWordRune(firstRune(block.Text)) && abs(block.Size-joined[n-1].Size) <= 0.15*block.Size &&
 			// Two figures are joined only within a paragraph, as 250.00- may be a debit.
-			(!isDigit(firstRune(block.Text)) || block.follows(&joined[n-1]) && !isAmountWithMinus(joined[n-1].Text)) {
+			(!isDigit(firstRune(block.Text)) || !isDigit(lastRune(strings.TrimRight(joined[n-1].Text, "-‐"))) || block.follows(&joined[n-1]) && !isAmountWithMinus(joined[n-1].Text)) {
 			joined[n-1].Text += lineBreak + block.Text
 			joined[n-1].Box = block.Box
 			continue

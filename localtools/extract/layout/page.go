@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 )
 
 // A Sheet is what is drawn on one page.
@@ -63,6 +62,8 @@ type Block struct {
 	Level int    // of a Heading, from 1
 	Text  string // see [Runs]
 	Table *Table
+	// Row is a line with wide gaps as cells, in case it is part of a table on another page.
+	Row *Table
 
 	Box  Box
 	Size float32 // of its smallest type, apart from exponents; 0 if it has no place
@@ -82,16 +83,6 @@ const (
 	Tabular
 	Furniture // a running header, a footer or a page number
 )
-
-// PlainPage returns a page of lines whose places are not known, as OCR gives them.
-func PlainPage(text string) (page Page) {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
-			page.Blocks = append(page.Blocks, Block{Text: line})
-		}
-	}
-	return page
-}
 
 // TextBytes returns the size of the page's text.
 func (p Page) TextBytes() (size int) {
@@ -168,6 +159,10 @@ func arrange(all []*phrase, rules rules) (blocks []Block) {
 			continue
 		case previous != nil && abs(p.baseline-previous.baseline) < 0.5*max(p.size, previous.size) && p.Left > previous.Left:
 			line := &blocks[len(blocks)-1]
+			if line.Row == nil {
+				line.Row = &Table{Rows: [][]string{{line.Text}}, Columns: []Box{line.Box}}
+			}
+			line.Row.Rows[0], line.Row.Columns = append(line.Row.Rows[0], p.text), append(line.Row.Columns, p.Box)
 			line.Text += " " + p.text
 			line.Box, line.Size, line.Bold = line.Box.Union(p.Box), min(line.Size, p.smallest), line.Bold && p.bold
 		default:
