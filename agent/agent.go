@@ -3,6 +3,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -34,6 +35,16 @@ type Agent struct {
 	Instructions string
 	// Schema, if set, is what the answer must match.
 	Schema *Schema
+	// Fields, if set, are what Schema describes. Each must be found in the documents, or be null.
+	Fields []Field
+	// Whole has every part of the documents read, in place of the opening search.
+	Whole bool
+	// Confirm, if set, asks a person whether a long read that the model wants may go ahead.
+	Confirm func(ctx context.Context, question string) (bool, error)
+	// Cache, if set, keeps the notes of such reads.
+	Cache Cache
+	// Jobs is how many parts are read at once. With 0, the rate limit decides.
+	Jobs int
 	// Prefetch turns the opening search on.
 	Prefetch bool
 	// Hosted says that the Model runs the tools itself, so we see no lines to check.
@@ -56,6 +67,8 @@ type run struct {
 	calls   callMemory
 	// previous is the last prompt that the server read.
 	previous PromptCount
+	// partCalls counts the model calls that read a part, which are no steps of the loop.
+	partCalls int
 }
 
 // Ask answers one question. The error is nil only for a complete answer, and
@@ -73,11 +86,14 @@ func (r *run) track(ctx context.Context, emit func(Event), work func(context.Con
 		emitting.Lock()
 		defer emitting.Unlock()
 		event.Iteration = r.outcome.Iterations
-		if event.Kind == EventSampling {
+		if event.Kind == EventSampling || event.Kind == EventPart {
 			r.outcome.Usage.Add(event.Reply.Usage)
 		}
 		if event.Reply != nil && event.Reply.Model != "" {
 			r.outcome.AnsweredBy = event.Reply.Model
+		}
+		if event.Kind == EventPart && event.Reply.Finish != "" {
+			r.partCalls++
 		}
 		emit(event)
 	}
@@ -90,6 +106,7 @@ func (r *run) track(ctx context.Context, emit func(Event), work func(context.Con
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
+	r.outcome.Iterations += r.partCalls
 	r.outcome.End(err, start)
 	r.emit(Event{Kind: EventEnd, Outcome: &r.outcome})
 	return r.outcome, err
@@ -138,7 +155,7 @@ func (r *run) loop(ctx context.Context) error {
 			fault = r.settle(reply.Content)
 			mendable, ok := errors.AsType[*answerFault](fault)
 			if corrections++; !ok || corrections > mendable.tries {
-				return fault
+				return cmp.Or(fault, r.incomplete())
 			}
 			r.correct(fault.Error(), reply.Content, mendable.feedback)
 		}

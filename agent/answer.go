@@ -14,6 +14,8 @@ const (
 	maxSchemaCorrections   = 2
 )
 
+const unsupportedMessage = "the answer states what its sources do not: "
+
 // An answerFault is something in an answer that the model can mend.
 type answerFault struct {
 	message string
@@ -34,7 +36,7 @@ func (r *run) settle(reply string) error {
 	invented, unsupported := strings.Join(answer.Invented, ", "), strings.Join(answer.Unsupported, "; ")
 	fault := &answerFault{tries: maxCitationCorrections}
 	if unsupported != "" {
-		fault.message, fault.feedback = "the answer states what its sources do not: "+unsupported, fmt.Sprintf(prompts.UnsupportedClaim, unsupported)
+		fault.message, fault.feedback = unsupportedMessage+unsupported, fmt.Sprintf(prompts.UnsupportedClaim, unsupported)
 	}
 	switch {
 	case invented != "":
@@ -47,7 +49,8 @@ func (r *run) settle(reply string) error {
 	}
 }
 
-// settleJSON finds no fault with a number that the documents lack: it may be a judgement, such as a score.
+// settleJSON finds no fault with a number that the documents lack, which may be
+// a judgement such as a score, unless the values are fields to be looked up.
 func (r *run) settleJSON(reply string) error {
 	reply, notFound := cite.CutNotFound(reply)
 	value, err := r.Schema.check(reply)
@@ -57,6 +60,9 @@ func (r *run) settleJSON(reply string) error {
 	answer := r.shown.Locate([]byte(value))
 	answer.NotFound = answer.NotFound || notFound
 	r.accept(answer)
+	if unsupported := strings.Join(answer.Unsupported, "; "); unsupported != "" && r.Fields != nil {
+		return Fail(UnsupportedClaim, &answerFault{unsupportedMessage + unsupported, fmt.Sprintf(prompts.UnsupportedValue, unsupported), maxCitationCorrections})
+	}
 	return nil
 }
 

@@ -28,6 +28,8 @@ type Budget struct {
 	maxTokens, outputLimit int
 	// scale is how much larger than our estimates the server's counts have been.
 	scale float64
+	// perMinute is the server's rate limit in tokens, or 0 if it has not said.
+	perMinute int
 }
 
 // NewBudget returns a budget of limit tokens, with maxTokens for a reply.
@@ -47,7 +49,7 @@ func (b *Budget) Restart(tokenLimit, ceiling int) {
 	// The user's word goes before an old refusal, since the server may have been given more room.
 	b.ceiling = cmp.Or(b.asked, min(cmp.Or(ceiling, highestLimit), highestLimit))
 	b.limit = min(cmp.Or(tokenLimit, b.asked, defaultLimit), b.ceiling)
-	b.outputLimit, b.scale = max(b.maxTokens, 2*maxReplyCap), 1
+	b.outputLimit, b.scale, b.perMinute = max(b.maxTokens, 2*maxReplyCap), 1, tokenLimit
 }
 
 // Limit returns the budget as it now stands.
@@ -56,6 +58,16 @@ func (b *Budget) Limit() int {
 	defer b.mu.Unlock()
 	return b.limit
 }
+
+// rate returns the tokens a minute that the server allows or, until it has said, the free plan's.
+func (b *Budget) rate() (perMinute int, known bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return cmp.Or(b.perMinute, defaultLimit), b.perMinute > 0
+}
+
+// pageBytes is how much one read may return: a third of the room for a prompt.
+func (b *Budget) pageBytes() int { return b.promptRoom() * 4 / 3 }
 
 // HoldsContext reports whether piped text is small enough to be sent whole.
 func (b *Budget) HoldsContext(text string) bool {
@@ -95,7 +107,7 @@ func (b *Budget) learn(request Request, reply Reply) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if reply.TokenLimit > 0 {
-		b.limit = min(reply.TokenLimit, b.ceiling)
+		b.limit, b.perMinute = min(reply.TokenLimit, b.ceiling), reply.TokenLimit
 	}
 	// A hosted loop reports the sum of its steps. A short prompt is mostly the server's own framing.
 	if estimate := request.Tokens(); len(reply.Ran) == 0 && estimate >= b.limit/4 {

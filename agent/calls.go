@@ -44,7 +44,7 @@ func (r *run) runCalls(ctx context.Context, reply Reply) (gained bool, err error
 	}
 	r.history.add(entry{Message: Message{Role: RoleAssistant, Content: reply.Content, Calls: replayed, Thought: reply.Thought}})
 
-	fatal := r.execute(ctx, calls)
+	fatal := r.execute(WithHints(ctx, Hints{PageBytes: r.Budget.pageBytes()}), calls)
 	for _, c := range calls {
 		r.record(c)
 		gained = gained || !c.wasted

@@ -37,6 +37,8 @@ const (
 	EventCorrection EventKind = "correction"  // Text: why the model is asked again
 	EventFallback   EventKind = "fallback"    // Text: why another model is asked, and which
 	EventSampling   EventKind = "sampling"    // Text: a server's request; Reply, DurationMS
+	EventPlan       EventKind = "plan"        // Text: what reading every part will cost
+	EventPart       EventKind = "part"        // Text: which part was read; Reply, Failed
 	EventEnd        EventKind = "end"         // Outcome
 )
 

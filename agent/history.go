@@ -68,7 +68,9 @@ func (h *history) noteShown(shown *cite.Shown) {
 		for i, p := range e.shown.Passages {
 			shown.Add(e.firstNumber+i, p)
 		}
-		shown.AddNote(e.shown.Text)
+		if !e.found.FromPassages {
+			shown.AddNote(e.shown.Text)
+		}
 	}
 }
 

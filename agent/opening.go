@@ -34,9 +34,7 @@ func (r *run) open(ctx context.Context) error {
 	r.shown.IsBlank = func(lines passage.Passage) bool { return r.isBlank(ctx, lines) }
 	r.shown.AddAsked(r.question.Text)
 	r.shown.AddAsked(r.Instructions)
-	if r.Schema != nil { // which may say "in millions"
-		r.shown.AddAsked(r.Schema.text)
-	}
+	r.shown.AddAsked(r.shape()) // which may say "in millions"
 	r.recall(ctx, r.question.Earlier)
 
 	// Piped text stands among the question's own words, since it must never be cut.
@@ -47,8 +45,15 @@ func (r *run) open(ctx context.Context) error {
 		piped = fence(PipedName, strings.TrimSpace(r.pipedPassage().Render(r.history.numbered)))
 	}
 	found, err := r.search(ctx, searches, r.questionMessage(piped, true))
+	if r.Whole && r.tools.listers != nil {
+		used := Request{Messages: append(r.history.messages(), r.questionMessage(piped, true)), Tools: r.tools.definitions}.Tokens()
+		// Some room is left for sending a faulty answer back.
+		if found, err = r.readWhole(ctx, wholeArguments{}, (r.Budget.promptRoom()-used)*9/10-2*cutNoticeTokens); err != nil {
+			return err
+		}
+	}
 	r.history.question = len(r.history.entries)
-	r.say(entry{Message: r.questionMessage(piped, len(found.Passages) > 0), found: r.history.withoutShown(found)})
+	r.say(entry{Message: r.questionMessage(piped, len(found.Passages) > 0 || found.FromPassages), found: r.history.withoutShown(found)})
 	return err
 }
 
@@ -67,15 +72,14 @@ func (r *run) systemPrompt(searched bool) string {
 	advice := prompts.Unsearched
 	if searched {
 		advice = prompts.Searched
+	} else if r.Whole {
+		advice = prompts.Whole
 	}
 	system := fmt.Sprintf(prompts.System, strings.TrimSpace(advice))
 	if r.question.LongContext {
 		system += fmt.Sprintf(prompts.Piped, PipedName)
 	}
-	if r.Schema != nil {
-		system += fmt.Sprintf(prompts.Schema, r.Schema.text)
-	}
-	return strings.TrimSpace(system + r.Instructions)
+	return strings.TrimSpace(system + r.shape() + r.Instructions)
 }
 
 func (r *run) questionMessage(piped string, afterPassages bool) Message {
@@ -107,7 +111,7 @@ func (r *run) search(ctx context.Context, searches []Definition, question Messag
 		arguments, _ := json.Marshal(OpeningSearch{Query: prefixWithin(r.question.Text, maxQueryTokens), OpeningBytes: min(bytes, 4*tokens)})
 		c := &pendingCall{ToolCall: ToolCall{ID: "opening", Name: search.Name, Arguments: string(arguments)}, tool: r.tools.byName[search.Name]}
 		r.emit(Event{Kind: EventCalls, Calls: []ToolCall{c.ToolCall}})
-		fatal := c.run(ctx)
+		fatal := c.run(WithHints(ctx, Hints{Topics: r.topics()}))
 		found := r.tools.withServerNames(c.result)
 		if Tokens(found.String()) > tokens { // a search counts bytes, and some scripts take more tokens for them
 			found = found.cut(tokens - cutNoticeTokens)

@@ -14,6 +14,8 @@ type Outcome struct {
 	Citations []cite.Citation `json:"citations"`
 	// Unsupported lists the answer's figures and quotations that no cited line holds.
 	Unsupported []string `json:"unsupported,omitempty"`
+	// Unread names what a read of the whole text had to leave out.
+	Unread []string `json:"unread,omitempty"`
 	// NotFound says that the documents lack the answer.
 	NotFound   bool      `json:"not_found,omitempty"`
 	Iterations int       `json:"iterations"`
@@ -37,7 +39,12 @@ type ToolUse struct {
 
 // Usable reports whether the answer is whole, even if the run fell short.
 func (o Outcome) Usable() bool {
-	return o.Answer != "" && (o.Stop == Answered || o.Stop == MaxIterations || o.Stop == UnverifiedCitation || o.Stop == UnsupportedClaim)
+	switch o.Stop {
+	case Answered, MaxIterations, UnverifiedCitation, UnsupportedClaim:
+		return o.Answer != ""
+	default:
+		return o.Answer != "" && o.Stop == Truncated && o.Exchange != nil && o.Unread != nil
+	}
 }
 
 // Found reports whether the documents gave an answer.

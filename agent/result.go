@@ -13,7 +13,18 @@ type Result struct {
 	// Text is everything else: a listing, another server's output, or a note
 	// on how to get what was left out.
 	Text string
+
+	// Next is where a read goes on, if the document does.
+	Next Position
+	// Paths has every document of a listing, if [Hints.Paths] asked for that.
+	Paths []string
+	// FromPassages says that Text repeats or sums up passages that have numbers
+	// of their own. An answer is checked against those, and not against it.
+	FromPassages bool
 }
+
+// A Position is a place in a document. The zero value is none.
+type Position struct{ Line, Offset int }
 
 // verbatim makes a passage of text that has no file behind it, so that it can be cited.
 func verbatim(source passage.Source, name, text string) passage.Passage {

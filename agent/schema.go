@@ -55,6 +55,21 @@ func validatorFor(data []byte, value any) (*jsonschema.Resolved, error) {
 	return schema.Resolve(nil) // with no loader, it reads neither the network nor files
 }
 
+// String returns the schema as JSON, on one line.
+func (s *Schema) String() string { return s.text }
+
+// Keys returns the names of an object's properties, in the schema's own order.
+func (s *Schema) Keys() (keys []string) {
+	var schema struct{ Properties json.RawMessage }
+	_ = json.Unmarshal([]byte(s.text), &schema) // a schema may be a bare true, which has none
+	decoder := json.NewDecoder(bytes.NewReader(schema.Properties))
+	for _, err := decoder.Token(); err == nil && decoder.More(); err = decoder.Decode(new(json.RawMessage)) {
+		key, _ := decoder.Token()
+		keys = append(keys, fmt.Sprint(key))
+	}
+	return keys
+}
+
 // check returns the reply's JSON on one line, with its numbers as they were written.
 func (s *Schema) check(reply string) (string, error) {
 	text, ok := soleValue(reply)

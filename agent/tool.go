@@ -47,6 +47,8 @@ const (
 	Reads
 	// Searches also understands [OpeningSearch].
 	Searches
+	// ReadsWhole is the loop's own tool, which works through the others.
+	ReadsWhole
 )
 
 // OpeningSearch holds the arguments of the search that precedes the first
@@ -61,6 +63,6 @@ type OpeningSearch struct {
 type ReadRange struct {
 	Path      string `json:"path"`
 	StartLine int    `json:"start_line"`
-	EndLine   int    `json:"end_line"`
+	EndLine   int    `json:"end_line,omitempty"`
 	Offset    int    `json:"offset,omitempty"`
 }

@@ -20,6 +20,8 @@ type toolbox struct {
 	byName      map[string]Tool
 	// readers has the tool that reads each source, whether or not the model is offered it.
 	readers map[passage.Source]Tool
+	// listers are the same for the sources that can be listed and read.
+	listers []Tool
 }
 
 func (r *run) refreshTools(ctx context.Context) error {
@@ -28,6 +30,18 @@ func (r *run) refreshTools(ctx context.Context) error {
 		return err
 	}
 	r.tools = toolbox{byName: make(map[string]Tool, len(tools)), readers: map[passage.Source]Tool{}}
+	for _, tool := range tools {
+		canRead := func(other Tool) bool {
+			d := other.Definition()
+			return d.Job == Reads && !d.NeedsApproval && d.Source == tool.Definition().Source
+		}
+		if d := tool.Definition(); d.Job == Lists && !d.NeedsApproval && slices.ContainsFunc(tools, canRead) {
+			r.tools.listers = append(r.tools.listers, tool)
+		}
+	}
+	if r.tools.listers != nil && !r.Hosted && !slices.ContainsFunc(tools, func(t Tool) bool { return t.Definition().Name == WholeTool }) {
+		tools = append(slices.Clone(tools), wholeTool{r})
+	}
 	var names []string
 	for _, tool := range tools {
 		definition := tool.Definition()
@@ -35,7 +49,8 @@ func (r *run) refreshTools(ctx context.Context) error {
 		if definition.Job == Reads && !definition.NeedsApproval {
 			r.tools.readers[definition.Source] = tool
 		}
-		if len(r.Only) == 0 || slices.Contains(r.Only, definition.Name) {
+		// Once everything has been read, a document tool has nothing to add but sums.
+		if isSpent := r.Whole && slices.Contains([]Job{Lists, Reads, Searches, ReadsWhole}, definition.Job); !isSpent && (len(r.Only) == 0 || slices.Contains(r.Only, definition.Name)) {
 			r.tools.definitions = append(r.tools.definitions, definition)
 			r.tools.byName[definition.Name] = tool
 		}

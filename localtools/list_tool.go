@@ -26,6 +26,14 @@ func (d *Docs) listTool() agent.Tool {
 }
 
 func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Result, error) {
+	if hints, _ := agent.HintsOf(ctx); hints.Paths {
+		documents, err := d.Documents(ctx, arguments.Folder)
+		result := agent.Result{Text: words.Count(len(documents), "document"), Paths: []string{}}
+		for _, document := range documents {
+			result.Paths = append(result.Paths, document.Path)
+		}
+		return result, err
+	}
 	files, prefix, err := d.filesUnder(ctx, arguments.Folder)
 	if err != nil {
 		return agent.Result{}, err

@@ -3,6 +3,7 @@ package localtools
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"docagent/agent"
@@ -40,6 +41,12 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 		return whole, nil
 	}
 	query := index.Query{Text: question, Limit: openingHits}
+	if hints, _ := agent.HintsOf(ctx); hints.Topics != nil {
+		result := agent.Result{Text: d.folderMap(files, min(room/8, maxMapBytes))}
+		hits, err := d.topicHits(ctx, all, question, hints.Topics, room)
+		result.Passages = fit(query, hits, room-sentSize(result.Text))
+		return result, err
+	}
 	found, err := d.search(ctx, all, query)
 	if err != nil {
 		return agent.Result{}, err
@@ -126,7 +133,7 @@ func (d *Docs) wholeDocument(ctx context.Context, file source.File, room int) (p
 	if file.Skipped != "" {
 		return nil, false, extract.Unreadable{Reason: file.Skipped}
 	}
-	page := readerPage{path: file.Path}
+	page := readerPage{path: file.Path, room: math.MaxInt}
 	for line, err := range d.lines(ctx, file.Path) {
 		if err != nil {
 			return nil, false, err
@@ -134,7 +141,6 @@ func (d *Docs) wholeDocument(ctx context.Context, file source.File, room int) (p
 		if room -= len(line.Text) + 1; room < 0 {
 			return nil, false, nil
 		}
-		page.used = 0 // room is the only limit here
 		page.add(line)
 	}
 	return page.result().Passages, true, nil

@@ -12,7 +12,8 @@ import (
 )
 
 // readPageBytes is about 2,000 tokens: a quarter of a minute on Groq's free plan.
-const readPageBytes = 8000
+// A larger budget asks for more, up to maxPageBytes.
+const readPageBytes, maxPageBytes = 8000, 512 << 10
 
 type readArguments struct {
 	Path      string  `json:"path"`
@@ -43,7 +44,12 @@ func (d *Docs) readPage(ctx context.Context, arguments readArguments) (agent.Res
 	var page readerPage
 	var whole extent
 	err = d.withCursor(ctx, arguments.Path, from, offset, func(c *cursor) {
-		page = readPageAt(c, to)
+		hints, _ := agent.HintsOf(ctx)
+		if bytes := min(max(hints.PageBytes, readPageBytes), maxPageBytes); hints.Sections {
+			page = readSectionsAt(c, bytes)
+		} else {
+			page = readPageAt(c, to, bytes)
+		}
 		whole = d.bookmarks.measure(c)
 	})
 	if err := cmp.Or(err, checkStart(page.path, from, whole.lines)); err != nil {
@@ -54,17 +60,18 @@ func (d *Docs) readPage(ctx context.Context, arguments readArguments) (agent.Res
 	}
 	result := page.result()
 	result.Text = page.share(whole) + page.wayOn(to)
+	result.Next = agent.Position{Line: page.next.Number, Offset: page.next.Offset}
 	return result, nil
 }
 
 // readPageAt reads a page from the cursor on, and no further than the line to, if that is set.
-func readPageAt(c *cursor, to int) readerPage {
+func readPageAt(c *cursor, to, bytes int) readerPage {
 	// A page from the middle of a document says what stands above it.
 	above := passage.Passage{StartLine: c.line.Number}
 	if c.line.Number > 1 {
 		c.trail.Describe(&above)
 	}
-	page := readerPage{path: c.edition.name, used: len(above.Titles())}
+	page := readerPage{path: c.edition.name, room: bytes, used: len(above.Titles())}
 	for _, line := range above.Header {
 		page.used += len(line.Text)
 	}
@@ -81,11 +88,11 @@ func readPageAt(c *cursor, to int) readerPage {
 
 // A readerPage gathers as many lines as one result of read_doc may hold.
 type readerPage struct {
-	path     string
-	passages []passage.Passage
-	texts    [][]byte // of each passage
-	used     int
-	next     extract.Line // the first that did not fit
+	path       string
+	passages   []passage.Passage
+	texts      [][]byte // of each passage
+	room, used int
+	next       extract.Line // the first that did not fit
 }
 
 func (p *readerPage) add(line extract.Line) bool {
@@ -97,7 +104,7 @@ func (p *readerPage) add(line extract.Line) bool {
 		p.used += len(p.path) + headerBytes
 	}
 	switch {
-	case p.used > readPageBytes && last >= 0:
+	case p.used > p.room && last >= 0:
 		p.next = line
 		return false
 	case startsPassage:

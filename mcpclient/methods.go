@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"sync"
 	"sync/atomic"
 
@@ -46,8 +47,12 @@ func (s *Server) Tools(ctx context.Context) ([]*mcp.Tool, error) {
 // Call runs a tool. A call that may have run is never repeated.
 // A tool's own failure is a result, with IsError set.
 func (s *Server) Call(ctx context.Context, name string, arguments json.RawMessage) (*mcp.CallToolResult, error) {
+	return s.call(ctx, name, arguments, nil)
+}
+
+func (s *Server) call(ctx context.Context, name string, arguments json.RawMessage, meta mcp.Meta) (*mcp.CallToolResult, error) {
 	return do(ctx, s, ifNeverRan, func(r *request) (*mcp.CallToolResult, error) {
-		params := &mcp.CallToolParams{Name: name}
+		params := &mcp.CallToolParams{Name: name, Meta: maps.Clone(meta)}
 		params.SetProgressToken(r.token)
 		if len(arguments) > 0 {
 			params.Arguments = arguments

@@ -54,7 +54,11 @@ func (t Tool) Definition() agent.Definition {
 
 // Call runs the tool for a model.
 func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (agent.Result, error) {
-	result, err := t.Server.Call(ctx, t.Spec.Name, dropNulls(arguments, t.Spec.InputSchema))
+	var meta mcp.Meta
+	if hints, ok := agent.HintsOf(ctx); ok && t.job != 0 {
+		meta = mcp.Meta{docswire.HintsKey: hints}
+	}
+	result, err := t.Server.call(ctx, t.Spec.Name, dropNulls(arguments, t.Spec.InputSchema), meta)
 	if !readOnly(t.Spec) {
 		// The call may have changed the list, and word of that comes after its result.
 		t.Server.tools.stale.Store(true)
@@ -65,10 +69,13 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (agent.Result
 	case result.IsError:
 		return agent.Result{}, errors.New(cmp.Or(ResultText(result), "the tool failed and gave no reason"))
 	}
-	if found, ok := t.passages(result); ok {
-		return found, nil
+	found, ok := t.passages(result)
+	if !ok {
+		found = agent.Result{Text: ResultText(result)}
 	}
-	return agent.Result{Text: ResultText(result)}, nil
+	more, _ := docswire.FromMeta[docswire.More](result.Meta, docswire.MoreKey)
+	found.Next, found.Paths = agent.Position{Line: more.NextLine, Offset: more.NextOffset}, more.Paths
+	return found, nil
 }
 
 // forModel lets the run go on after a lost reply only if the server is still

@@ -46,6 +46,31 @@ var (
 	//go:embed changed.md
 	Changed string
 
+	// Whole takes the place of Searched when every part has been read.
+	//
+	//go:embed whole.md
+	Whole string
+
+	// Part asks for notes on one part of a long text. It takes their length in words.
+	//
+	//go:embed part.md
+	Part string
+
+	// Fold asks for notes to be merged. It takes their length in words.
+	//
+	//go:embed fold.md
+	Fold string
+
+	// Fields joins System when the answer is some named values. It takes their list.
+	//
+	//go:embed fields.md
+	Fields string
+
+	// UnsupportedValue asks for a correction of such values. It takes them.
+	//
+	//go:embed unsupported_value.md
+	UnsupportedValue string
+
 	// AnswerNow is sent at the step limit.
 	//
 	//go:embed answer_now.md

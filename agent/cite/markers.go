@@ -53,7 +53,7 @@ type markerPatterns struct {
 var patterns = sync.OnceValue(func() (p markerPatterns) {
 	const lines = `(?:lines? |L)?(\d{1,9})(?: ?[-–—‑] ?L?(\d{1,9}))?`
 	p.brackets = regexp.MustCompile(`\[([^\[\]\n]{1,400})\]|【([^【】\n]{1,400})】`)
-	p.numbered = regexp.MustCompile(`^(?i:source |passage |\^)?(\d{1,3})(?:([†:]) ?` + lines + `|†.*)?$`)
+	p.numbered = regexp.MustCompile(`^(?i:source |passage |\^)?(\d{1,5})(?:([†:]) ?` + lines + `|†.*)?$`)
 	p.span = regexp.MustCompile(`^(\d{1,3})[-–](\d{1,3})$`)
 	p.located = regexp.MustCompile(`^(?i:source: )?(.+?)(?:[:#†] ?|, ?lines? | lines? )` + lines + `(?: \(page \d+\))?$`)
 	p.more = regexp.MustCompile(`^` + lines + `$`)
@@ -137,6 +137,9 @@ func parseReference(text string, previous reference, square bool) []reference {
 		if r.number = number(m[1]); square && m[2] == ":" && m[4] == "" {
 			r.form = ambiguous
 		}
+		if len(m[1]) > 3 { // a year, unless a long text has that many passages
+			r.form = prose
+		}
 		return []reference{r.withLines(m[3], m[4])}
 	}
 	if m := p.span.FindStringSubmatch(text); m != nil {
@@ -195,4 +198,26 @@ func WithoutCitations(answer string) string {
 		answer = answer[:m.start] + answer[m.end:]
 	}
 	return answer
+}
+
+// Renumber rewrites the numbers that text cites. One for which to returns 0
+// loses its brackets, so that it cannot be taken for another passage's.
+func Renumber(text string, to func(number int) int) string {
+	var out strings.Builder
+	position := 0
+	for _, m := range findMarkers(text) {
+		if m.references[0].path != "" {
+			continue
+		}
+		out.WriteString(text[position:m.start])
+		for _, r := range m.references {
+			if number := to(r.number); number > 0 {
+				out.WriteString("[" + strconv.Itoa(number) + "]")
+			} else {
+				out.WriteString("(" + r.written + ")")
+			}
+		}
+		position = m.end
+	}
+	return out.String() + text[position:]
 }

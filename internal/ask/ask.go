@@ -17,6 +17,7 @@ import (
 	"docagent/internal/remedy"
 	"docagent/internal/runlog"
 	"docagent/internal/ui"
+	"docagent/localtools"
 	"docagent/mcpclient"
 )
 
@@ -38,6 +39,10 @@ type Options struct {
 	// Hosted has the model's server run the loop.
 	Hosted bool
 	Schema *agent.Schema
+	// Fields, in place of a Schema, are values to look up.
+	Fields []agent.Field
+	// Whole has every part of the documents read.
+	Whole bool
 	// RequireAnswer makes [ErrNotFound] of an answer that says the documents lack one.
 	RequireAnswer bool
 }
@@ -55,6 +60,9 @@ type Asker struct {
 	user    User
 	timeout time.Duration
 	options Options
+	cache   *replyCache
+	// docs are the toolset's, or one of them.
+	docs *localtools.Docs
 }
 
 // An Answer is a finished run, and what it takes to print it.
@@ -65,6 +73,8 @@ type Answer struct {
 	Folder string
 	// SeveralSources says that a path alone may not tell which source is meant.
 	SeveralSources bool
+	// Cached says that an earlier run paid for the answer.
+	Cached bool
 	// Structured says that the answer is JSON.
 	Structured bool
 }
@@ -78,7 +88,12 @@ func Failed(question string, err error) Answer {
 
 // New returns an asker that works with the tools, as the settings say.
 func New(settings *config.Settings, tools *Toolset, options Options, user User) (a *Asker, err error) {
-	a = &Asker{Toolset: tools, user: user, options: options}
+	a = &Asker{Toolset: tools, user: user, options: options, docs: tools.Docs}
+	if options.Fields != nil {
+		if options.Schema, err = schemaOf(options.Fields); err != nil {
+			return nil, err
+		}
+	}
 	allowed := settings.List(config.Allow)
 	a.Agent = agent.Agent{
 		Tools:        tools.Tools,
@@ -86,11 +101,26 @@ func New(settings *config.Settings, tools *Toolset, options Options, user User) 
 		Approve:      approver(allowed, user),
 		Instructions: settings.Get(config.System).Text,
 		Schema:       options.Schema,
-		Prefetch:     !settings.Get(config.NoPrefetch).Bool(),
+		Fields:       options.Fields,
+		Whole:        options.Whole,
+		Confirm: func(ctx context.Context, question string) (bool, error) {
+			if !user.CanConfirm() {
+				return false, nil
+			}
+			return user.Confirm(ctx, question)
+		},
+		Prefetch: !settings.Get(config.NoPrefetch).Bool(),
 	}
 	if a.Agent.MaxIterations, err = settings.Get(config.MaxIterations).Int(1, config.DefaultMaxIterations); err != nil {
 		return nil, err
 	}
+	if a.Agent.Jobs, err = settings.Get(config.Jobs).Int(1, 0); err != nil {
+		return nil, err
+	}
+	if a.cache, err = openReplyCache(settings); err != nil {
+		return nil, err
+	}
+	a.Agent.Cache = a.cache
 	if a.timeout, err = settings.Get(config.Timeout).Duration(); err != nil {
 		return nil, err
 	}
@@ -142,7 +172,7 @@ func (a *Asker) askOverPiped(ctx context.Context, question agent.Question, watch
 		return Failed(question.Text, remedy.Suggest(config.Errorf("the piped text is too large for one request, and a hosted loop cannot search it"), remedy.LeaveOutHosted))
 	}
 	a.user.Note("That is too much for one request, so the model will search it like a document.")
-	docs := a.Toolset.withPiped(question.Context)
+	docs := a.withPiped(question.Context)
 	defer docs.Close()
 
 	loop := a.Agent
@@ -160,6 +190,10 @@ func (a *Asker) run(ctx context.Context, loop agent.Agent, question agent.Questi
 		answer.Outcome, _ = loop.Ask(ctx, question, emit) // the outcome holds the error
 	})
 	answer.Model = cmp.Or(answer.AnsweredBy, answer.Model)
+	return a.required(answer)
+}
+
+func (a *Asker) required(answer Answer) Answer {
 	if a.options.RequireAnswer && answer.Err == nil && answer.NotFound {
 		answer.Err = ErrNotFound
 	}
@@ -198,4 +232,12 @@ func approver(allowed []string, user User) func(context.Context, agent.ToolCall)
 // isAllowed takes a tool's name as its server spells it, too.
 func isAllowed(allowed []string, name string) bool {
 	return slices.ContainsFunc(allowed, func(entry string) bool { return mcpclient.ModelName(entry) == name })
+}
+
+// withPiped returns the documents with piped text as one more. The caller closes them.
+func (a *Asker) withPiped(text string) *localtools.Docs {
+	if a.docs == nil {
+		return localtools.New(localtools.Options{Mask: a.Toolset.Mask}).WithPiped(text)
+	}
+	return a.docs.WithPiped(text)
 }

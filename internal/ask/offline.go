@@ -51,9 +51,9 @@ func (a *Asker) quote(ctx context.Context, question agent.Question) Answer {
 }
 
 func (a *Asker) bestPassages(ctx context.Context, question agent.Question) ([]passage.Passage, error) {
-	docs := a.Toolset.Docs
+	docs := a.docs
 	if question.Context != "" {
-		docs = a.Toolset.withPiped(question.Context)
+		docs = a.withPiped(question.Context)
 		defer docs.Close()
 	}
 	tools, err := a.Toolset.toolsWith(ctx, docs)

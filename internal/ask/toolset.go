@@ -71,14 +71,6 @@ func (t *Toolset) toolsWith(ctx context.Context, docs *localtools.Docs) ([]agent
 	return local, err
 }
 
-// withPiped returns the documents with piped text as one more. The caller closes them.
-func (t *Toolset) withPiped(text string) *localtools.Docs {
-	if t.Docs == nil {
-		return localtools.New(localtools.Options{Mask: t.Mask}).WithPiped(text)
-	}
-	return t.Docs.WithPiped(text)
-}
-
 // Close stops the servers and releases the documents.
 func (t *Toolset) Close() {
 	if t.group != nil {
@@ -92,16 +84,20 @@ func (t *Toolset) Close() {
 // identity names the sources and servers in a log. Addresses and arguments may
 // hold secrets, so they only go into a hash.
 func (t *Toolset) identity() string {
-	var parts []string
+	parts := t.serverIdentities()
 	if t.Docs != nil {
 		parts = append(parts, t.Docs.Identity())
 	}
+	slices.Sort(parts)
+	return strings.Join(parts, ", ")
+}
+
+func (t *Toolset) serverIdentities() (parts []string) {
 	for _, target := range t.Targets {
 		digest := sha256.Sum256(fmt.Append(nil, target.URL, target.Args))
 		parts = append(parts, fmt.Sprintf("%s #%.4x", target, digest))
 	}
-	slices.Sort(parts)
-	return strings.Join(parts, ", ")
+	return parts
 }
 
 // secrets returns the keys in the servers' headers and variables.

@@ -16,6 +16,8 @@ var advice = [...]string{
 	remedy.AllowByFlag:      "pass --%s %s to allow it",
 	remedy.NameFolder:       "name a folder or a file with -d, or use -d . for this folder",
 	remedy.KeepLogElsewhere: "use --log-dir DIR or --no-log",
+	remedy.ReadWhole:        "pass --whole to have it read",
+	remedy.AskEach:          "ask for less, ask each document with --each, or raise --budget",
 	remedy.RaiseTimeout:     "raise --timeout",
 	remedy.RaiseBudget:      "raise --budget",
 	remedy.LowerBudget:      "set a lower --budget",

@@ -28,6 +28,8 @@ type jsonAnswer struct {
 	Log         string          `json:"log"`
 	Found       bool            `json:"found"`
 	Unsupported []string        `json:"unsupported"`
+	Unread      []string        `json:"unread,omitempty"`
+	Cached      bool            `json:"cached,omitempty"`
 	Error       string          `json:"error,omitempty"`
 }
 
@@ -36,7 +38,7 @@ func jsonOf(r ask.Answer) jsonAnswer {
 		Question: r.Question, Answer: r.Answer, Stop: r.Stop, Citations: append([]cite.Citation{}, r.Citations...),
 		Iterations: r.Iterations, ToolCalls: append([]agent.ToolUse{}, r.ToolCalls...), Usage: r.Usage,
 		Model: r.Model, DurationMS: r.DurationMS, Log: r.Log, Error: r.Error,
-		Found: r.Found(), Unsupported: append([]string{}, r.Unsupported...),
+		Found: r.Found(), Unsupported: append([]string{}, r.Unsupported...), Unread: r.Unread, Cached: r.Cached,
 	}
 	if r.Err != nil && r.Stop != agent.Answered {
 		object.Error = explain(r.Err)

@@ -22,6 +22,8 @@ func (a *app) askCommand() *cli.Command {
 		Usage:     "answer one question, with checked citations",
 		UsageText: `docagent ask -d docs/example "Who suits the project best?"
 docagent ask "What were total revenues?" reports/*.pdf
+docagent ask --whole "Summarise this report" report.pdf
+docagent ask --each --csv --fields "company, revenue: in USD millions" "From the income statement" reports/*.pdf
 docagent ask --offline "how do I use Ollama?"
 git diff | docagent ask "Which page of the manual does this outdate?"
 docagent ask --continue "And why?"
@@ -39,8 +41,12 @@ func askFlags() []cli.Flag {
 		boolFlag("offline", "use no model: print the passages that match best"),
 		jsonFlag(),
 		boolFlag("continue", "follow up on the last run over the same sources"),
+		boolFlag("whole", "read every part of the sources before answering"),
+		boolFlag("each", "ask each document by itself, and print a JSON line for each"),
+		boolFlag("csv", "with --each, print a table"),
+		&cli.StringFlag{Name: "fields", Usage: "answer with the values `\"A, B: what B means\"`, each found or null"},
 		boolFlag("batch", "answer each line of stdin, as JSON"),
-		&cli.IntFlag{Name: "jobs", Value: config.DefaultJobs, Usage: "answer `N` questions of a batch at once"},
+		&cli.IntFlag{Name: "jobs", Value: config.DefaultJobs, Usage: "work on `N` questions, documents or parts at once"},
 		&cli.StringFlag{Name: "schema", Usage: "answer in JSON that matches the JSON Schema in `FILE`, or given inline", TakesFile: true},
 		boolFlag("require-answer", "end with status 1 if the documents do not say"),
 		boolFlag("no-stdin", "leave stdin alone", "n"),
@@ -67,17 +73,23 @@ func (a *app) noCommand(c *cli.Context) error {
 // An askRequest is the part of ask's command line that is no setting.
 type askRequest struct {
 	ask.Options
-	words                          []string
-	json, batch, follows, useStdin bool
+	words                                     []string
+	json, batch, each, csv, follows, useStdin bool
+	// columns are the keys of a JSON answer, in the user's order.
+	columns []string
 }
 
 func readAskRequest(c *cli.Context) (request askRequest, err error) {
 	request = askRequest{
-		Options: ask.Options{Offline: c.Bool("offline"), Hosted: c.Bool("hosted"), RequireAnswer: c.Bool("require-answer")},
-		words:   c.Args().Slice(), json: c.Bool("json"), batch: c.Bool("batch"), follows: c.Bool("continue"), useStdin: !c.Bool("no-stdin"),
+		Options: ask.Options{Offline: c.Bool("offline"), Hosted: c.Bool("hosted"), Whole: c.Bool("whole"), RequireAnswer: c.Bool("require-answer")},
+		words:   c.Args().Slice(), json: c.Bool("json"), batch: c.Bool("batch"), each: c.Bool("each"), csv: c.Bool("csv"),
+		follows: c.Bool("continue"), useStdin: !c.Bool("no-stdin"),
 	}
 	given := func(flag string) bool { return c.IsSet(flag) && c.Value(flag) != false }
-	for _, clash := range [][2]string{{"offline", "schema"}, {"offline", "hosted"}, {"offline", "continue"}, {"batch", "continue"}, {"batch", "no-stdin"}} {
+	for _, clash := range [][2]string{
+		{"offline", "schema"}, {"offline", "fields"}, {"offline", "whole"}, {"offline", "hosted"}, {"offline", "continue"}, {"batch", "continue"}, {"batch", "no-stdin"},
+		{"each", "batch"}, {"each", "continue"}, {"each", "hosted"}, {"whole", "hosted"}, {"fields", "schema"}, {"csv", "json"},
+	} {
 		if given(clash[0]) && given(clash[1]) {
 			return request, usageError("--%s and --%s do not go together; leave one out", clash[0], clash[1])
 		}
@@ -86,12 +98,28 @@ func readAskRequest(c *cli.Context) (request askRequest, err error) {
 		if request.Schema, err = readSchema(c.String("schema")); err != nil {
 			return request, usageError("--schema %s: %w", ui.OneLine(c.String("schema"), 80), err)
 		}
+		request.columns = request.Schema.Keys()
+	}
+	if c.IsSet("fields") {
+		if request.Fields, err = ask.ParseFields(c.String("fields")); err != nil {
+			return request, usageError("--fields: %w", err)
+		}
+		for _, field := range request.Fields {
+			request.columns = append(request.columns, field.Name)
+		}
+	}
+	if request.csv && !request.each {
+		return request, usageError("--csv prints a row for each document; add --each")
 	}
 	return request, nil
 }
 
 func (a *app) ask(c *cli.Context) error {
 	request, err := readAskRequest(c)
+	// The fields are question enough.
+	if request.Fields != nil && !request.batch && !slices.ContainsFunc(request.words, func(word string) bool { return !exists(word) }) {
+		request.words = slices.Insert(request.words, 0, "Find these values.")
+	}
 	if err == nil {
 		request.words, err = a.takeSourceArguments(request.words)
 	}
@@ -103,7 +131,7 @@ func (a *app) ask(c *cli.Context) error {
 		return a.failedToAsk(request, strings.Join(request.words, " "), err)
 	case request.batch:
 		return a.batch(c.Context, request)
-	case len(request.words) == 0 && a.interactive() && a.stdout.TTY:
+	case len(request.words) == 0 && a.interactive() && a.stdout.TTY && !request.each:
 		return a.converse(c.Context, request)
 	default:
 		return a.askOnce(c.Context, request)
@@ -120,6 +148,9 @@ func (a *app) askOnce(ctx context.Context, request askRequest) error {
 		return a.failedToAsk(request, question.Text, err)
 	}
 	defer asker.Toolset.Close()
+	if request.each {
+		return a.each(ctx, request, asker, question)
+	}
 	if request.follows {
 		if question.Earlier, err = a.lastConversation(asker); err != nil {
 			return a.failedToAsk(request, question.Text, err)
@@ -130,7 +161,7 @@ func (a *app) askOnce(ctx context.Context, request askRequest) error {
 
 // failedToAsk keeps the promise that --json prints an object whatever happens.
 func (a *app) failedToAsk(request askRequest, question string, err error) error {
-	if request.json && !request.batch {
+	if request.json && !request.batch && !request.each {
 		a.printJSON(jsonOf(ask.Failed(question, err)), a.settings.Redactor())
 	}
 	return err

@@ -52,8 +52,13 @@ func (a *app) openAsker(ctx context.Context, request askRequest, hasContext bool
 	if err != nil {
 		return nil, err
 	}
+	// Piped text is what the user wants read whole, and not ./docs as well.
+	if request.Whole && hasContext && !request.follows && !a.settings.Get(config.Docs).IsSet() && tools.Docs != nil {
+		tools.Docs.Close()
+		tools.Docs = nil
+	}
 	user := a.user()
-	if request.batch {
+	if request.batch || request.each {
 		user.CanConfirm = func() bool { return false }
 	}
 	asker, err := ask.New(a.settings, tools, request.Options, user)

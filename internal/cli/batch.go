@@ -48,7 +48,7 @@ func (a *app) batch(ctx context.Context, request askRequest) error {
 		return usageError("stdin: %w", err)
 	}
 
-	tally := a.startTally()
+	tally := a.startTally(0)
 	defer tally.stop()
 	var first error
 	failures, lastLine := 0, 0

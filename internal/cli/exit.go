@@ -52,6 +52,9 @@ func statusOf(err error) int {
 	if errors.Is(err, ask.ErrNoMatch) || errors.Is(err, ask.ErrNotFound) {
 		return statusNotFound
 	}
+	if errors.Is(err, ask.ErrUnreadable) {
+		return statusIncomplete
+	}
 	switch agent.StopOf(err) {
 	case agent.Answered:
 		return statusOK

@@ -34,7 +34,7 @@ func sourceFlags(more ...cli.Flag) []cli.Flag {
 		},
 		&cli.StringSliceFlag{Name: "exclude", Usage: "leave out the files and folders that match `GLOB`", KeepSpace: true},
 		&cli.IntFlag{Name: "max-pages", Value: site.DefaultMaxPages, Usage: "read at most `N` pages of a site"},
-		boolFlag("refresh", "check a site's pages now, however lately they were fetched"),
+		boolFlag("refresh", "check a site's pages now, and ask again what --whole and --each have cached"),
 		boolFlag("no-mask", "show what looks like a secret in a document; never a private key"),
 		ocrFlag(),
 	}, more...)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"strconv"
 	"sync"
 	"time"
 
@@ -13,6 +14,8 @@ import (
 type tally struct {
 	line *ui.Progress
 	stop func()
+	// total is 0 if it is not known.
+	total int
 
 	mu        sync.Mutex
 	done      int
@@ -20,8 +23,8 @@ type tally struct {
 	waitUntil time.Time
 }
 
-func (a *app) startTally() *tally {
-	t := &tally{line: ui.NewProgress(a.stderr)}
+func (a *app) startTally(total int) *tally {
+	t := &tally{total: total, line: ui.NewProgress(a.stderr)}
 	stopping := make(chan struct{})
 	var drawing sync.WaitGroup
 	drawing.Go(func() {
@@ -45,10 +48,14 @@ func (a *app) startTally() *tally {
 func (t *tally) draw() {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	done := strconv.Itoa(t.done)
+	if t.total > 0 {
+		done += " of " + strconv.Itoa(t.total)
+	}
 	if wait := time.Until(t.waitUntil); wait > 0 {
-		t.line.Update("%d answered; waiting %s: %s", t.done, wait.Round(time.Second), t.waitFor)
+		t.line.Update("%s answered; waiting %s: %s", done, wait.Round(time.Second), t.waitFor)
 	} else {
-		t.line.Update("%d answered…", t.done)
+		t.line.Update("%s answered…", done)
 	}
 }
 

@@ -2,7 +2,11 @@
 // over MCP. Other programs read it, so fields are added and never renamed.
 package docswire
 
-import "docagent/internal/passage"
+import (
+	"encoding/json"
+
+	"docagent/internal/passage"
+)
 
 // AboutLabel comes between what a tool does and what its documents are, in its description.
 const AboutLabel = " The documents: "
@@ -11,6 +15,26 @@ const AboutLabel = " The documents: "
 type Result struct {
 	Passages []Passage `json:"passages"`
 	Text     string    `json:"text,omitempty" jsonschema:"What was left out, and how to get it"`
+}
+
+// The keys of _meta under which docagent's own client and server add to a call and to its result.
+const (
+	HintsKey = "docagent/hints"
+	MoreKey  = "docagent/more"
+)
+
+// More is the part of an [agent.Result] that only the loop reads.
+type More struct {
+	NextLine   int      `json:"next_line,omitempty"`
+	NextOffset int      `json:"next_offset,omitempty"`
+	Paths      []string `json:"paths,omitzero"`
+}
+
+// FromMeta decodes one entry of _meta, and reports whether it was there and well formed.
+func FromMeta[T any](meta map[string]any, key string) (value T, ok bool) {
+	encoded, err := json.Marshal(meta[key])
+	ok = meta[key] != nil && err == nil && json.Unmarshal(encoded, &value) == nil
+	return value, ok
 }
 
 // A Passage is a [passage.Passage] without its source, which is the server.

@@ -16,6 +16,8 @@ const (
 	AllowByFlag // a setting's key, and its value
 	NameFolder
 	KeepLogElsewhere
+	ReadWhole
+	AskEach
 	RaiseTimeout
 	RaiseBudget
 	LowerBudget

@@ -42,6 +42,13 @@ func Trace(out *Stream, event agent.Event) string {
 		return heading(out.Paint(capitalized(OneLine(event.Text, argumentsWidth)), color.FgYellow))
 	case agent.EventWait:
 		return out.Paint(fmt.Sprintf("Waiting %s: %s", Duration(event.DurationMS), OneLine(event.Text, argumentsWidth)), color.FgYellow) + "\n"
+	case agent.EventPlan:
+		return "  " + capitalized(OneLine(event.Text, argumentsWidth)) + ".\n"
+	case agent.EventPart:
+		if event.Failed {
+			return "  " + out.Paint(OneLine(event.Text, argumentsWidth), color.FgYellow) + "\n"
+		}
+		return "  " + out.Paint(OneLine(event.Text, resultWidth), color.Faint) + "\n"
 	case agent.EventSampling:
 		return fmt.Sprintf("  %s %s\n  %s\n", out.Paint("⇄ Sampling:", color.FgMagenta), OneLine(event.Text, resultWidth),
 			out.Paint("  "+OneLine(event.Reply.Content, resultWidth), color.Faint))

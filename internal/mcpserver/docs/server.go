@@ -64,10 +64,14 @@ func describe(tool agent.Definition) *mcp.Tool {
 func handler(tool agent.Tool) mcp.ToolHandler {
 	return func(ctx context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		reply := &mcp.CallToolResult{}
-		result, err := tool.Call(ctx, req.Params.Arguments)
+		hints, hinted := docswire.FromMeta[agent.Hints](req.Params.Meta, docswire.HintsKey)
+		result, err := tool.Call(agent.WithHints(ctx, hints), req.Params.Arguments)
 		if err != nil {
 			reply.SetError(err)
 			return reply, nil
+		}
+		if hinted {
+			reply.Meta = mcp.Meta{docswire.MoreKey: docswire.More{NextLine: result.Next.Line, NextOffset: result.Next.Offset, Paths: result.Paths}}
 		}
 		reply.Content = []mcp.Content{&mcp.TextContent{Text: result.String()}}
 		if hasPassages(tool.Definition()) {

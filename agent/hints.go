@@ -1,0 +1,29 @@
+package agent
+
+import "context"
+
+// Hints are what the loop tells a document tool beside a call's arguments. No
+// model sees them. Over MCP they travel in _meta, which other servers ignore.
+type Hints struct {
+	// PageBytes is the most text that one read may return, if that is more than usual.
+	PageBytes int `json:"page_bytes,omitempty"`
+	// Sections asks a read for short passages that start at headings, without running headers.
+	Sections bool `json:"sections,omitempty"`
+	// Paths asks a listing for [Result.Paths].
+	Paths bool `json:"paths,omitempty"`
+	// Topics are the things that an opening search must each find a passage for.
+	Topics []string `json:"topics,omitempty"`
+}
+
+type hintsKey struct{}
+
+// WithHints returns a context for a call with those hints.
+func WithHints(ctx context.Context, hints Hints) context.Context {
+	return context.WithValue(ctx, hintsKey{}, hints)
+}
+
+// HintsOf returns the hints of a call, if it has any.
+func HintsOf(ctx context.Context) (hints Hints, ok bool) {
+	hints, ok = ctx.Value(hintsKey{}).(Hints)
+	return hints, ok
+}

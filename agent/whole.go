@@ -1,0 +1,151 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"docagent/internal/remedy"
+	"docagent/internal/toolschema"
+	"docagent/internal/words"
+)
+
+// WholeTool has every part of some documents read. The loop offers it over any document tools.
+const WholeTool = "read_whole"
+
+// freeRequests is how long a read the model may start without asking.
+const freeRequests = 4
+
+// A Cache keeps the notes on each part of a document between runs, so that a
+// read that was cut short, or whose document was edited, pays only for the rest.
+type Cache interface {
+	Get(key string) (value []byte, ok bool)
+	Put(key string, value []byte)
+}
+
+type wholeArguments struct {
+	In         string `json:"in,omitempty"`
+	LookingFor string `json:"looking_for,omitempty"`
+}
+
+type wholeTool struct{ *run }
+
+// Definition does not say ReadOnly, since the call numbers passages and so must run alone.
+func (wholeTool) Definition() Definition {
+	return Definition{
+		Name: WholeTool, Job: ReadsWhole, Schema: toolschema.Arguments[wholeArguments](),
+		Description: "Have all of a document or folder read. Costly, but a summary or a full list needs it.",
+	}
+}
+
+func (t wholeTool) Call(ctx context.Context, raw json.RawMessage) (Result, error) {
+	var arguments wholeArguments
+	decoder := json.NewDecoder(strings.NewReader(string(raw)))
+	decoder.DisallowUnknownFields() // a misnamed "in" would have everything read
+	if err := decoder.Decode(&arguments); err != nil {
+		return Result{}, fmt.Errorf("%s takes only the strings in and looking_for", WholeTool)
+	}
+	// The newest result is sure of two thirds of the room; see [history.fit].
+	words, _ := t.history.size()
+	room := (t.Budget.promptRoom() - definitionTokens(t.tools.definitions) - words) * 2 / 3
+	return t.readWhole(ctx, arguments, room-2*cutNoticeTokens)
+}
+
+// readWhole returns some documents in room tokens: their text if that fits, and otherwise notes on it.
+func (r *run) readWhole(ctx context.Context, arguments wholeArguments, room int) (Result, error) {
+	text, err := r.gather(ctx, arguments.In)
+	if err != nil {
+		return Result{}, err
+	}
+	if all := renderSections(text.sections, r.history.numbered+1); Tokens(all) <= room {
+		for _, section := range text.sections {
+			r.history.numbered++
+			r.shown.Add(r.history.numbered, section)
+		}
+		return Result{Text: r.coverage(text, "This is the whole text of") + "\n" + all, FromPassages: true}, nil
+	}
+
+	reader := &partReader{run: r, task: r.task(arguments.LookingFor), room: room, sections: text.sections}
+	if err := r.agreeTo(ctx, reader); err != nil {
+		return Result{}, err
+	}
+	notes, err := reader.read(ctx)
+	if err == nil {
+		notes, err = reader.fold(ctx, notes)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	found := cmp.Or(strings.Join(notes, "\n"), "Nothing in them bears on the question.")
+	return Result{Text: r.coverage(text, "These are notes on all of") + " Their numbers cite its passages; keep them.\n" + found, FromPassages: true}, nil
+}
+
+// task is what the notes are for. A follow-up means little without the question before it.
+func (r *run) task(lookingFor string) string {
+	task := r.question.Text
+	if earlier := r.question.Earlier; len(earlier) > 0 {
+		task = earlier[len(earlier)-1].Question + "\nAnd now: " + task
+	}
+	if r.Fields != nil {
+		task += "\nWanted: " + strings.Join(r.topics(), "; ")
+	} else if r.Schema != nil {
+		task += "\nThe answer will follow this schema: " + r.Schema.String()
+	}
+	if lookingFor != "" {
+		task += "\nLook for: " + lookingFor
+	}
+	return prefixWithin(task, r.Budget.promptRoom()/5)
+}
+
+// coverage tells the model what has been read, and what could not be.
+func (r *run) coverage(text wholeText, lead string) string {
+	coverage := fmt.Sprintf("%s %s.", lead, words.Count(text.documents, "document"))
+	if len(r.outcome.Unread) > 0 {
+		coverage += " These could not be read, so say that the answer leaves them out: " + someOf(r.outcome.Unread) + "."
+	}
+	return coverage
+}
+
+// agreeTo states what a long read will cost, and gets a person's yes unless they asked for it.
+func (r *run) agreeTo(ctx context.Context, reader *partReader) error {
+	requests, tokens := reader.cost()
+	if requests == 0 {
+		return nil
+	}
+	cost := fmt.Sprintf("reading every part takes %s and about %d tokens", words.Count(requests, "request"), (tokens+500)/1000*1000)
+	if perMinute, known := r.Budget.rate(); known {
+		cost += fmt.Sprintf(", or %s at this rate limit", minutes(tokens, perMinute))
+	} else {
+		cost += fmt.Sprintf(", or %s on a plan of %d tokens a minute", minutes(tokens, perMinute), perMinute)
+	}
+	if r.Whole || requests <= freeRequests {
+		r.emit(Event{Kind: EventPlan, Text: cost})
+		return nil
+	}
+	if r.Confirm != nil {
+		if yes, err := r.Confirm(ctx, "The model wants all of it read; "+cost+". Go on?"); yes || err != nil {
+			return err
+		}
+	}
+	return Fail(NeedsApproval, remedy.Suggest(errors.New("the question needs the whole text, and "+cost), remedy.ReadWhole))
+}
+
+func minutes(tokens, perMinute int) string {
+	if tokens < perMinute {
+		return "under a minute"
+	}
+	wait := (time.Duration(tokens) * time.Minute / time.Duration(perMinute)).Round(time.Minute)
+	return words.Count(int(wait.Minutes()), "minute")
+}
+
+// incomplete is the error of an answer for which a part of the text went unread.
+func (r *run) incomplete() error {
+	if len(r.outcome.Unread) == 0 {
+		return nil
+	}
+	return Fail(Truncated, fmt.Errorf("the answer is incomplete, since this was not read: %s", someOf(r.outcome.Unread)))
+}

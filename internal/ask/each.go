@@ -1,0 +1,73 @@
+package ask
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"iter"
+	"slices"
+
+	"docagent/agent"
+	"docagent/internal/config"
+	"docagent/internal/version"
+	"docagent/localtools"
+)
+
+// Documents returns what [Asker.Each] asks about.
+func (a *Asker) Documents(ctx context.Context) ([]localtools.Document, error) {
+	if a.Toolset.Docs == nil {
+		return nil, config.Errorf("asking each document needs files or folders on this machine")
+	}
+	return a.Toolset.Docs.Each(ctx)
+}
+
+// Each puts one question to each document alone, so many at a time, and yields
+// the answers in order. A document that has not changed since it gave a whole
+// answer is not asked again.
+func (a *Asker) Each(ctx context.Context, documents []localtools.Document, question agent.Question, jobs int, watch func(agent.Event)) iter.Seq2[localtools.Document, Answer] {
+	return inOrder(ctx, slices.Values(documents), jobs, func(ctx context.Context, document localtools.Document) Answer {
+		key := a.rowKey(document, question)
+		answer := a.answerTo(question)
+		if stored, ok := a.cache.Get(key); ok && document.Version != "" && json.Unmarshal(stored, &answer.Outcome) == nil {
+			answer.Cached = true
+			return a.required(answer)
+		}
+		docs, err := document.Alone(ctx)
+		if err != nil {
+			return Failed(question.Text, agent.Fail(agent.Failed, unreadableError{err}))
+		}
+		defer docs.Close()
+
+		alone := *a
+		alone.Agent.Tools = func(ctx context.Context) ([]agent.Tool, error) { return a.Toolset.toolsWith(ctx, docs) }
+		alone.docs = docs
+		if answer = alone.Ask(ctx, question, watch); answer.Stop == agent.Answered && document.Version != "" && !a.options.Offline {
+			// What the answer cost is not spent again.
+			kept := agent.Outcome{Answer: answer.Answer, Stop: answer.Stop, Citations: answer.Citations, Unsupported: answer.Unsupported, NotFound: answer.NotFound}
+			if stored, err := json.Marshal(kept); err == nil {
+				a.cache.Put(key, []byte(a.Recorder.Secrets.Replace(string(stored))))
+			}
+		}
+		return answer
+	})
+}
+
+// ErrUnreadable matches the error of a document that could not be read.
+var ErrUnreadable = unreadableError{}
+
+type unreadableError struct{ cause error }
+
+func (e unreadableError) Error() string { return "it cannot be read: " + e.cause.Error() }
+
+func (unreadableError) Is(target error) bool { return target == ErrUnreadable }
+
+func (a *Asker) rowKey(document localtools.Document, question agent.Question) string {
+	schema := ""
+	if a.Agent.Schema != nil {
+		schema = a.Agent.Schema.String()
+	}
+	return fmt.Sprintf("%q", []any{
+		version.String(), document.Path, document.Version, question.Text, question.Context, schema,
+		fmt.Sprint(a.Agent.Whole, a.Agent.Fields, a.Agent.Only, a.options.Offline), a.Toolset.serverIdentities(),
+	})
+}

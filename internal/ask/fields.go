@@ -1,0 +1,68 @@
+package ask
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docagent/agent"
+)
+
+// ParseFields reads "company, revenue: in USD millions". A semicolon or a new line
+// parts the fields if the text has one, so that a description may hold commas.
+func ParseFields(text string) (fields []agent.Field, err error) {
+	separators := ",，"
+	if strings.ContainsAny(strings.TrimSpace(text), ";\n") {
+		separators = ";\n"
+	}
+	depth := 0
+	for _, written := range strings.FieldsFunc(text, func(r rune) bool {
+		switch r {
+		case '(':
+			depth++
+		case ')':
+			depth = max(depth-1, 0)
+		}
+		return depth == 0 && strings.ContainsRune(separators, r)
+	}) {
+		name, about, _ := strings.Cut(written, ":")
+		field := agent.Field{Name: strings.TrimSpace(name), About: strings.TrimSpace(about)}
+		switch {
+		case field == agent.Field{}:
+		case field.Name == "":
+			return nil, fmt.Errorf("%q has no name before its colon", strings.TrimSpace(written))
+		case slices.ContainsFunc(fields, func(f agent.Field) bool { return strings.EqualFold(f.Name, field.Name) }):
+			return nil, fmt.Errorf("%s is named twice", field.Name)
+		default:
+			fields = append(fields, field)
+		}
+	}
+	if fields == nil {
+		return nil, errors.New(`it names no field; write it as "company, revenue: in USD millions"`)
+	}
+	return fields, nil
+}
+
+// schemaOf describes an object in which each field is a plain value or null.
+func schemaOf(fields []agent.Field) (*agent.Schema, error) {
+	type property struct {
+		Type []string `json:"type"`
+	}
+	schema := struct {
+		Type       string              `json:"type"`
+		Properties map[string]property `json:"properties"`
+		Required   []string            `json:"required"`
+		Additional bool                `json:"additionalProperties"`
+	}{Type: "object", Properties: map[string]property{}}
+	for _, field := range fields {
+		schema.Properties[field.Name] = property{[]string{"string", "number", "boolean", "null"}}
+		schema.Required = append(schema.Required, field.Name)
+	}
+	text, err := json.Marshal(schema)
+	if err != nil {
+		return nil, err
+	}
+	return agent.ParseSchema(text)
+}

@@ -1,0 +1,61 @@
+package localtools
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"docagent/localtools/source"
+)
+
+// A Document is one file of the sources, to be asked about by itself.
+type Document struct {
+	Entry
+	// Version changes whenever the file does. It is empty for text that no file holds.
+	Version string
+
+	all    *Docs
+	member *member
+	file   source.File
+}
+
+// Each returns every file in path order, the unreadable ones too.
+func (d *Docs) Each(ctx context.Context) ([]Document, error) {
+	all, err := d.sources.walk(ctx)
+	if err != nil {
+		return nil, err
+	}
+	documents := make([]Document, len(all.files))
+	for i, part := range all.parts {
+		for _, file := range part.Files {
+			at, _ := findFile(all.files, part.Prefix+file.Path)
+			documents[at] = Document{Entry: Entry{Path: part.Prefix + file.Path, Bytes: file.Size, Skipped: refusal(file)}, all: d, member: d.sources[i], file: file}
+			if dir := d.sources[i].Dir(); dir != "" {
+				documents[at].Version = fmt.Sprint(dir, file.Path, file.Size, file.Stamp)
+			}
+		}
+	}
+	return documents, nil
+}
+
+// Alone returns tools' access to this document and to no other, or the reason
+// why it cannot be read. The caller closes the result.
+func (doc Document) Alone(ctx context.Context) (*Docs, error) {
+	if doc.Skipped != "" {
+		return nil, fmt.Errorf("%s", doc.Skipped)
+	}
+	for _, err := range doc.all.lines(ctx, doc.Path) {
+		if err != nil {
+			return nil, err
+		}
+		break
+	}
+	m := doc.all.newMember(doc.member.Mount)
+	m.kept, m.within = doc.member.kept, doc.Path
+	// Walking the source again for each of its files would take quadratic time.
+	const forGood = 1000 * time.Hour
+	m.recent.files, m.recent.expires = []source.File{doc.file}, time.Now().Add(forGood)
+	alone := *doc.all
+	alone.sources, alone.close = corpus{m}, m.fleeting.Close
+	return &alone, nil
+}

@@ -1,0 +1,54 @@
+package localtools
+
+import (
+	"hash/crc32"
+	"strings"
+
+	"docagent/internal/passage"
+	"docagent/localtools/extract"
+)
+
+// A section is a few paragraphs: enough that its number costs few tokens, and
+// little enough that a citation of it can be checked by eye.
+const leastSectionBytes, mostSectionBytes = 700, 2000
+
+// readSectionsAt reads about so many bytes from the cursor on, as passages for
+// an [agent.Hints.Sections]. Running headers are left blank.
+func readSectionsAt(c *cursor, bytes int) readerPage {
+	page := readerPage{path: c.edition.name}
+	for size := 0; !c.ended; c.advance() {
+		line := c.line
+		if line.Kind == extract.Furniture {
+			line.Text = ""
+		}
+		last := len(page.passages) - 1
+		switch isBlank := strings.TrimSpace(line.Text) == ""; {
+		case isBlank && (last < 0 || line.Page != page.passages[last].Page):
+			continue
+		case last < 0 || !isBlank && startsSection(line, page.passages[last], size):
+			if page.used >= bytes {
+				page.next = line
+				return page
+			}
+			section := passage.Passage{Path: page.path, StartLine: line.Number, Offset: line.Offset, Page: line.Page}
+			c.trail.Describe(&section)
+			page.passages, page.texts, size = append(page.passages, section), append(page.texts, nil), 0
+			last++
+		case isBlank && line.Offset == 0: // it joins the section only if more text does
+			continue
+		default:
+			page.texts[last] = append(page.texts[last], strings.Repeat("\n", line.Number-page.passages[last].EndLine)...)
+		}
+		page.texts[last], page.passages[last].EndLine = append(page.texts[last], line.Text...), line.Number
+		size, page.used = size+len(line.Text), page.used+len(line.Text)+1
+	}
+	return page
+}
+
+// startsSection decides by the line itself where it can, so that an edit moves few of the later cuts.
+func startsSection(line extract.Line, open passage.Passage, size int) bool {
+	const titleBytes = 150 // a title and its subtitle stay with their text
+	startsParagraph := line.Number > open.EndLine+1
+	return line.Page != open.Page || size >= mostSectionBytes || line.Kind == extract.Heading && size > titleBytes ||
+		size >= leastSectionBytes && (startsParagraph || crc32.ChecksumIEEE([]byte(line.Text))%8 == 0)
+}
