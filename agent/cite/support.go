@@ -70,7 +70,11 @@ func (s *Shown) audit(reply string, withQuotations bool) (mended string, unsuppo
 
 	for _, c := range a.claims {
 		if !c.supported {
-			a.edits = append(a.edits, edit{skip(reply, c.end, "`"), Unsupported})
+			mark := edit{skip(reply, c.end, "`"), Unsupported}
+			if strings.ContainsRune("[(", runeAt(reply, mark.at)) { // or it would read as a link
+				mark.text += " "
+			}
+			a.edits = append(a.edits, mark)
 			if text := reply[c.start:c.end]; !slices.Contains(unsupported, text) {
 				unsupported = append(unsupported, text)
 			}

@@ -79,7 +79,7 @@ func TestWholeReadCitesTheOriginalLinesAndPaysOnce(t *testing.T) {
 		t.Errorf("%d calls sent %d tokens for a text of %d", first.Iterations, tokens.Load(), agent.Tokens(text))
 	}
 
-	text = d.writeReport(200, "# Report\n\n"+strings.Repeat("A new preface moves every line.\n", 90)+"\n")
+	text = d.writeReport(200, strings.Repeat("A new preface moves every line.\n", 90)+"\n")
 	second, status := d.askJSON("--whole", "List every finding", "report.md")
 	if check(second, status); second.Iterations > 3 {
 		t.Errorf("one edit cost %d calls", second.Iterations)
