@@ -34,6 +34,7 @@ const (
 	docParagraphPages = 13
 	docFontTable      = 15
 	docPieceTable     = 33
+	docCommenters     = 36
 	docEndnotes       = 46
 	docListTable      = 73
 	docListUses       = 74
@@ -170,16 +171,31 @@ func (d *docFile) readNotes(table, story, entrySize int, prefix string) {
 	places, texts := d.part(table), d.part(table+1)
 	first, last := d.story(story)
 	end := first
-	for i := range (len(places) - 4) / (4 + entrySize) {
+	count, authors := (len(places)-4)/(4+entrySize), d.commenters()
+	for i := range count {
 		start := min(max(first+texts.u32(4*i), end), last)
 		end = min(first+texts.u32(4*i+4), last)
-		note := docNote{label: "Comment: ", start: start, end: end}
-		if end = max(end, start); story != commentStory {
+		note := docNote{start: start, end: end}
+		if end = max(end, start); story == commentStory {
+			const authorOffset = 20
+			note.label = commentLabel(authors[places.u16(4*(count+1)+entrySize*i+authorOffset)])
+		} else {
 			note.mark = "[^" + prefix + strconv.Itoa(i+1) + "]"
 			note.label = note.mark + ": "
 		}
 		d.notes[places.u32(4*i)] = note
 	}
+}
+
+func (d *docFile) commenters() map[int]string {
+	const longestName = 110 // in bytes
+	names := map[int]string{}
+	for rest := d.part(docCommenters); len(rest) > 0; {
+		var name record
+		name, rest = rest.counted()
+		names[len(names)] = name.slice(0, longestName).text()
+	}
+	return names
 }
 
 // The characters that have a special meaning in the text.

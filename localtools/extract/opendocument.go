@@ -15,9 +15,9 @@ type openDocument struct {
 
 	body       string // "text", "spreadsheet", "presentation" or "chart"
 	isEmbedded bool
-	inTitle    bool      // of a slide
-	cell       cellPlace // in the innermost table
-	err        error     // of an embedded object
+	inTitle    bool   // of a slide
+	cellNote   string // follows the text of the current cell
+	err        error  // of an embedded object
 }
 
 func newOpenDocument(a *archive, out *writer) *openDocument {
@@ -82,9 +82,12 @@ func (d *openDocument) visit(n node) {
 	case "note":
 		d.note(n)
 	case "annotation":
-		d.aside("Comment: ", n)
+		d.comment(n)
 	case "page":
 		d.out.newPage()
+		if d.styles.hides("drawing-page", n) {
+			d.out.lineOf(Text, "(hidden slide)")
+		}
 		n.each(d.visit)
 	case "notes":
 		d.out.label = "Speaker notes: "
@@ -108,7 +111,7 @@ func (d *openDocument) visit(n node) {
 		if n.prefix != "dc" { // a field in the text, not the date of a comment
 			n.each(d.visit)
 		}
-	case "tracked-changes", "scripts", "binary-data", "creator", "creator-initials", "sender-initials", "date-string", "ruby-text",
+	case "tracked-changes", "scripts", "binary-data", "creator-initials", "sender-initials", "date-string", "ruby-text",
 		"number", "table-of-content-source", "content-validations", "header-decl", "footer-decl", "date-time-decl":
 	default:
 		n.each(d.visit)
@@ -134,7 +137,7 @@ func (d *openDocument) paragraph(n node) {
 		if d.lists.depth == 0 && n.attr("is-list-header") != "true" {
 			d.out.label = d.lists.headingLabel(n, d.out.level)
 		}
-	} else if d.styles.descendsFrom(n.attr("style-name"), "Title") {
+	} else if d.styles.isTitle(n.attr("style-name")) {
 		d.out.level = 1
 	}
 	d.styled("paragraph", n, func() { n.each(d.visit) })
@@ -182,6 +185,29 @@ func (d *openDocument) note(note node) {
 		case "note-body":
 			d.aside(label+": ", n)
 		}
+	}
+}
+
+// comment follows its paragraph or, in a sheet, stays in its cell.
+func (d *openDocument) comment(comment node) {
+	var text writer
+	out, author := d.out, ""
+	d.out = &text
+	for n := range comment.children() {
+		if n.name == "creator" {
+			author = n.content()
+		} else {
+			d.visit(n)
+		}
+	}
+	d.out = out
+	whole := commentLabel(author) + text.finish().oneLine()
+	switch {
+	case out.style.hidden:
+	case d.body == "spreadsheet":
+		d.cellNote = " [" + whole + "]"
+	default:
+		out.aside(func() { out.write(whole) })
 	}
 }
 

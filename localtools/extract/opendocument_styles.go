@@ -15,7 +15,10 @@ type openStyles struct {
 type styleName struct{ family, name string }
 
 // An openStyle has the values of its attributes. An empty one is inherited.
-type openStyle struct{ parent, lineThrough, position, display, font string }
+type openStyle struct {
+	parent, lineThrough, position, display, font string
+	hidesWhole                                   bool // a sheet or a slide
+}
 
 // longestStyleChain ends a search among styles that are based on each other in a circle.
 const longestStyleChain = 16
@@ -34,6 +37,8 @@ func (s openStyles) define(n node) {
 			if p.name == "text-properties" {
 				style.lineThrough, style.position, style.display = p.attr("text-line-through-style"), p.attr("text-position"), p.attr("display")
 				style.font = cmp.Or(s.fonts[p.attr("font-name")], p.attr("font-name"), p.attr("font-family"))
+			} else if p.attr("display") == "false" || p.attr("visibility") == "hidden" {
+				style.hidesWhole = true
 			}
 		}
 		s.byName[styleName{n.attr("family"), n.attr("name")}] = style
@@ -76,8 +81,12 @@ func scriptAt(position string) script {
 	return baseline
 }
 
-func (s openStyles) descendsFrom(name, ancestor string) bool {
-	return name == ancestor || s.byName[styleName{"paragraph", name}].parent == ancestor && !strings.HasPrefix(name, "Subtitle")
+func (s openStyles) hides(family string, n node) bool {
+	return s.byName[styleName{family, n.attr("style-name")}].hidesWhole
+}
+
+func (s openStyles) isTitle(name string) bool {
+	return name == "Title" || s.byName[styleName{"paragraph", name}].parent == "Title" && name != "Subtitle"
 }
 
 // openLists works out the numbers of list items and headings, which are not in the text.

@@ -4,23 +4,20 @@ import (
 	"cmp"
 	"strconv"
 	"strings"
-
-	"github.com/xuri/excelize/v2"
 )
 
-// A cellPlace counts the rows and columns before a cell.
-type cellPlace struct{ row, column int }
-
 func (d *openDocument) table(n node) {
-	if d.body == "spreadsheet" {
+	if d.styles.hides("table", n) {
+		d.out.heading(1, n.attr("name")+" (hidden sheet)")
+	} else if d.body == "spreadsheet" {
 		d.out.heading(1, n.attr("name"))
 	}
-	outer, depth := d.cell, d.lists.depth
-	d.cell, d.lists.depth = cellPlace{}, 0
+	depth := d.lists.depth
+	d.lists.depth = 0
 	d.out.startTable()
 	d.rows(n, false, nil)
 	d.out.endTable()
-	d.cell, d.lists.depth = outer, depth
+	d.lists.depth = depth
 }
 
 // rows reads a table, or a group of its rows or columns. It returns the runs of
@@ -58,13 +55,12 @@ func (d *openDocument) row(row node, isHeader bool, columns []columnRun) {
 	if isHeader {
 		d.out.headerRow()
 	}
-	d.cell.column = 0
-	runStart := 0
+	column, runStart, isHidden := 0, 0, row.attrOr("visibility", "visible") != "visible"
 	for n := range row.children() {
 		if n.name != "table-cell" && n.name != "covered-table-cell" {
 			continue
 		}
-		for len(columns) > 1 && runStart+columns[0].count <= d.cell.column {
+		for len(columns) > 1 && runStart+columns[0].count <= column {
 			runStart, columns = runStart+columns[0].count, columns[1:]
 		}
 		style := cmp.Or(n.attr("style-name"), row.attr("default-cell-style-name"))
@@ -77,15 +73,19 @@ func (d *openDocument) row(row node, isHeader bool, columns []columnRun) {
 			d.out.spanRows(n.number("number-rows-spanned"))
 			outer := d.out.style
 			d.styles.apply("table-cell", style, &d.out.style)
+			before := d.out.size()
 			d.cellContent(n)
+			if isHidden && d.out.size() > before {
+				d.cellNote, isHidden = d.cellNote+" (hidden row)", false
+			}
 			d.out.style = outer
+			d.out.write(d.cellNote)
+			d.cellNote = ""
 			d.out.repeatCell(count - 1)
 		}
-		d.cell.column += count
+		column += count
 	}
-	count := repeats(row, "number-rows-repeated")
-	d.out.repeatRow(count - 1)
-	d.cell.row += count
+	d.out.repeatRow(repeats(row, "number-rows-repeated") - 1)
 }
 
 func (d *openDocument) cellContent(cell node) {
@@ -97,9 +97,6 @@ func (d *openDocument) cellContent(cell node) {
 	shown, hasText := "", false
 	for n := range cell.children() {
 		switch {
-		case n.name == "annotation":
-			place, _ := excelize.CoordinatesToCellName(d.cell.column+1, d.cell.row+1) // a place out of range goes unnamed
-			d.aside("Comment on "+place+": ", n)
 		case n.name == "p" && stored != "":
 			shown, hasText = spacedContent(n), true
 		default:

@@ -5,7 +5,8 @@ import "testing"
 var ods = parts{
 	"styles.xml": `<office:document-styles><style:master-page><style:header><text:p>Page 1</text:p></style:header></style:master-page></office:document-styles>`,
 	"content.xml": `<office:document-content><office:automatic-styles>
-	<style:style style:name="old" style:family="table-cell"><style:text-properties style:text-line-through-style="solid"/></style:style></office:automatic-styles>
+	<style:style style:name="old" style:family="table-cell"><style:text-properties style:text-line-through-style="solid"/></style:style>
+	<style:style style:name="gone" style:family="table"><style:table-properties table:display="false"/></style:style></office:automatic-styles>
 	<office:spreadsheet><table:table table:name="Fares">
 	<table:table-row><table:table-cell><text:p>Item</text:p></table:table-cell><table:table-cell><text:p>May</text:p></table:table-cell>
 		<table:table-cell><text:p>June</text:p></table:table-cell><table:table-cell table:number-columns-repeated="16381"/></table:table-row>
@@ -18,7 +19,8 @@ var ods = parts{
 	<table:table-row><table:table-cell office:date-value="2025-04-03"><text:p>03/04/25</text:p></table:table-cell>
 		<table:table-cell table:style-name="old" office:value="9"/><table:table-cell table:formula="of:=SUM([.B2:.B3])"/></table:table-row>
 	<table:table-row table:number-rows-repeated="1048000"><table:table-cell table:number-columns-repeated="16384"/></table:table-row>
-	</table:table></office:spreadsheet></office:document-content>`,
+	</table:table><table:table table:name="Old" table:style-name="gone">
+	<table:table-row table:visibility="collapse"><table:table-cell><text:p>Tar</text:p></table:table-cell><table:table-cell office:value="2"/></table:table-row></table:table></office:spreadsheet></office:document-content>`,
 }
 
 func TestODS(t *testing.T) {
@@ -26,9 +28,10 @@ func TestODS(t *testing.T) {
 Item | May | June
 Rope | 1 1/2 | 1 1/2
 Rope | 1 1/2 | 1 1/2
-Buoy | -5 | 123456
+Buoy | -5 [Comment: Refund] | 123456
 2025-04-03 | ~~9~~ | [=SUM(B2:B3), not calculated]
-Comment on B4: Refund`)
+h1 # Old (hidden sheet)
+Tar (hidden row) | 2`)
 	const flood = `<d><spreadsheet><table><table-row number-rows-repeated="9999999"><table-cell number-columns-repeated="9999"><p>x</p></table-cell></table-row></table></spreadsheet></d>`
 	wantUnreadable(t, New(""), save(t, "flood.ods", ods.with("content.xml", flood).zip(t)), "too large")
 }

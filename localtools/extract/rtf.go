@@ -19,6 +19,7 @@ type rtfReader struct {
 	fonts                 map[int]*rtfFont
 	headingStyles         map[int]int // the level of each
 	notes                 int
+	commenter             string // of the next comment
 	margins               writer // the headers and footers
 
 	pending   []byte // text that is not decoded yet, as a character may take several tokens
@@ -243,7 +244,9 @@ func (r *rtfReader) openDestination(word string) bool {
 		r.flow.write(r.shown().plain(), label)
 		r.divertToNote(label + ": ")
 	case "annotation":
-		r.divertToNote("Comment: ")
+		r.divertToNote(commentLabel(r.commenter))
+	case "atnauthor":
+		r.collect(func(name string) { r.commenter = name })
 	case "shptxt", "dptxbxtext":
 		r.divertToNote("")
 	case "header", "headerl", "headerr", "headerf", "footer", "footerl", "footerr", "footerf":

@@ -33,7 +33,7 @@ func TestOneDocumentInThreeFormats(t *testing.T) {
 	const want = `h1 # 1. Terms
 Rent is ~~500~~650[^1] for 60 days.
 [^1]: Net of tax.
-Comment: Check this
+Comment by A: Check this
 Dose: 50 µg in 10^6 café, Привет, 日本語, 😀
 h2 ## 1.1 Fees
 Share: 3/4+10^6+√49
