@@ -55,7 +55,7 @@ func phrasesFound(b *bench, dir string, samples []sample) {
 		case err != nil && len(sample.Contains) > 0:
 			_, refusal, _ := strings.Cut(err.Error(), `": `)
 			row(sample.File, "refused: "+strings.TrimSpace(refusal))
-		case err == nil && len(sample.Contains) == 0:
+		case err == nil && len(sample.Contains) == 0 && !strings.Contains(text, "read by OCR"):
 			row(sample.File, "has no text, and was not refused")
 		case len(missing) > 0:
 			row(sample.File, fmt.Sprintf("lacks %q", missing))

@@ -11,20 +11,20 @@ import (
 // manualFormat is no real extension, as other files are named .1 or .man too.
 const manualFormat = "manual page"
 
-// hasManualName knows the sections, such as .1, .3pm and .n.
+// hasManualName knows the sections, such as .1, .3pm and .n. A piped page has none.
 func hasManualName(extension string) bool {
-	return len(extension) > 1 && extension[1] >= '1' && extension[1] <= '9' || extension == ".n" || extension == ".man"
+	return len(extension) > 1 && extension[1] >= '1' && extension[1] <= '9' || extension == "" || extension == ".n" || extension == ".man"
 }
 
-// isManual looks for a request or a comment on the first line, and for more after it.
+// isManual looks for a comment or a usual request at the start, or else for the title.
 func isManual(start []byte) bool {
 	start = bytes.TrimLeft(start, " \r\n")
-	for _, opening := range [...]string{`.\"`, `'\"`, `\"`, `'.\"`, `.TH`, ".Dd", ".so ", ".de", ".ds ", ".if ", ".ie ", ".nh", ".lf ", ".pc", ".\n"} {
+	for _, opening := range [...]string{`.\"`, `'\"`, `'.\"`, ".TH ", ".Dd ", ".so man", ".de ", ".ds ", ".if n", ".ie \\", ".lf "} {
 		if bytes.HasPrefix(start, []byte(opening)) {
 			return true
 		}
 	}
-	return len(start) > 0 && start[0] == '.' && bytes.Contains(start, []byte("\n.TH "))
+	return len(start) > 0 && (start[0] == '.' || start[0] == '\\') && bytes.Contains(start, []byte("\n.TH "))
 }
 
 // A manual is a Unix manual page, in the man or the mdoc macros.
@@ -45,7 +45,11 @@ func convertManual(ctx context.Context, source *io.SectionReader, out *writer) e
 	if err != nil {
 		return err
 	}
-	m := manual{in: roffInput{rest: decodeLabelled(data, ""), defined: map[string]string{}}, out: out}
+	text := decodeLabelled(data, "")
+	if !strings.Contains(text, "\n") {
+		text = fromOldMac(text)
+	}
+	m := manual{in: roffInput{rest: text, defined: map[string]string{}}, out: out}
 	for line, ok := m.in.next(); ok && ctx.Err() == nil && !out.isFull(); line, ok = m.in.next() {
 		m.visit(line)
 	}

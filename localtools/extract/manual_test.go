@@ -1,6 +1,9 @@
 package extract
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 const manPage = `.\" A comment
 .de Vb
@@ -65,7 +68,8 @@ Reads 'tides' to 50 µm or 10^6 ≤ n, café €5 [zz].
 h3 ### Sizes
 Name | Size
 small one | 12`)
-	wantText(t, "tide.1", mdocPage, `h1 # TIDE(1)
+	wantText(t, "tree", ".\n└── a", ".\n└── a")
+	wantText(t, "tide.1", strings.ReplaceAll(mdocPage, "\n", "\r"), `h1 # TIDE(1)
 h2 ## NAME
 tide - print tides
 h2 ## SYNOPSIS

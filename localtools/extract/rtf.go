@@ -4,9 +4,8 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"strconv"
 	"strings"
-	"unicode/utf16"
+	"unicode/utf8"
 )
 
 // An rtfReader follows the control words of a Rich Text file.
@@ -16,6 +15,7 @@ type rtfReader struct {
 	out   *writer
 
 	codePage, defaultFont int
+	isUTF8                bool // against the standard, as from a script that fills in a template
 	fonts                 map[int]*rtfFont
 	headingStyles         map[int]int // the level of each
 	notes                 int
@@ -81,7 +81,7 @@ func convertRTF(ctx context.Context, source *io.SectionReader, out *writer) erro
 func writeRTF(ctx context.Context, data string, out *writer) error {
 	body := &flow{}
 	r := rtfReader{out: out, codePage: 1252, fonts: map[int]*rtfFont{}, headingStyles: map[int]int{}}
-	r.flow, r.standIns = body, 1
+	r.flow, r.standIns, r.isUTF8 = body, 1, utf8.ValidString(data)
 	in := rtfInput(strings.TrimLeft(data, "\ufeff \r\n"))
 	for in != "" && !out.isFull() {
 		r.visit(in.next())
@@ -109,8 +109,7 @@ func writeRTF(ctx context.Context, data string, out *writer) error {
 func (r *rtfReader) visit(token rtfToken) {
 	if token.word == "" {
 		if !r.skipped {
-			skipped := min(r.toSkip, len(token.text))
-			r.pending, r.toSkip = append(r.pending, token.text[skipped:]...), r.toSkip-skipped
+			r.addText(token.text)
 		}
 		return
 	}
@@ -138,6 +137,17 @@ func (r *rtfReader) visit(token rtfToken) {
 		r.setCharacter(token)
 		r.setParagraph(token)
 		r.setDocument(token)
+	}
+}
+
+func (r *rtfReader) addText(text string) {
+	standIns := min(r.toSkip, len(text))
+	text, r.toSkip = text[standIns:], r.toSkip-standIns
+	if r.isUTF8 && utf8.RuneCountInString(text) < len(text) {
+		r.flush()
+		r.write(text)
+	} else {
+		r.pending = append(r.pending, text...)
 	}
 }
 
@@ -196,256 +206,4 @@ func (r *rtfReader) shown() textStyle {
 	style := r.style
 	style.hidden = style.hidden || r.deleted
 	return style
-}
-
-// collect gathers the text of the current group, for use at its end.
-func (r *rtfReader) collect(use func(text string)) {
-	text := new(strings.Builder)
-	r.collected, r.atEnd = text, func() { use(text.String()) }
-}
-
-func (r *rtfReader) collectStyle() {
-	r.inStyleSheet, r.paragraph = false, rtfParagraph{}
-	r.collect(func(name string) {
-		name = strings.ToLower(strings.Trim(name, "; "))
-		if level, ok := strings.CutPrefix(name, "heading "); ok {
-			r.headingStyles[r.paragraph.style], _ = strconv.Atoi(level)
-		} else if name == "title" {
-			r.headingStyles[r.paragraph.style] = 1
-		}
-	})
-}
-
-// divert sends the text of the current group to a flow of its own.
-func (r *rtfReader) divert(use func(inner *flow)) {
-	inner, row := &flow{}, r.row
-	r.flow, r.paragraph, r.style, r.field, r.inNested = inner, rtfParagraph{}, textStyle{}, nil, false
-	r.atEnd = func() {
-		r.row = row
-		use(inner)
-	}
-}
-
-func (r *rtfReader) divertToNote(label string) {
-	outer, style := r.flow, r.shown()
-	r.divert(func(note *flow) { outer.note(style, label, note) })
-}
-
-// openDestination reports whether word says what the current group holds.
-func (r *rtfReader) openDestination(word string) bool {
-	switch word {
-	case "fonttbl":
-		r.inFontTable = true
-	case "stylesheet":
-		r.inStyleSheet, r.collected = true, new(strings.Builder)
-	case "footnote":
-		r.notes++
-		label := "[^" + strconv.Itoa(r.notes) + "]"
-		r.flow.write(r.shown().plain(), label)
-		r.divertToNote(label + ": ")
-	case "annotation":
-		r.divertToNote(commentLabel(r.commenter))
-	case "atnauthor":
-		r.collect(func(name string) { r.commenter = name })
-	case "shptxt", "dptxbxtext":
-		r.divertToNote("")
-	case "header", "headerl", "headerr", "headerf", "footer", "footerl", "footerr", "footerf":
-		r.divert(func(margin *flow) { writeFlow(&r.margins, margin.finish()) })
-	case "listtext", "pntext":
-		r.collect(func(label string) {
-			if label = strings.TrimSpace(label); label == "o" || r.style.font != ordinaryFont || label != "" && !strings.ContainsFunc(label, isAlphanumeric) {
-				label = "-"
-			}
-			r.flow.write(textStyle{hidden: r.shown().hidden}, label+" ")
-		})
-	case "field":
-		field := &rtfField{}
-		r.field, r.atEnd = field, func() {
-			if !field.hasResult {
-				r.flow.write(r.shown().plain(), fieldText(field.instruction.String(), field.form))
-			}
-		}
-	case "fldinst", "formfield", "ffl":
-		r.openFieldPart(word)
-	case "objdata":
-		r.collect(r.writeObject)
-	case "nesttableprops":
-		r.inNested = true
-	case "htmltag":
-		r.notHTML, r.skipped, r.font = false, r.html == nil, r.defaultFont
-	case "shpinst", "do":
-	case "info", "colortbl", "pict", "sp", "shprslt", "nonesttables", "nonshppict", "xe", "tc", "listtable", "listoverridetable",
-		"revtbl", "filetbl", "pn", "pntxta", "pntxtb", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc", "NeXTGraphic":
-		r.skipped = true
-	default:
-		return false
-	}
-	return true
-}
-
-func (r *rtfReader) openFieldPart(word string) {
-	field := r.field
-	switch {
-	case field == nil:
-		r.skipped = true
-	case word == "fldinst":
-		r.collected = &field.instruction
-	case word == "formfield":
-		field.form = &formField{}
-	case field.form != nil:
-		r.collect(func(entry string) { field.form.entries = append(field.form.entries, entry) })
-	}
-}
-
-func (r *rtfReader) setCharacter(token rtfToken) {
-	const leastShift = 4 // in half points; less only lines text up with its neighbours
-	on := token.number != 0
-	switch token.word {
-	case "u":
-		r.writeUnicode(rune(uint16(token.number)))
-	case "uc":
-		r.standIns = max(token.number, 0)
-	case "plain":
-		r.style, r.deleted = textStyle{}, false
-		r.setFont(r.defaultFont)
-	case "f":
-		r.setFont(token.number)
-	case "strike", "striked":
-		r.style.struck = on
-	case "v":
-		r.style.hidden = on
-	case "deleted", "mvfrom":
-		r.deleted = on
-	case "super", "sub", "nosupersub", "up", "dn":
-		r.style.script = baseline
-		switch isShifted := token.number >= leastShift || token.number == 1; {
-		case token.word == "super" && on, token.word == "up" && isShifted:
-			r.style.script = superscript
-		case token.word == "sub" && on, token.word == "dn" && isShifted:
-			r.style.script = subscript
-		}
-	case "htmlrtf":
-		r.notHTML = on
-	default:
-		if character := rtfCharacter(token.word); character != "" {
-			r.write(character)
-		}
-	}
-}
-
-func (r *rtfReader) writeUnicode(unit rune) {
-	r.toSkip = r.standIns
-	switch first := r.surrogate; {
-	case !utf16.IsSurrogate(unit):
-		r.write(string(unit))
-	case first == 0:
-		r.surrogate = unit
-		return
-	default:
-		r.write(string(utf16.DecodeRune(first, unit)))
-	}
-	r.surrogate = 0
-}
-
-func (r *rtfReader) setFont(number int) {
-	r.font, r.style.font = number, ordinaryFont
-	if r.inFontTable {
-		r.fonts[number] = &rtfFont{}
-	} else if font := r.fonts[number]; font != nil {
-		const longestName = 64
-		name := font.name.String()
-		name, _, _ = strings.Cut(name[:min(len(name), longestName)], ";")
-		r.style.font = symbolFontNamed(name)
-	}
-}
-
-func (r *rtfReader) endParagraph() {
-	if r.collected != nil || r.html != nil || r.math != nil {
-		r.write("\n")
-		return
-	}
-	level := cmp.Or(r.paragraph.level, r.headingStyles[r.paragraph.style])
-	if level >= bodyLevel {
-		level = 0
-	}
-	r.flow.endParagraph(r.paragraph.tables, level, "")
-}
-
-func (r *rtfReader) setParagraph(token rtfToken) {
-	row := &r.row
-	if r.inNested {
-		row = &r.nestedRow
-	}
-	switch token.word {
-	case "par", "sect":
-		r.endParagraph()
-	case "page", "column":
-		r.write(" ")
-	case "pard":
-		r.paragraph = rtfParagraph{}
-	case "s":
-		r.paragraph.style = token.number
-	case "outlinelevel":
-		r.paragraph.level = token.number + 1
-	case "intbl":
-		r.paragraph.tables = max(r.paragraph.tables, 1)
-	case "itap":
-		r.paragraph.tables = token.number
-	case "cell", "nestcell":
-		outer := r.paragraph.tables
-		if r.paragraph.tables = 1; token.word == "nestcell" {
-			r.paragraph.tables = max(outer, 2)
-		}
-		r.endParagraph()
-		r.flow.endCell(r.paragraph.tables)
-		r.paragraph.tables = outer
-	case "row":
-		r.flow.endRow(1, r.row)
-	case "nestrow":
-		r.flow.endRow(max(len(r.flow.tables), 2), r.nestedRow)
-	case "trowd":
-		*row, r.shape = rowLayout{}, cellShape{}
-	case "trleft":
-		row.left = token.number
-	case "trhdr":
-		row.isHeader = true
-	case "clmrg":
-		r.shape.joinsLeft = true
-	case "clvmrg":
-		r.shape.joinsUp = true
-	case "cellx":
-		r.shape.right = token.number
-		row.shapes, r.shape = append(row.shapes, r.shape), cellShape{}
-	}
-}
-
-func (r *rtfReader) setDocument(token rtfToken) {
-	switch token.word {
-	case "ansicpg":
-		r.codePage = token.number
-	case "mac":
-		r.codePage = 10000
-	case "pc":
-		r.codePage = 437
-	case "pca":
-		r.codePage = 850
-	case "deff":
-		r.defaultFont, r.font = token.number, token.number
-	case "fcharset":
-		// Simple programs call every font Western, whatever the document's code page.
-		if font := r.fonts[r.font]; font != nil && r.inFontTable && (token.number != 0 || r.codePage == 10000) {
-			font.codePage = charsetCodePage(token.number)
-		}
-	case "fromhtml":
-		r.html = new(strings.Builder)
-	case "ffres", "ffdefres":
-		if r.field == nil || r.field.form == nil {
-			return
-		}
-		if token.word == "ffres" {
-			r.field.form.choice = token.number
-		} else {
-			r.field.form.defaultChoice = token.number
-		}
-	}
 }

@@ -82,7 +82,8 @@ var rtfCases = map[string]string{
 	`In{\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt Boxed\par}}{\shprslt Boxed}} line`:                                  "In line\nBoxed",
 	`\trowd\cellx1\cellx2\cellx3\intbl a\cell b\cell c\cell\row\trowd\trleft1\cellx2\cellx3 5\cell 6\cell\row\pard z`:  "a | b | c\n| 5 | 6\nz",
 	`\fromhtml1{\*\htmltag <p>5<sup>}\htmlrtf no\htmlrtf0 2{\*\htmltag </sup>}`:                                        "5^2",
-	`{{half`: "half\n[the file is cut short]",
+	`Lië \'e9 39 µm`: "Lië é 39 µm",
+	`{{half`:         "half\n[the file is cut short]",
 }
 
 func rtfOf(body string) string {

@@ -1,0 +1,160 @@
+package extract
+
+import (
+	"cmp"
+	"strings"
+	"unicode/utf16"
+)
+
+func (r *rtfReader) setCharacter(token rtfToken) {
+	const leastShift = 4 // in half points; less only lines text up with its neighbours
+	on := token.number != 0
+	switch token.word {
+	case "u":
+		r.writeUnicode(rune(uint16(token.number)))
+	case "uc":
+		r.standIns = max(token.number, 0)
+	case "plain":
+		r.style, r.deleted = textStyle{}, false
+		r.setFont(r.defaultFont)
+	case "f":
+		r.setFont(token.number)
+	case "strike", "striked":
+		r.style.struck = on
+	case "v":
+		r.style.hidden = on
+	case "deleted", "mvfrom":
+		r.deleted = on
+	case "super", "sub", "nosupersub", "up", "dn":
+		r.style.script = baseline
+		switch isShifted := token.number >= leastShift || token.number == 1; {
+		case token.word == "super" && on, token.word == "up" && isShifted:
+			r.style.script = superscript
+		case token.word == "sub" && on, token.word == "dn" && isShifted:
+			r.style.script = subscript
+		}
+	case "htmlrtf":
+		r.notHTML = on
+	default:
+		if character := rtfCharacter(token.word); character != "" {
+			r.write(character)
+		}
+	}
+}
+
+func (r *rtfReader) writeUnicode(unit rune) {
+	r.toSkip = r.standIns
+	switch first := r.surrogate; {
+	case !utf16.IsSurrogate(unit):
+		r.write(string(unit))
+	case first == 0:
+		r.surrogate = unit
+		return
+	default:
+		r.write(string(utf16.DecodeRune(first, unit)))
+	}
+	r.surrogate = 0
+}
+
+func (r *rtfReader) setFont(number int) {
+	r.font, r.style.font = number, ordinaryFont
+	if r.inFontTable {
+		r.fonts[number] = &rtfFont{}
+	} else if font := r.fonts[number]; font != nil {
+		const longestName = 64
+		name := font.name.String()
+		name, _, _ = strings.Cut(name[:min(len(name), longestName)], ";")
+		r.style.font = symbolFontNamed(name)
+	}
+}
+
+func (r *rtfReader) endParagraph() {
+	if r.collected != nil || r.html != nil || r.math != nil {
+		r.write("\n")
+		return
+	}
+	level := cmp.Or(r.paragraph.level, r.headingStyles[r.paragraph.style])
+	if level >= bodyLevel {
+		level = 0
+	}
+	r.flow.endParagraph(r.paragraph.tables, level, "")
+}
+
+func (r *rtfReader) setParagraph(token rtfToken) {
+	row := &r.row
+	if r.inNested {
+		row = &r.nestedRow
+	}
+	switch token.word {
+	case "par", "sect":
+		r.endParagraph()
+	case "page", "column":
+		r.write(" ")
+	case "pard":
+		r.paragraph = rtfParagraph{}
+	case "s":
+		r.paragraph.style = token.number
+	case "outlinelevel":
+		r.paragraph.level = token.number + 1
+	case "intbl":
+		r.paragraph.tables = max(r.paragraph.tables, 1)
+	case "itap":
+		r.paragraph.tables = token.number
+	case "cell", "nestcell":
+		outer := r.paragraph.tables
+		if r.paragraph.tables = 1; token.word == "nestcell" {
+			r.paragraph.tables = max(outer, 2)
+		}
+		r.endParagraph()
+		r.flow.endCell(r.paragraph.tables)
+		r.paragraph.tables = outer
+	case "row":
+		r.flow.endRow(1, r.row)
+	case "nestrow":
+		r.flow.endRow(max(len(r.flow.tables), 2), r.nestedRow)
+	case "trowd":
+		*row, r.shape = rowLayout{}, cellShape{}
+	case "trleft":
+		row.left = token.number
+	case "trhdr":
+		row.isHeader = true
+	case "clmrg":
+		r.shape.joinsLeft = true
+	case "clvmrg":
+		r.shape.joinsUp = true
+	case "cellx":
+		r.shape.right = token.number
+		row.shapes, r.shape = append(row.shapes, r.shape), cellShape{}
+	}
+}
+
+func (r *rtfReader) setDocument(token rtfToken) {
+	switch token.word {
+	case "ansicpg":
+		r.codePage = token.number
+	case "mac":
+		r.codePage = 10000
+	case "pc":
+		r.codePage = 437
+	case "pca":
+		r.codePage = 850
+	case "deff":
+		r.defaultFont, r.font = token.number, token.number
+	case "fcharset":
+		// Simple programs call every font Western, whatever the document's code page.
+		if font := r.fonts[r.font]; font != nil && r.inFontTable && (token.number != 0 || r.codePage == 10000) {
+			font.codePage = charsetCodePage(token.number)
+		}
+	case "fromhtml":
+		r.html = new(strings.Builder)
+	case "ffres", "ffdefres":
+		if r.field == nil || r.field.form == nil {
+			return
+		}
+		if token.word == "ffres" {
+			r.field.form.choice = token.number
+		} else {
+			r.field.form.defaultChoice = token.number
+		}
+	}
+}
