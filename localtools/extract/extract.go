@@ -103,7 +103,11 @@ func (e *Extractor) read(ctx context.Context, content *source.Content, yield fun
 func (r *reading) read(ctx context.Context, content *source.Content, yield func(Line) bool) error {
 	data := io.NewSectionReader(content, 0, content.Size()) // with a position of its own
 	format := formatOf(content.Name, data)
-	if reason := Refusal(content.Name, content.Size()); reason != "" && !(format == pictureFormat && isPictureName(content.Name, content.Size())) {
+	refusal := Refusal
+	if format == pictureFormat {
+		refusal = RefusalWithOCR
+	}
+	if reason := refusal(content.Name, content.Size()); reason != "" {
 		return Unreadable{reason}
 	}
 	if format == ".gz" {

@@ -29,7 +29,7 @@ func isMdocMacro(word string) bool {
 		(strings.Contains(mdocWords, " "+word+" ") || lookUp(mdocSigns, word) != "" || lookUp(mdocBrackets, word) != "")
 }
 
-func isClosingSign(word string) bool { return len(word) == 1 && strings.Contains(".,:;)]?!", word) }
+func isClosingSign(word string) bool { return len(word) == 1 && strings.ContainsAny(word, ".,:;)]?!") }
 
 func (m *manual) visitMdoc(name string, arguments []string) {
 	switch name {

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -112,10 +113,10 @@ func appendCharacter(terms []term, next term) []term {
 }
 
 func editorCharacter(code rune) string {
-	switch {
-	case code>>8 == 0xeb || code>>8 == 0xef: // spaces of several widths
+	switch code >> 8 {
+	case 0xeb, 0xef: // spaces of several widths
 		return " "
-	case code>>8 == 0xf0:
+	case 0xf0:
 		return string(greekSymbols.character(code))
 	}
 	return string(code)
@@ -145,12 +146,12 @@ func (in *editorEquation) applyTemplate(before []term, selector int, parts edito
 		lastBracket, radical, stacked, script, underline, overline = 12, 13, 14, 15, 16, 17
 		firstOperator, lastOperator, limit, slashed                = 21, 38, 39, 41
 	)
-	slots := append(parts.lines, term{}, term{}, term{})
+	slots := slices.Concat(parts.lines, make([]term, 3))
 	first, second, third := slots[0].text, slots[1].text, slots[2].text
-	signs := append(parts.signs, term{}, term{})
+	signs := slices.Concat(parts.signs, make([]term, 2))
 	var next term
 	switch {
-	case selector <= lastBracket && len(parts.signs) == 1 && strings.Contains(")]}⟩〉", signs[0].text):
+	case selector <= lastBracket && len(parts.signs) == 1 && strings.ContainsAny(signs[0].text, ")]}⟩〉"):
 		next.text = first + signs[0].text
 	case selector <= lastBracket:
 		next.text = signs[0].text + first + signs[1].text

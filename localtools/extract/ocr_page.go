@@ -87,8 +87,8 @@ func hocrValues(title, name string) (values [4]float32) {
 
 // mayBeTurned reports whether the words are mostly guesses, or mostly on their side.
 func (p ocrPage) mayBeTurned() bool {
-	const clear = 70
-	return len(p.lines) > 0 && (p.confidence < clear || p.median(func(l ocrLine) float32 { return float32(l.angle) }) != 0)
+	const sure = 70
+	return len(p.lines) > 0 && (p.confidence < sure || p.median(func(l ocrLine) float32 { return float32(l.angle) }) != 0)
 }
 
 // text lays the page out as a PDF's is, so that a figure stays in its row and

@@ -15,6 +15,7 @@ type rtfReader struct {
 	out   *writer
 
 	codePage, defaultFont int
+	fontsHaveCodePage     bool // some font names the document's own
 	isUTF8                bool // against the standard, as from a script that fills in a template
 	fonts                 map[int]*rtfFont
 	headingStyles         map[int]int // the level of each
@@ -170,7 +171,8 @@ func (r *rtfReader) flush() {
 		return
 	}
 	page := r.codePage
-	if font := r.fonts[r.font]; font != nil && !r.inFontTable {
+	// Simple programs call every font Western, whatever the document's code page.
+	if font := r.fonts[r.font]; font != nil && !r.inFontTable && (r.fontsHaveCodePage || font.codePage != charsetCodePage(0)) {
 		page = cmp.Or(font.codePage, page)
 	}
 	if r.style.font != ordinaryFont {

@@ -141,9 +141,9 @@ func (r *rtfReader) setDocument(token rtfToken) {
 	case "deff":
 		r.defaultFont, r.font = token.number, token.number
 	case "fcharset":
-		// Simple programs call every font Western, whatever the document's code page.
-		if font := r.fonts[r.font]; font != nil && r.inFontTable && (token.number != 0 || r.codePage == 10000) {
+		if font := r.fonts[r.font]; font != nil && r.inFontTable {
 			font.codePage = charsetCodePage(token.number)
+			r.fontsHaveCodePage = r.fontsHaveCodePage || font.codePage == r.codePage
 		}
 	case "fromhtml":
 		r.html = new(strings.Builder)

@@ -3,6 +3,7 @@ package extract
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -94,6 +95,9 @@ func TestRTF(t *testing.T) {
 	for body, want := range rtfCases {
 		wantText(t, "a.rtf", rtfOf(body), want)
 	}
+	const russian = `{\rtf1\ansicpg1251{\fonttbl{\f0\fcharset0 A;}%s}\'a3 5}`
+	wantText(t, "a.rtf", fmt.Sprintf(russian, `{\f1\fcharset204 A;}`), "£ 5")
+	wantText(t, "a.rtf", fmt.Sprintf(russian, ""), "Ј 5")
 	object := hex.EncodeToString([]byte("header" + testdata(t, "meaning.doc.gz")))
 	wantText(t, "saved as.txt", rtfOf(`{\object{\*\objdata `+object+`}{\result shown}}`), "shown")
 	wantUnreadable(t, New(""), save(t, "deep.rtf", rtfOf(strings.Repeat("{", 100_000))), "nested too deeply")
