@@ -69,10 +69,15 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 	}
 	floor := hits[0].Score * worthShare
 	hits = slices.DeleteFunc(hits, func(hit passage.Passage) bool { return hit.Score < floor })
+	// Near twins show only how they differ from a hit, so one that several lean on stays whole.
+	leaning := make(map[string]int)
+	for i, hit := range hits {
+		if i == 0 || hit.Path != hits[i-1].Path { // a twin may come as several passages
+			leaning[hit.DiffersFrom]++
+		}
+	}
 	for i := wholeHits; i < len(hits); i++ {
-		// Near twins show only how they differ from a hit, so that one stays whole.
-		location := hits[i].Location()
-		if !slices.ContainsFunc(hits, func(twin passage.Passage) bool { return twin.DiffersFrom == location }) {
+		if leaning[hits[i].Location()] < 2 {
 			hits[i] = query.Excerpt(hits[i], lesserHitBytes)
 		}
 	}

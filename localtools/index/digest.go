@@ -26,7 +26,7 @@ func (d *digester) sum(p *record) digest {
 	if p.OCR {
 		b = append(b, 1)
 	}
-	for _, text := range [...]string{p.names, p.trail, p.tables, p.Heading, p.Anchor, p.Text} {
+	for _, text := range [...]string{p.names, p.trail, p.tables, p.margin, p.Heading, p.Anchor, p.Text} {
 		b = append(binary.AppendUvarint(b, uint64(len(text))), text...)
 	}
 	d.buffer = b

@@ -86,7 +86,7 @@ func (d *incoming) read(ctx context.Context, config Config, analyzer *analyzer) 
 			continue
 		}
 		p.unpack()
-		if !send(ctx, d.passages, &analyzed{p, place, sum, analyzer.field(p.setting()), analyzer.field(p.shown())}) {
+		if !send(ctx, d.passages, &analyzed{p, place, sum, analyzer.field(p.setting()), analyzer.field(p.content())}) {
 			return ctx.Err()
 		}
 	}

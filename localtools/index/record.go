@@ -18,6 +18,9 @@ type record struct {
 	trail string
 	// tables is Passage.Tables, packed.
 	tables string
+	// margin is the running headers and footers since the passage before. They
+	// are not shown, but often are all that names a report's company or year.
+	margin string
 	// frontBytes is how much of Text, from its start, is front matter.
 	frontBytes int
 	// prefixBytes is how much of Path names the source, and so is not indexed.
@@ -53,10 +56,7 @@ func (p *record) setting() string {
 	if dot := strings.LastIndexByte(name, '.'); dot > strings.LastIndexByte(name, '/') {
 		name = name[:dot]
 	}
-	if p.names == "" {
-		return name + "\n" + p.trail
-	}
-	setting, titles := []string{name, p.trail}, p.titles()
+	setting, titles := []string{name, p.trail, p.margin}, p.titles()
 	for i, title := range titles[:len(titles)-1] {
 		if !slices.Contains(titles[i+1:], title) {
 			setting = append(setting, title)
@@ -65,8 +65,9 @@ func (p *record) setting() string {
 	return strings.Join(setting, "\n")
 }
 
-// shown gives the words that the passage shows: its text, and its table's header.
-func (p *record) shown() string {
+// content gives the words that count as the passage's own: its text, and its
+// table's header.
+func (p *record) content() string {
 	texts := []string{p.Text}
 	for _, line := range p.Header {
 		texts = append(texts, line.Text)

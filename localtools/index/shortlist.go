@@ -74,7 +74,7 @@ func (s *shortlist) wants(id int64) bool {
 // add reports whether the list is full.
 func (s *shortlist) add(id int64, p record) (full bool) {
 	p.unpack()
-	c := &candidate{record: p, id: id, wording: s.wordingOf(p.shown())}
+	c := &candidate{record: p, id: id, wording: s.wordingOf(p.content())}
 	c.around = slices.Collect(s.question.analyzer.tokens(p.setting()))
 	s.candidates = append(s.candidates, c)
 	document := id >> passageBits

@@ -3,6 +3,7 @@ package index
 import (
 	"iter"
 	"strings"
+	"unicode"
 
 	"docagent/internal/passage"
 	"docagent/localtools/extract"
@@ -12,6 +13,7 @@ const (
 	passageBytes = 1600
 	// shortTableBytes is how far a passage grows to hold a table whole.
 	shortTableBytes = 2800
+	maxMarginBytes  = 400
 )
 
 // split cuts a document into passages: at headings, at pages, and where one is
@@ -50,6 +52,7 @@ type splitter struct {
 	blanks     []byte // the blank lines since its end
 	hasBody    bool   // more than headings
 	frontBytes int
+	margin     string
 }
 
 func (s *splitter) add(line *extract.Line) bool {
@@ -114,6 +117,11 @@ func (s *splitter) keep(line *extract.Line) {
 		if line.Offset == 0 {
 			s.blanks = append(s.blanks, '\n')
 		}
+	case line.Kind == extract.Furniture:
+		if strings.ContainsFunc(line.Text, unicode.IsLetter) && len(s.margin)+len(line.Text) <= maxMarginBytes {
+			s.margin += line.Text + "\n"
+		}
+		return
 	case blank || isLeftOut(line.Kind):
 		return
 	default:
@@ -150,7 +158,7 @@ func (s *splitter) finish() bool {
 		return true
 	}
 	p := record{
-		Passage: s.passage, tables: packTables(s.passage.Tables), frontBytes: s.frontBytes,
+		Passage: s.passage, tables: packTables(s.passage.Tables), frontBytes: s.frontBytes, margin: s.margin,
 		names: strings.Join(s.trail.names, "\n"), trail: strings.Join(s.trail.headings, "\n"),
 	}
 	p.Text, p.Anchor = string(s.text), s.trail.Anchor()
@@ -159,7 +167,7 @@ func (s *splitter) finish() bool {
 	} else {
 		p.trail = s.firstLine
 	}
-	s.text, s.blanks, s.hasBody, s.frontBytes = s.text[:0], s.blanks[:0], false, 0
+	s.text, s.blanks, s.hasBody, s.frontBytes, s.margin = s.text[:0], s.blanks[:0], false, 0, ""
 	return s.yield(p, nil)
 }
 

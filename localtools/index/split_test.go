@@ -80,3 +80,10 @@ func TestFrontMatterNamesItsDocument(t *testing.T) {
 		}
 	}
 }
+
+func TestARunningHeaderFindsItsDocumentButIsNotShown(t *testing.T) {
+	f := private(t, corpus{"a": "footer: Acme 2020\nSales rose.", "b": "footer: Acme 2021\nSales fell."})
+	if hit := f.hits(Query{Text: "sales in 2021"})[0]; hit.Text != "Sales fell." {
+		t.Errorf("got %+v", hit)
+	}
+}
