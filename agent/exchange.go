@@ -38,6 +38,7 @@ type Excerpt struct {
 	Page      int            `json:"page,omitempty"`
 	OCR       bool           `json:"ocr,omitempty"`
 	Anchor    string         `json:"anchor,omitempty"`
+	SQL       string         `json:"sql,omitempty"`
 	Text      string         `json:"text"`
 }
 
@@ -58,17 +59,18 @@ func (r *run) exchange(answer string, cited []passage.Passage) *Exchange {
 	for _, e := range r.history.entries[r.history.question+1:] {
 		verbatim = append(verbatim, slices.DeleteFunc(slices.Clone(e.shown.Passages), isFromFile)...)
 	}
-	kept := slices.DeleteFunc(slices.Clone(cited), func(p passage.Passage) bool { return p.Verbatim })
+	kept := slices.DeleteFunc(slices.Clone(cited), func(p passage.Passage) bool { return !isFromFile(p) })
 	kept = append(kept, passage.Fit(verbatim, maxVerbatimTokens, Tokens, passage.Passage.Head)...)
 
 	exchange := &Exchange{Question: r.question.Text, Answer: answer}
 	for _, p := range kept {
-		exchange.Evidence.Passages = append(exchange.Evidence.Passages, Excerpt{p.Source, p.Path, p.StartLine, p.EndLine, p.Offset, p.Page, p.OCR, p.Anchor, p.Text})
+		exchange.Evidence.Passages = append(exchange.Evidence.Passages, Excerpt{p.Source, p.Path, p.StartLine, p.EndLine, p.Offset, p.Page, p.OCR, p.Anchor, p.SQL, p.Text})
 	}
 	return exchange
 }
 
-func isFromFile(p passage.Passage) bool { return !p.Verbatim }
+// isFromFile reports whether a passage can be read or queried again.
+func isFromFile(p passage.Passage) bool { return !p.Verbatim || p.SQL != "" }
 
 func (e Evidence) passages() (passages []passage.Passage) {
 	for _, x := range e.Passages {
@@ -77,7 +79,7 @@ func (e Evidence) passages() (passages []passage.Passage) {
 		}
 		passages = append(passages, passage.Passage{
 			Source: x.Source, Path: x.Path, StartLine: x.StartLine, EndLine: x.EndLine, Offset: x.Offset, Page: x.Page, OCR: x.OCR, Anchor: x.Anchor, Text: x.Text,
-			Verbatim: x.Source == passage.Stdin || x.Source == passage.ToolOutput,
+			SQL: x.SQL, Verbatim: x.Source == passage.Stdin || x.Source == passage.ToolOutput || x.SQL != "",
 		})
 	}
 	if e.Text != "" {

@@ -108,7 +108,9 @@ func (r *run) search(ctx context.Context, searches []Definition, question Messag
 
 	var all Result
 	for _, search := range searches {
-		arguments, _ := json.Marshal(OpeningSearch{Query: prefixWithin(r.question.Text, maxQueryTokens), OpeningBytes: min(bytes, 4*tokens)})
+		arguments, _ := json.Marshal(OpeningSearch{
+			Query: prefixWithin(r.question.Text, maxQueryTokens), OpeningBytes: min(bytes, 4*tokens), OpeningRows: r.tools.withholdsQueries(search.Source),
+		})
 		c := &pendingCall{ToolCall: ToolCall{ID: "opening", Name: search.Name, Arguments: string(arguments)}, tool: r.tools.byName[search.Name]}
 		r.emit(Event{Kind: EventCalls, Calls: []ToolCall{c.ToolCall}})
 		fatal := c.run(WithHints(ctx, Hints{Topics: r.topics()}))

@@ -54,7 +54,7 @@ func (r *run) currentEvidence(ctx context.Context, earlier []Exchange) []Result 
 		reading.Go(func() error {
 			var changed []string
 			for _, then := range exchange.Evidence.passages() {
-				if then.Verbatim {
+				if !isFromFile(then) || then.SQL != "" && r.stillGives(ctx, then) {
 					evidence[i].Passages = append(evidence[i].Passages, then)
 				} else if now := r.reread(ctx, then); stillSay(now, then) {
 					evidence[i].Passages = append(evidence[i].Passages, now...)
@@ -74,6 +74,9 @@ func (r *run) currentEvidence(ctx context.Context, earlier []Exchange) []Result 
 
 // reread returns what a passage's lines hold now, or nothing if they cannot be read.
 func (r *run) reread(ctx context.Context, p passage.Passage) (now []passage.Passage) {
+	if p.SQL != "" { // a result has no lines in its file
+		return nil
+	}
 	reader := r.tools.readers[p.Source]
 	for next := (ReadRange{Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset}); reader != nil && next.StartLine <= p.EndLine; {
 		arguments, _ := json.Marshal(next) // strings and numbers always encode
@@ -85,6 +88,17 @@ func (r *run) reread(ctx context.Context, p passage.Passage) (now []passage.Pass
 		next.StartLine, next.Offset = now[len(now)-1].EndLine+1, 0
 	}
 	return now
+}
+
+// stillGives reports whether a statement has the same result as before.
+func (r *run) stillGives(ctx context.Context, then passage.Passage) bool {
+	querier := r.tools.queriers[then.Source]
+	if querier == nil {
+		return false
+	}
+	arguments, _ := json.Marshal(tableQuery{then.SQL}) // a string always encodes
+	now, err := querier.Call(ctx, arguments)
+	return err == nil && len(now.Passages) == 1 && now.Passages[0].Text == then.Text
 }
 
 // stillSay reports whether each line of then is still there. It may be a part

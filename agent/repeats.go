@@ -39,7 +39,7 @@ func (h *history) withoutShown(result Result) Result {
 	result.Passages = slices.DeleteFunc(slices.Clone(result.Passages), func(p passage.Passage) bool {
 		for _, e := range h.entries {
 			i := slices.IndexFunc(e.shown.Passages, func(shown passage.Passage) bool {
-				return !p.Verbatim && shown.Source == p.Source && shown.Path == p.Path &&
+				return !p.Verbatim && !shown.Verbatim && shown.Source == p.Source && shown.Path == p.Path &&
 					shown.StartLine <= p.StartLine && p.EndLine <= shown.EndLine && strings.Contains(shown.Text, p.Text)
 			})
 			if i >= 0 {

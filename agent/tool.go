@@ -12,6 +12,7 @@ const (
 	ListTool   = "list_docs"
 	ReadTool   = "read_doc"
 	SearchTool = "search_docs"
+	QueryTool  = "query_tables"
 )
 
 // A Tool is something the model may call, in this process or on a server.
@@ -49,6 +50,7 @@ const (
 	Searches
 	// ReadsWhole is the loop's own tool, which works through the others.
 	ReadsWhole
+	Queries
 )
 
 // OpeningSearch holds the arguments of the search that precedes the first
@@ -57,6 +59,8 @@ const (
 type OpeningSearch struct {
 	Query        string `json:"query"`
 	OpeningBytes int    `json:"opening_bytes,omitempty"`
+	// OpeningRows asks for rows of tables rather than descriptions, as the model cannot query them.
+	OpeningRows bool `json:"opening_rows,omitempty"`
 }
 
 // ReadRange holds the arguments with which the loop itself reads lines again.
@@ -65,4 +69,9 @@ type ReadRange struct {
 	StartLine int    `json:"start_line"`
 	EndLine   int    `json:"end_line,omitempty"`
 	Offset    int    `json:"offset,omitempty"`
+}
+
+// tableQuery holds the arguments with which the loop itself runs a statement again.
+type tableQuery struct {
+	SQL string `json:"sql"`
 }

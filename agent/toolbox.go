@@ -22,6 +22,8 @@ type toolbox struct {
 	readers map[passage.Source]Tool
 	// listers are the same for the sources that can be listed and read.
 	listers []Tool
+	// queriers are the same for the sources that have tables.
+	queriers map[passage.Source]Tool
 }
 
 func (r *run) refreshTools(ctx context.Context) error {
@@ -29,7 +31,7 @@ func (r *run) refreshTools(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.tools = toolbox{byName: make(map[string]Tool, len(tools)), readers: map[passage.Source]Tool{}}
+	r.tools = toolbox{byName: make(map[string]Tool, len(tools)), readers: map[passage.Source]Tool{}, queriers: map[passage.Source]Tool{}}
 	for _, tool := range tools {
 		canRead := func(other Tool) bool {
 			d := other.Definition()
@@ -49,6 +51,9 @@ func (r *run) refreshTools(ctx context.Context) error {
 		if definition.Job == Reads && !definition.NeedsApproval {
 			r.tools.readers[definition.Source] = tool
 		}
+		if definition.Job == Queries && !definition.NeedsApproval {
+			r.tools.queriers[definition.Source] = tool
+		}
 		// Once everything has been read, a document tool has nothing to add but sums.
 		if isSpent := r.Whole && slices.Contains([]Job{Lists, Reads, Searches, ReadsWhole}, definition.Job); !isSpent && (len(r.Only) == 0 || slices.Contains(r.Only, definition.Name)) {
 			r.tools.definitions = append(r.tools.definitions, definition)
@@ -62,6 +67,12 @@ func (r *run) refreshTools(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// withholdsQueries reports whether a source has tables that the model may not query.
+func (t toolbox) withholdsQueries(source passage.Source) bool {
+	querier := t.queriers[source]
+	return querier != nil && t.byName[querier.Definition().Name] == nil
 }
 
 func (t toolbox) names() string {

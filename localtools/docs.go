@@ -13,6 +13,7 @@ import (
 	"docagent/localtools/extract"
 	"docagent/localtools/index"
 	"docagent/localtools/source"
+	"docagent/localtools/table"
 )
 
 // Options are the settings of [New]. The zero value works.
@@ -42,6 +43,7 @@ type Options struct {
 type Docs struct {
 	sources   corpus
 	extractor *extract.Extractor
+	tables    *table.Store
 	options   Options
 	bookmarks *bookmarks
 	close     func() error
@@ -58,12 +60,13 @@ func New(options Options, mounts ...source.Mount) *Docs {
 	if options.UnreadScans != nil {
 		d.extractor.UnreadScans = func() { options.UnreadScans(d.extractor.OCRFault()) }
 	}
+	d.tables = table.NewStore(options.CacheDir, d.extractor)
 	for _, mount := range mounts {
 		d.sources = append(d.sources, d.newMember(mount))
 	}
 	d.close = func() error {
 		d.bookmarks.close()
-		err := d.extractor.Close()
+		err := errors.Join(d.extractor.Close(), d.tables.Close())
 		for _, m := range d.sources {
 			err = errors.Join(err, m.close())
 		}
@@ -121,7 +124,11 @@ func (d *Docs) linesOf(ctx context.Context, open func(string) (*source.Content, 
 // Close releases the sources and stops the PDF readers.
 func (d *Docs) Close() error { return d.close() }
 
-// Tools returns the document tools.
-func (d *Docs) Tools() []agent.Tool {
-	return []agent.Tool{d.listTool(), d.readTool(), d.searchTool()}
+// Tools returns the document tools. The one for tables would only cost tokens where there are none.
+func (d *Docs) Tools(ctx context.Context) []agent.Tool {
+	tools := []agent.Tool{d.listTool(), d.readTool(), d.searchTool()}
+	if d.holdsTable(ctx) {
+		tools = append(tools, d.queryTool())
+	}
+	return tools
 }

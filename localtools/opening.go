@@ -31,31 +31,36 @@ const (
 )
 
 // opening answers an [agent.OpeningSearch].
-func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Result, error) {
+func (d *Docs) opening(ctx context.Context, question string, room int, wantsRows bool) (agent.Result, error) {
 	all, err := d.sources.walk(ctx)
 	if err != nil {
 		return agent.Result{}, err
 	}
 	files := all.files
-	if whole, ok := d.wholeFolder(ctx, files, room); ok {
+	searched, tables := d.setTablesAside(ctx, all, wantsRows)
+	reminder := tables.reminder()
+	if whole, ok := d.wholeFolder(ctx, files, room-len(reminder)); ok {
+		whole.Text += reminder
 		return whole, nil
 	}
 	query := index.Query{Text: question, Limit: openingHits}
 	if hints, _ := agent.HintsOf(ctx); hints.Topics != nil {
-		result := agent.Result{Text: d.folderMap(files, min(room/8, maxMapBytes))}
-		hits, err := d.topicHits(ctx, all, question, hints.Topics, room)
+		described, _ := tables.describe(ctx, question, index.Found{}, room/2)
+		result := agent.Result{Text: d.folderMap(files, min(room/8, maxMapBytes)) + described}
+		hits, err := d.topicHits(ctx, searched, question, hints.Topics, room)
 		result.Passages = fit(query, hits, room-sentSize(result.Text))
 		return result, err
 	}
-	found, err := d.search(ctx, all, query)
+	found, err := d.search(ctx, searched, query)
 	if err != nil {
 		return agent.Result{}, err
 	}
-	hits := found.Hits
+	described, hits := tables.describe(ctx, question, found, room/2)
 	result := agent.Result{Text: d.folderMap(files, min(room/8, maxMapBytes))}
-	if len(hits) == 0 {
+	if len(hits) == 0 && described == "" {
 		result.Text += " No passage has the question's words."
 	}
+	result.Text += described
 	room -= sentSize(result.Text)
 	if found.Coverage < goodCoverage || isAboutTheWhole(question) {
 		result.Passages = d.readmeOpening(ctx, all, min(room/3, maxReadmeBytes))
@@ -67,7 +72,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int) (agent.Re
 	if len(hits) == 0 {
 		return result, nil
 	}
-	floor := hits[0].Score * worthShare
+	floor := found.Hits[0].Score * worthShare
 	hits = slices.DeleteFunc(hits, func(hit passage.Passage) bool { return hit.Score < floor })
 	// Near twins show only how they differ from a hit, so one that several lean on stays whole.
 	leaning := make(map[string]int)

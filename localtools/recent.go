@@ -43,3 +43,10 @@ func (m *member) files(ctx context.Context) ([]source.File, error) {
 	m.recent.files, m.recent.expires = files, start.Add(min(walkReuse*time.Since(start), maxWalkAge))
 	return files, nil
 }
+
+// latestFiles returns the last walk, however old, or nil if there has been none.
+func (m *member) latestFiles() []source.File {
+	m.recent.mu.Lock()
+	defer m.recent.mu.Unlock()
+	return m.recent.files
+}

@@ -106,7 +106,7 @@ func (d *Docs) searchPage(ctx context.Context, arguments searchArguments) (agent
 		return agent.Result{}, errors.New("query is missing: give the words to look for")
 	}
 	if arguments.OpeningBytes > 0 {
-		return d.opening(ctx, arguments.Query, min(arguments.OpeningBytes, maxOpeningBytes))
+		return d.opening(ctx, arguments.Query, min(arguments.OpeningBytes, maxOpeningBytes), arguments.OpeningRows)
 	}
 	query := index.Query{Text: arguments.Query, Limit: searchPassages, Exact: arguments.Exact, In: arguments.In}
 	found, err := d.Search(ctx, query)

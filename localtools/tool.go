@@ -26,12 +26,12 @@ type tool[Arguments any] struct {
 // newTool derives the tool's schema from its arguments. Document tools only read.
 func newTool[Arguments any](name string, job agent.Job, description string, run func(context.Context, Arguments) (agent.Result, error)) agent.Tool {
 	return tool[Arguments]{agent.Definition{
-		Name: name, Description: description, Schema: toolschema.Arguments[Arguments](openingArgument), ReadOnly: true, Job: job,
+		Name: name, Description: description, Schema: toolschema.Arguments[Arguments](openingArguments...), ReadOnly: true, Job: job,
 	}, run}
 }
 
-// openingArgument is for the loop's own [agent.OpeningSearch]. No model is told of it.
-const openingArgument = "opening_bytes"
+// openingArguments are for the loop's own [agent.OpeningSearch]. No model is told of them.
+var openingArguments = []string{"opening_bytes", "opening_rows"}
 
 func (t tool[Arguments]) Definition() agent.Definition { return t.definition }
 
@@ -68,7 +68,7 @@ func refuseUnknown(definition agent.Definition, raw json.RawMessage) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		_, known := schema.Properties[name]
-		unlisted := definition.Job == agent.Searches && name == openingArgument
+		unlisted := definition.Job == agent.Searches && slices.Contains(openingArguments, name)
 		if known || unlisted || slices.Contains([]string{`null`, `""`, `{}`}, string(given[name])) {
 			continue
 		}

@@ -96,7 +96,7 @@ func (t Tool) forModel(ctx context.Context, err error) error {
 // recognize finds the tools of "docagent serve docs" among one server's. A name
 // alone proves nothing, since any server may have a read_doc.
 func recognize(tools []Tool, source passage.Source) {
-	jobs := map[string]agent.Job{agent.ListTool: agent.Lists, agent.ReadTool: agent.Reads, agent.SearchTool: agent.Searches}
+	jobs := map[string]agent.Job{agent.ListTool: agent.Lists, agent.ReadTool: agent.Reads, agent.SearchTool: agent.Searches, agent.QueryTool: agent.Queries}
 	ours := slices.ContainsFunc(tools, func(t Tool) bool { return t.Spec.Name == agent.SearchTool && t.returnsPassages() })
 	for i, t := range tools {
 		tools[i].source = source

@@ -133,7 +133,7 @@ func (a *Answer) add(cited []resolved) (labels, places string) {
 func (s *Shown) resolve(m marker, written string) (cited []resolved, isCitation bool) {
 	for _, r := range m.references {
 		c := resolved{reference: r}
-		if c.lines, c.shown = s.lookUp(r); !c.shown && r.path != "" && r.form == certain && s.documentAt(r.path) == nil {
+		if c.lines, c.shown = s.lookUp(r); !c.shown && r.path != "" && r.form == certain && s.documentAt(r.path, false) == nil {
 			if number, p, ok := s.mentioning(r.path); ok {
 				c.number, c.lines, c.shown, c.mention = number, p, true, "("+r.written+") "
 			}
@@ -148,7 +148,7 @@ func (s *Shown) resolve(m marker, written string) (cited []resolved, isCitation 
 // isExcused reports whether a reference that points at nothing is still no invention.
 func (s *Shown) isExcused(r reference, brackets string) bool {
 	switch {
-	case r.path != "" && r.from > 0 && len(s.documentAt(r.path)) > 0: // the right document, the wrong lines
+	case r.path != "" && r.from > 0 && len(s.documentAt(r.path, false)) > 0: // the right document, the wrong lines
 		return false
 	case r.form == prose, s.holds(brackets): // a document may have footnote marks of its own
 		return true

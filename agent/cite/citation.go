@@ -19,7 +19,9 @@ type Citation struct {
 	// OCR says that the lines were read from a picture.
 	OCR bool `json:"ocr,omitempty"`
 	// URL is where a browser shows a passage of a web page.
-	URL  string `json:"url,omitempty"`
+	URL string `json:"url,omitempty"`
+	// SQL is the statement of which Text is the result. The lines are then those of the result.
+	SQL  string `json:"sql,omitempty"`
 	Text string `json:"text"`
 	// Verified says that the model was shown those lines.
 	Verified bool `json:"verified"`
@@ -31,12 +33,12 @@ type Citation struct {
 
 // Of returns a verified citation of a passage.
 func Of(number int, p passage.Passage) Citation {
-	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, OCR: p.OCR, URL: p.URL(), Text: p.Text, Verified: true}
+	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, OCR: p.OCR, URL: p.URL(), SQL: p.SQL, Text: p.Text, Verified: true}
 }
 
 // Location gives the citation's place in a form that editors or browsers open.
 func (c Citation) Location() string {
-	p := passage.Passage{Source: c.Source, Path: c.Path, StartLine: c.StartLine, EndLine: c.EndLine, Page: c.Page, Anchor: passage.AnchorOf(c.URL)}
+	p := passage.Passage{Source: c.Source, Path: c.Path, StartLine: c.StartLine, EndLine: c.EndLine, Page: c.Page, SQL: c.SQL, Anchor: passage.AnchorOf(c.URL)}
 	return p.Reference()
 }
 
@@ -50,6 +52,9 @@ func (c Citation) label() string {
 
 // byPath writes the citation so that it holds in a later turn, which numbers its passages afresh.
 func (c Citation) byPath() string {
+	if c.SQL != "" {
+		return "[" + c.Path + "]"
+	}
 	if c.StartLine == c.EndLine {
 		return fmt.Sprintf("[%s:%d]", c.Path, c.StartLine)
 	}

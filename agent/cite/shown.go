@@ -88,10 +88,11 @@ func (s *Shown) documentOf(p passage.Passage) []passage.Passage {
 }
 
 // documentAt returns the passages of the one document that a path can mean.
-// Models shorten paths, so the end of one will do.
-func (s *Shown) documentAt(path string) []passage.Passage {
+// Models shorten paths, so the end of one will do. A table's path also means
+// the latest result from it, unless lines are wanted.
+func (s *Shown) documentAt(path string, wantsLines bool) []passage.Passage {
 	path = strings.TrimLeft(strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./"), "/")
-	all := s.passages()
+	all := slices.DeleteFunc(s.passages(), func(p passage.Passage) bool { return wantsLines && p.SQL != "" })
 	matches := slices.DeleteFunc(slices.Clone(all), func(p passage.Passage) bool { return p.Path != path })
 	if len(matches) == 0 {
 		matches = slices.DeleteFunc(all, func(p passage.Passage) bool { return !strings.HasSuffix(p.Path, "/"+path) })
@@ -112,7 +113,7 @@ func (s *Shown) documentAt(path string) []passage.Passage {
 // mentioning returns the latest piped text or tool output in which a path occurs.
 func (s *Shown) mentioning(path string) (number int, p passage.Passage, ok bool) {
 	for _, number := range slices.Backward(s.numbers()) {
-		if p := s.numbered[number]; p.Verbatim && strings.Contains(p.Text, path) {
+		if p := s.numbered[number]; p.Verbatim && p.SQL == "" && strings.Contains(p.Text, path) {
 			return number, p, true
 		}
 	}
@@ -123,14 +124,14 @@ func (s *Shown) mentioning(path string) (number int, p passage.Passage, ok bool)
 func (s *Shown) lookUp(r reference) (cited passage.Passage, ok bool) {
 	var document []passage.Passage
 	if r.path != "" {
-		document = s.documentAt(r.path)
+		document = s.documentAt(r.path, r.from > 0)
 	} else if p, ok := s.numbered[r.number]; ok {
 		document = s.documentOf(p)
 	}
 	switch {
 	case len(document) == 0:
 		return passage.Passage{Path: r.path, StartLine: r.from, EndLine: r.to}, false
-	case r.from == 0:
+	case r.from == 0, document[0].SQL != "":
 		return document[0], true
 	default:
 		return s.lines(document, r.from, r.to)

@@ -58,7 +58,7 @@ func (t *Toolset) toolsWith(ctx context.Context, docs *localtools.Docs) ([]agent
 	}
 	var local []agent.Tool
 	if docs != nil {
-		local = docs.Tools()
+		local = docs.Tools(ctx)
 	}
 	group := mcpclient.Group{Servers: connected.Servers}
 	for _, tool := range local {

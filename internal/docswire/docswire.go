@@ -11,7 +11,7 @@ import (
 // AboutLabel comes between what a tool does and what its documents are, in its description.
 const AboutLabel = " The documents: "
 
-// A Result is what search_docs or read_doc found.
+// A Result is what search_docs, read_doc or query_tables found.
 type Result struct {
 	Passages []Passage `json:"passages"`
 	Text     string    `json:"text,omitempty" jsonschema:"What was left out, and how to get it"`
@@ -53,6 +53,7 @@ type Passage struct {
 	Header      []Line   `json:"header,omitempty" jsonschema:"The caption and column names of the table that text begins in"`
 	Twins       []string `json:"twins,omitempty" jsonschema:"Other documents that say the same"`
 	DiffersFrom string   `json:"differs_from,omitempty" jsonschema:"A better hit with the same text but for these lines"`
+	SQL         string   `json:"sql,omitempty" jsonschema:"The statement of which text is the result"`
 }
 
 // A Line is a [passage.Line].
@@ -67,7 +68,7 @@ func NewResult(passages []passage.Passage, text string) Result {
 	for i, p := range passages {
 		result.Passages[i] = Passage{
 			Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, OCR: p.OCR, URL: p.URL(),
-			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
+			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom, SQL: p.SQL,
 		}
 		for _, line := range p.Header {
 			result.Passages[i].Header = append(result.Passages[i].Header, Line(line))
@@ -90,6 +91,7 @@ func (r Result) From(source passage.Source) (passages []passage.Passage, ok bool
 		passages = append(passages, passage.Passage{
 			Source: source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, OCR: p.OCR, Anchor: passage.AnchorOf(p.URL),
 			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Header: header, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
+			SQL: p.SQL, Verbatim: p.SQL != "",
 		})
 	}
 	return passages, true

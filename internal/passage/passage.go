@@ -29,6 +29,9 @@ type Passage struct {
 	// Verbatim marks text that has no file behind it. The model is shown it as
 	// it is, since line numbers would cost tokens and lead nowhere.
 	Verbatim bool
+	// SQL is the statement of which Text is the result. Such a passage is Verbatim,
+	// and its Path is the first file that the statement reads.
+	SQL string
 	// Parents are the titles of the sections around Heading's, outermost first.
 	Parents []string
 	// Header holds the caption and the column names of the table that the
@@ -61,6 +64,9 @@ type Line struct {
 func (p Passage) Location() string {
 	if p.Source == ToolOutput {
 		return "result of " + p.Path
+	}
+	if p.SQL != "" {
+		return p.Path + ", by " + strings.Join(strings.Fields(p.SQL), " ")
 	}
 	location := fmt.Sprintf("%s:%d-%d", p.Path, p.StartLine, p.EndLine)
 	if p.Page > 0 {

@@ -36,7 +36,7 @@ func AnchorOf(address string) string {
 // Reference is [Passage.Location] for people. A web address stands apart from
 // the lines, so that a click on it leads to the heading.
 func (p Passage) Reference() string {
-	if !IsURL(p.Path) {
+	if !IsURL(p.Path) || p.SQL != "" {
 		return p.Location()
 	}
 	return fmt.Sprintf("%s (lines %d-%d)", p.URL(), p.StartLine, p.EndLine)

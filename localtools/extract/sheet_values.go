@@ -14,6 +14,8 @@ type SheetTable struct {
 	Sheet  string   // a sheet may hold several tables, one below another
 	Header []string // nil if no row names the columns
 	Rows   [][]string
+	// RowNumbers are those of Rows in the sheet, from 1.
+	RowNumbers []int
 }
 
 // ReadWorkbook returns the tables of an .xlsx file. All rows of a table are of one
@@ -76,7 +78,7 @@ func valuesOf(name string, rows []sheetRow, columns []int32) SheetTable {
 				}
 			}
 		}
-		table.Rows = append(table.Rows, values)
+		table.Rows, table.RowNumbers = append(table.Rows, values), append(table.RowNumbers, row.number+1)
 	}
 	// The header is looked for in the sheet as it is, with its gaps.
 	var sample [][]string
@@ -89,6 +91,7 @@ func valuesOf(name string, rows []sheetRow, columns []int32) SheetTable {
 	}
 	if header := HeaderRow(sample); header >= 0 {
 		table.Header, table.Rows = sample[header], table.Rows[indexes[header]+1:]
+		table.RowNumbers = table.RowNumbers[indexes[header]+1:]
 	}
 	return table
 }

@@ -134,8 +134,8 @@ func TestReadWorkbook(t *testing.T) {
 		t.Fatal(err)
 	}
 	want := []SheetTable{
-		{"Fares", []string{"Depot", "Service", "Fare"}, [][]string{{"North", "Day\rferry", "12"}, {"North", "Night", "2540"}}},
-		{"Fares", []string{"Name", "Built"}, [][]string{{"Osprey", "2024-04-03"}}},
+		{"Fares", []string{"Depot", "Service", "Fare"}, [][]string{{"North", "Day\rferry", "12"}, {"North", "Night", "2540"}}, []int{4, 5}},
+		{"Fares", []string{"Name", "Built"}, [][]string{{"Osprey", "2024-04-03"}}, []int{9}},
 	}
 	if diff := cmp.Diff(want, tables[:2]); diff != "" {
 		t.Error(diff)

@@ -34,6 +34,9 @@ func MountPiped(ctx context.Context, name, data string, options ArchiveOptions) 
 	return Mount{Source: &Piped{name: name, data: data, format: format}}
 }
 
+// Name is the path of the one document.
+func (p *Piped) Name() string { return p.name }
+
 // Dir is empty, as no index of piped text is kept.
 func (*Piped) Dir() string { return "" }
 

@@ -35,7 +35,7 @@ func New(folder *localtools.Docs, about string) *mcp.Server {
 		Capabilities: mcpserver.FixedLists(),
 		SetCacheable: mcpserver.CachePrivately,
 	})
-	for _, tool := range folder.Tools() {
+	for _, tool := range folder.Tools(context.Background()) {
 		spec := describe(tool.Definition())
 		spec.Description += subject // many clients show their model no instructions
 		server.AddTool(spec, handler(tool))

@@ -79,7 +79,7 @@ func TestToolsAnswerAsTheyDoLocally(t *testing.T) {
 		agent.ReadTool:   {`{"path":"guide.md","end_line":null}`, `{"path":"long.txt","start_line":"5"}`, `{"path":"gide.md"}`, `{}`},
 		agent.SearchTool: {`{"query":"lighthouse"}`, `{"query":"zebra"}`, `{"query":"keeper","opening_bytes":3000}`},
 	}
-	for _, tool := range folder.Tools() {
+	for _, tool := range folder.Tools(t.Context()) {
 		name := tool.Definition().Name
 		for _, arguments := range calls[name] {
 			want, err := tool.Call(t.Context(), json.RawMessage(arguments))

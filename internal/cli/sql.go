@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"docagent/internal/config"
+	"docagent/internal/ui"
+	"docagent/localtools"
+	"docagent/localtools/table"
+)
+
+// maxSQLRows is about what the largest file holds, so it takes a join that has run away to reach it.
+const maxSQLRows = 10_000_000
+
+func (a *app) sqlCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "sql",
+		Usage:     "query CSV, workbook and JSON Lines files; needs no model",
+		ArgsUsage: "[STATEMENT] [SOURCE...]",
+		UsageText: `docagent sql -d exports                  # the tables and their columns
+docagent sql "SELECT region, sum(amount) FROM orders GROUP BY 1" orders.csv
+docagent sql -d budget.xlsx --json "SELECT * FROM budget_2025 LIMIT 5"`,
+		Flags: sourceFlags(
+			&cli.DurationFlag{Name: "timeout", Value: 2 * time.Minute, Usage: "give up on the statement after `DURATION`"},
+			jsonFlag(),
+		),
+		Action: func(c *cli.Context) error {
+			return a.sql(c.Context, c.Args().Slice(), c.Duration("timeout"), c.Bool("json"))
+		},
+	}
+}
+
+func (a *app) sql(ctx context.Context, arguments []string, timeout time.Duration, asJSON bool) error {
+	var statements []string
+	for _, argument := range arguments {
+		if exists(argument) || !strings.ContainsAny(argument, " \n") && looksLikePath(argument) {
+			a.settings.AddSource(argument)
+		} else {
+			statements = append(statements, argument)
+		}
+	}
+	switch {
+	case len(statements) > 1:
+		return usageError("sql takes one statement, in quotes, and then files or folders; %q is neither", statements[1])
+	case timeout <= 0:
+		return usageError("--timeout must be longer than 0")
+	case len(statements) == 1 && a.settings.Get(config.Docs).Origin != config.Flag && table.Mentions(statements[0], "stdin") && a.stdinIsOurs():
+		a.settings.AddSource(localtools.Stdin)
+	}
+	docs, err := a.openDocs(ctx)
+	if err != nil {
+		return err
+	}
+	defer docs.Close()
+	catalog, err := docs.Tables(ctx)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriter(a.stdout)
+	if len(statements) == 0 {
+		return errors.Join(describeTables(ctx, catalog, out, asJSON), out.Flush())
+	}
+
+	rows := rowPrinter{out: out, csv: csv.NewWriter(out), asJSON: asJSON}
+	outcome, err := catalog.Query(ctx, table.Query{SQL: statements[0], Timeout: timeout, MaxRows: maxSQLRows, Header: rows.header, Row: rows.row})
+	if err := out.Flush(); err != nil {
+		return err
+	}
+	for _, note := range outcome.Notes {
+		a.warn("%s", note)
+	}
+	switch {
+	case err == nil || ctx.Err() != nil:
+		return ctx.Err()
+	case rows.count > 0:
+		return withStatus(statusIncomplete, fmt.Errorf("the output is cut after %d rows: %w", rows.count, err))
+	case errors.Is(err, table.ErrTimeout):
+		return withStatus(statusIncomplete, err)
+	}
+	return withStatus(statusUsage, err)
+}
+
+func describeTables(ctx context.Context, catalog *table.Catalog, out io.Writer, asJSON bool) error {
+	if len(catalog.Paths()) == 0 {
+		return withStatus(statusNotFound, table.ErrNoTables)
+	}
+	readable := false
+	for _, path := range catalog.Paths() {
+		tables, err := catalog.Describe(ctx, path)
+		if err != nil {
+			return err
+		}
+		for _, one := range tables {
+			if readable = readable || one.Skipped == ""; asJSON {
+				_ = ui.WriteJSON(out, one) // Flush reports it
+			} else {
+				fmt.Fprintln(out, ui.Clean(one.String()))
+			}
+		}
+	}
+	if !readable {
+		return usageError("none of the tables can be queried")
+	}
+	return nil
+}
+
+// A rowPrinter prints a result as CSV or as JSON lines.
+type rowPrinter struct {
+	out    *bufio.Writer
+	csv    *csv.Writer
+	asJSON bool
+	keys   []string // as JSON
+	cells  []string
+	count  int
+}
+
+func (p *rowPrinter) header(names []string) error {
+	for _, name := range table.Distinct(names) {
+		p.keys = append(p.keys, jsonText(name))
+	}
+	for _, name := range names {
+		p.cells = append(p.cells, ui.CSVCell(name))
+	}
+	if p.asJSON {
+		return nil
+	}
+	return p.csv.Write(p.cells)
+}
+
+func (p *rowPrinter) row(values []any) error {
+	p.count++
+	for i, value := range values {
+		text, isText := table.Format(value), true
+		switch value := value.(type) {
+		case int64:
+			isText = false
+		case float64:
+			isText = math.IsInf(value, 0)
+		}
+		switch {
+		case !p.asJSON && isText:
+			text = ui.CSVCell(text)
+		case p.asJSON && value == nil:
+			text = p.keys[i] + ":null"
+		case p.asJSON && isText:
+			text = p.keys[i] + ":" + jsonText(text)
+		case p.asJSON:
+			text = p.keys[i] + ":" + text
+		}
+		p.cells[i] = text
+	}
+	if !p.asJSON && (len(p.cells) > 1 || p.cells[0] != "") {
+		return p.csv.Write(p.cells)
+	}
+	line := `""` // readers of CSV skip an empty line
+	if p.asJSON {
+		line = "{" + strings.Join(p.cells, ",") + "}"
+	}
+	_, err := p.out.WriteString(line + "\n")
+	return err
+}
+
+func jsonText(text string) string {
+	var line strings.Builder
+	_ = ui.WriteJSON(&line, text) // a string always encodes
+	return strings.TrimSuffix(line.String(), "\n")
+}

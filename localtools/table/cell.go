@@ -1,0 +1,130 @@
+package table
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
+)
+
+// A convention is one of the two ways to read a number or a date.
+type convention uint8
+
+const (
+	decimalPoint, monthFirst convention = 0, 0
+	decimalComma, dayFirst   convention = 1, 1
+)
+
+type cellKind uint8
+
+const (
+	emptyCell   cellKind = iota
+	missingCell          // says that there is no value, as "n/a" does
+	wordsCell
+	codeCell // digits that would not survive as a number, such as 007
+	numberCell
+	dateCell
+	booleanCell
+	cellKinds
+)
+
+// A cell is all that a text could mean, before its column decides.
+type cell struct {
+	text string
+	kind cellKind
+	// valid tells under which conventions it can be read. Where only one is,
+	// the readings of both are that one's.
+	valid [2]bool
+	// Of a number or a boolean:
+	number  [2]float64
+	isWhole [2]bool
+	unit    string
+	// Of a date, in ISO 8601:
+	date [2]string
+}
+
+// isAmbiguous reports whether the two conventions give different values.
+func (c *cell) isAmbiguous() bool { return c.number[0] != c.number[1] || c.date[0] != c.date[1] }
+
+func (c *cell) isFilled() bool { return c.kind > missingCell }
+
+// read parses text. In a format that stores numbers as such, 1.234 has one meaning.
+func (c *cell) read(text string, storesNumbers bool) {
+	*c = cell{text: strings.TrimSpace(text)}
+	if isASCII(c.text) {
+		c.parse(storesNumbers)
+		return
+	}
+	// An accent may be stored apart from its letter, and digits may be as wide as Chinese characters.
+	text = norm.NFC.String(c.text)
+	c.text = width.Fold.String(text)
+	c.parse(storesNumbers)
+	c.text = text
+}
+
+func (c *cell) parse(storesNumbers bool) {
+	const longestFigure = 48
+	switch {
+	case c.text == "":
+	case !hasDigit(c.text):
+		c.readWord()
+	case len(c.text) > longestFigure:
+		c.kind = wordsCell
+	case c.readDate():
+		c.kind = dateCell
+	default:
+		c.kind = c.readNumber(storesNumbers)
+	}
+}
+
+func (c *cell) readWord() {
+	c.kind = wordsCell
+	var lower [len("#value!")]byte
+	if len(c.text) > len(lower) {
+		return
+	}
+	for i := range len(c.text) {
+		if lower[i] = c.text[i]; isLetter(lower[i]) {
+			lower[i] |= 'a' - 'A'
+		}
+	}
+	switch string(lower[:len(c.text)]) {
+	case "-", "--", "–", "—", "?", ".", "..", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "nil", `\n`:
+		c.kind = missingCell
+	case "true":
+		c.kind, c.number = booleanCell, [2]float64{1, 1}
+	case "false":
+		c.kind = booleanCell
+	}
+}
+
+func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
+
+func hasDigit(text string) bool {
+	for i := range len(text) {
+		if isDigit(text[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// cutDigits splits text after its leading digits.
+func cutDigits(text string) (digits, rest string) {
+	i := 0
+	for i < len(text) && isDigit(text[i]) {
+		i++
+	}
+	return text[:i], text[i:]
+}

@@ -1,0 +1,159 @@
+package localtools
+
+import (
+	"context"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"docagent/agent"
+	"docagent/internal/passage"
+	"docagent/internal/words"
+	"docagent/localtools/extract"
+	"docagent/localtools/source"
+	"docagent/localtools/source/site"
+	"docagent/localtools/table"
+)
+
+// Tables returns the tables among the documents. It reads none of them yet.
+func (d *Docs) Tables(ctx context.Context) (*table.Catalog, error) {
+	all, err := d.sources.walk(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return d.tablesOf(all), nil
+}
+
+func (d *Docs) tablesOf(all listing) *table.Catalog {
+	var paths []string
+	for _, file := range all.files {
+		if d.isTableFile(file) {
+			paths = append(paths, file.Path)
+		}
+	}
+	for _, m := range d.sources {
+		if piped, ok := m.Source.(*source.Piped); ok && !slices.Contains(paths, piped.Name()) {
+			paths = append(paths, piped.Name())
+		}
+	}
+	return d.tables.Catalog(paths, d.sources.Open)
+}
+
+func (d *Docs) isTableFile(file source.File) bool {
+	return extract.GridFormatOf(file.Path) != 0 && file.Skipped == "" && d.options.Mask.Withholds(file.Path, "") == ""
+}
+
+// holdsTable goes by names, and by the latest walk, so that it costs a question nothing.
+func (d *Docs) holdsTable(ctx context.Context) bool {
+	return slices.ContainsFunc(d.sources, func(m *member) bool {
+		if piped, ok := m.Source.(*source.Piped); ok {
+			return d.startsAsTable(piped.Name())
+		}
+		files := m.latestFiles()
+		// A site's walk is a crawl, which must not hold up a server's start.
+		if _, isSite := m.Source.(*site.Site); files == nil && !isSite {
+			files, _ = m.files(ctx) // the first tool that is called reports a fault
+		}
+		return slices.ContainsFunc(files, func(file source.File) bool { return d.isTableFile(file) && m.admits(file.Path) })
+	})
+}
+
+func (d *Docs) startsAsTable(path string) bool {
+	content, err := d.sources.Open(path)
+	if err != nil {
+		return false
+	}
+	defer content.Close()
+	return extract.LooksLikeGrid(content)
+}
+
+const (
+	// A result of more rows or bytes than this is for a statement to sum up, not for a model.
+	queryRows, queryBytes = 200, 6000
+	queryTimeout          = 30 * time.Second
+)
+
+type queryArguments struct {
+	SQL string `json:"sql" jsonschema:"One SQLite SELECT, or DESCRIBE name for a table's columns"`
+}
+
+func (d *Docs) queryTool() agent.Tool {
+	return newTool(agent.QueryTool, agent.Queries,
+		"Count, sum, rank or join all rows of the CSV, workbook and JSON Lines files. A table is named by its file's stem.", d.queryTables)
+}
+
+func (d *Docs) queryTables(ctx context.Context, arguments queryArguments) (agent.Result, error) {
+	catalog, err := d.Tables(ctx)
+	if err != nil {
+		return agent.Result{}, err
+	}
+	statement := strings.TrimSpace(arguments.SQL)
+	if verb, name, _ := strings.Cut(statement, " "); strings.EqualFold(verb, "describe") {
+		described, err := catalog.Table(ctx, strings.Trim(name, " \"'`;"))
+		if err != nil {
+			return agent.Result{}, err
+		}
+		return agent.Result{Text: described.String()}, nil
+	}
+
+	var rows resultText
+	outcome, err := catalog.Query(ctx, table.Query{SQL: statement, Timeout: queryTimeout, MaxRows: queryRows, Header: rows.addHeader, Row: rows.addRow})
+	switch {
+	case errors.Is(err, table.ErrTooManyRows):
+		outcome.Notes = append(outcome.Notes, fmt.Sprintf("the result is cut after %s; count or sum in SQL, or go on with LIMIT and OFFSET", words.Count(rows.count, "row")))
+	case err != nil:
+		return agent.Result{}, err
+	case rows.count == 0:
+		outcome.Notes = append(outcome.Notes, "the result has no rows")
+	}
+	// The notes come first, so that no later cut takes them away.
+	var text strings.Builder
+	for _, note := range outcome.Notes {
+		text.WriteString("Note: " + note + ".\n")
+	}
+	text.WriteString(strings.TrimSuffix(rows.text.String(), "\n"))
+	if len(outcome.Paths) == 0 { // no document vouches for it
+		return agent.Result{Text: text.String()}, nil
+	}
+	return agent.Result{Passages: []passage.Passage{{
+		Path: outcome.Paths[0], SQL: statement, Verbatim: true, StartLine: 1, EndLine: 1 + strings.Count(text.String(), "\n"), Text: text.String(),
+	}}}, nil
+}
+
+// resultText is the rows of a result as CSV.
+type resultText struct {
+	text  strings.Builder
+	count int
+}
+
+func csvLine(cells []string) string {
+	var line strings.Builder
+	_ = csv.NewWriter(&line).WriteAll([][]string{cells}) // a Builder takes everything
+	return line.String()
+}
+
+func (r *resultText) addHeader(names []string) error {
+	r.text.WriteString(csvLine(names))
+	return nil
+}
+
+func (r *resultText) addRow(values []any) error {
+	cells := make([]string, len(values))
+	for i, value := range values {
+		if cells[i] = table.Format(value); value == nil {
+			cells[i] = "NULL"
+		} else if len(cells[i]) > queryBytes/4 {
+			cells[i] = strings.ToValidUTF8(cells[i][:queryBytes/4], "") + "… (cut)"
+		}
+	}
+	line := csvLine(cells)
+	if r.count > 0 && r.text.Len()+len(line) > queryBytes {
+		return table.ErrTooManyRows
+	}
+	r.text.WriteString(line)
+	r.count++
+	return nil
+}
