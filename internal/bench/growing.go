@@ -64,7 +64,7 @@ func readEveryPage(dir, path string) (pages int, err error) {
 		return 0, err
 	}
 	defer docs.Close()
-	tools := docs.Tools()
+	tools := docs.Tools(context.Background())
 	read := tools[slices.IndexFunc(tools, func(tool agent.Tool) bool { return tool.Definition().Name == agent.ReadTool })]
 	for line, more := 1, true; more; pages++ {
 		result, err := read.Call(context.Background(), json.RawMessage(fmt.Sprintf(`{"path":%q,"start_line":%d}`, path, line)))

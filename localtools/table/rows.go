@@ -238,6 +238,9 @@ func (s *sieve) isRemark(record extract.Record, row []cell, shape shape, isSetOf
 // namesUnits recognises a row such as "(kg), (EUR)", which some put below the header.
 func namesUnits(row []cell) bool {
 	const measures = " kg g mg t lb m cm mm km m2 m² m3 m³ l ml s ms min h °C °F kW kWh pcs units "
+	if row[0].isFilled() && !strings.ContainsAny(row[0].text[:1], "([") { // USD and EUR may be data
+		return false
+	}
 	return !slices.ContainsFunc(row, func(c cell) bool {
 		isBracketed := c.kind == wordsCell && strings.Contains("() []", c.text[:1]+c.text[len(c.text)-1:])
 		return c.isFilled() && !isBracketed && !isUnit(c.text) && !strings.Contains(measures, " "+c.text+" ")
