@@ -139,7 +139,7 @@ func (d *Docs) readmeOpening(ctx context.Context, all listing, room int) (openin
 	paths := all.readmes()
 	paths = paths[:min(len(paths), shortList)]
 	for _, path := range paths {
-		page := readerPage{path: path}
+		page := readerPage{path: path, room: room}
 		var fitting []passage.Passage
 		for line, err := range d.lines(ctx, path) {
 			if err != nil || !page.add(line) {
