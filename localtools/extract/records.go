@@ -182,7 +182,11 @@ func (e *Extractor) separatedGrid(name, start string, open func() (io.Reader, er
 			}
 			record := Record{Line: line, Cells: cells, AfterGap: line > next}
 			next = line + 1
-			for _, cell := range cells {
+			unsure := cells
+			if lastLine, _ := records.FieldPos(len(cells) - 1); lastLine == line {
+				unsure = cells[len(cells)-1:]
+			}
+			for _, cell := range unsure {
 				if breaks := strings.Count(cell, "\n"); breaks > 0 {
 					if next += breaks; swallowsRows(cell, layout) {
 						yield(Record{}, Unreadable{fmt.Sprintf("line %d opens a quotation mark that is not closed: close it or remove it", line)})

@@ -51,6 +51,9 @@ func (c *cell) isFilled() bool { return c.kind > missingCell }
 
 // read parses text. In a format that stores numbers as such, 1.234 has one meaning.
 func (c *cell) read(text string, storesNumbers bool) {
+	if text == c.text && text != "" { // the row above often has the same
+		return
+	}
 	*c = cell{text: strings.TrimSpace(text)}
 	if isASCII(c.text) {
 		c.parse(storesNumbers)

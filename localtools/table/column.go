@@ -97,7 +97,12 @@ func (p *profile) add(c *cell, line int) {
 			if !c.valid[1-way] {
 				p.onlyDates[way]++
 			}
-			p.first[way], p.last[way] = min(cmp.Or(p.first[way], date), date), max(p.last[way], date)
+			if date < p.first[way] || p.first[way] == "" {
+				p.first[way] = date
+			}
+			if date > p.last[way] {
+				p.last[way] = date
+			}
 		}
 		if p.ambiguousDate.text == "" && c.isAmbiguous() {
 			p.ambiguousDate = example{c.text, line}

@@ -2,7 +2,6 @@ package table
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 )
@@ -16,6 +15,9 @@ func (c *cell) readDate() bool {
 	if isISO := len(text) == len(time.DateOnly) && text[4] == '-' && text[7] == '-'; isISO && exists(toInt(text[:4]), toInt(text[5:7]), toInt(text[8:])) {
 		c.date, c.valid = [2]string{text, text}, [2]bool{true, true}
 		return true
+	}
+	if _, rest := cutDigits(text); rest == "" || isDecimalTail(rest) { // spares most numbers the work below
+		return false
 	}
 	parts, separator, rest := splitDate(text)
 	if parts[2] == "" {
@@ -56,6 +58,11 @@ func (c *cell) readDate() bool {
 		}
 	}
 	return c.valid[0] || c.valid[1]
+}
+
+func isDecimalTail(text string) bool {
+	_, rest := cutDigits(text[1:])
+	return rest == ""
 }
 
 // splitDate returns the first three numbers or words, the first mark between them, and the rest.
@@ -149,10 +156,15 @@ func monthOf(text string) int {
 }
 
 // toInt returns -1 for anything but digits.
-func toInt(text string) int {
-	if _, rest := cutDigits(text); rest != "" || text == "" || len(text) > 4 {
+func toInt(text string) (n int) {
+	if text == "" || len(text) > exactDigits {
 		return -1
 	}
-	n, _ := strconv.Atoi(text) // it is short, and all digits
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			return -1
+		}
+		n = n*10 + int(text[i]-'0')
+	}
 	return n
 }

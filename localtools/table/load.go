@@ -136,7 +136,8 @@ func createTable(ctx context.Context, conn *sql.Conn, name string, columns []Col
 func insertRows(ctx context.Context, conn *sql.Conn, name string, width int, rows *sieve, plans []plan) error {
 	const insertsPerBatch = 16
 	perInsert := max(valuesPerInsert/width, 1) * width
-	batches := make(chan []any, 4)
+	const queued = 4
+	batches, spent := make(chan []any, queued), make(chan []any, queued+2)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(batches)
@@ -144,11 +145,15 @@ func insertRows(ctx context.Context, conn *sql.Conn, name string, width int, row
 		send := func() bool {
 			select {
 			case batches <- batch:
-				batch = make([]any, 0, cap(batch))
-				return true
 			case <-ctx.Done():
 				return false
 			}
+			select {
+			case batch = <-spent:
+			default:
+				batch = make([]any, 0, cap(batch))
+			}
+			return true
 		}
 		err := rows.each(func(row []cell) bool {
 			for i := range row {
@@ -172,8 +177,8 @@ func insertRows(ctx context.Context, conn *sql.Conn, name string, width int, row
 						return err
 					}
 				}
-				if err := ctx.Err(); err != nil {
-					return err
+				if spent <- batch[:0]; ctx.Err() != nil {
+					break
 				}
 			}
 			return ctx.Err()

@@ -25,7 +25,7 @@ func (c *cell) readNumber(storesNumbers bool) cellKind {
 		return codeCell
 	}
 	if rest == "" {
-		whole, _ := strconv.Atoi(digits) // it is short, and all digits
+		whole := toInt(digits)
 		c.number, c.valid, c.isWhole = [2]float64{float64(whole), float64(whole)}, [2]bool{true, true}, [2]bool{true, true}
 	} else if !c.readMarked(body, storesNumbers) {
 		return wordsCell
