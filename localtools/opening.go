@@ -72,7 +72,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int, wantsRows
 	if len(hits) == 0 {
 		return result, nil
 	}
-	floor := found.Hits[0].Score * worthShare
+	floor := hits[0].Score * worthShare
 	hits = slices.DeleteFunc(hits, func(hit passage.Passage) bool { return hit.Score < floor })
 	// Near twins show only how they differ from a hit, so one that several lean on stays whole.
 	leaning := make(map[string]int)

@@ -122,7 +122,9 @@ func (t openingTables) describe(ctx context.Context, question string, found inde
 			}
 		}
 		if matches[path] > lookupHits && !slices.ContainsFunc(tables, isReadAsText) {
-			hits = slices.DeleteFunc(slices.Clone(hits), func(hit passage.Passage) bool { return hit.Path == path })
+			hits = slices.DeleteFunc(slices.Clone(hits), func(hit passage.Passage) bool {
+				return hit.Path == path || hit.Score < found.Hits[0].Score*worthShare
+			})
 		}
 	}
 	for _, path := range t.large {
@@ -153,16 +155,16 @@ func (t openingTables) largeOnes(ctx context.Context, question string, orAny boo
 	const mostSampled, sampleLines = 50, 5
 	asked, shared := wordStarts(question), map[string]int{}
 	for i, name := range t.large {
-		sample := strings.Repeat(path.Base(name)+" ", 2)
+		sample := slices.Repeat(wordStarts(path.Base(name)), 2)
 		// A workbook or a compressed file would have to be read whole.
 		if i < mostSampled && extract.GridFormatOf(name) != extract.Workbook && !strings.HasSuffix(name, ".gz") {
 			for line, err := range t.docs.lines(ctx, name) {
-				if sample += line.Text + " "; err != nil || line.Number >= sampleLines || line.Offset > 0 {
+				if sample = append(sample, wordStarts(line.Text)...); err != nil || line.Number >= sampleLines || line.Offset > 0 {
 					break
 				}
 			}
 		}
-		for _, word := range wordStarts(sample) {
+		for _, word := range sample {
 			if slices.Contains(asked, word) {
 				shared[name]++
 			}

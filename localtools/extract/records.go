@@ -3,6 +3,7 @@ package extract
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,6 +79,9 @@ func (e *Extractor) Grids(ctx context.Context, content *source.Content) ([]Grid,
 	if format == Workbook {
 		if reason := e.withholds(content, ""); reason != "" {
 			return nil, Unreadable{reason}
+		}
+		if formatOf(content.Name, data) == compoundFormat { // it is locked, or in the older format
+			return nil, cmp.Or(e.read(ctx, content, func(Line) bool { return false }), error(Unreadable{"not an .xlsx file: save it as one"}))
 		}
 		return e.workbookGrids(ctx, data)
 	}

@@ -148,9 +148,10 @@ func planColumns(grid extract.Grid, profiles []profile) []plan {
 	for i := range profiles {
 		plans[i] = profiles[i].plan(grid.Header[i])
 		for way := range 2 {
-			if plans[i].kind == Real {
+			switch plans[i].kind {
+			case Real:
 				numbers[way] += profiles[i].onlyNumbers[way]
-			} else if plans[i].kind == Date {
+			case Date:
 				dates[way] += profiles[i].onlyDates[way]
 			}
 		}

@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 )
@@ -67,8 +68,8 @@ func isDecimalTail(text string) bool {
 
 // splitDate returns the first three numbers or words, the first mark between them, and the rest.
 func splitDate(text string) (parts [3]string, separator byte, rest string) {
-	if weekday, after, ok := strings.Cut(text, ", "); ok && !hasDigit(weekday) && len(weekday) >= 3 &&
-		strings.Contains("Monday Tuesday Wednesday Thursday Friday Saturday Sunday", weekday) {
+	const weekdays = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+	if weekday, after, ok := strings.Cut(text, ", "); ok && !hasDigit(weekday) && len(weekday) >= 3 && strings.Contains(weekdays, weekday) {
 		text = after
 	}
 	for i := range parts {
@@ -78,7 +79,7 @@ func splitDate(text string) (parts [3]string, separator byte, rest string) {
 				return [3]string{}, 0, ""
 			}
 			parts[i], rest = text[:end], text[end:]
-		} else if i < 2 && len(rest) > 2 && isLetter(rest[0]) && strings.Contains("st nd rd th", rest[:2]) {
+		} else if i < 2 && len(rest) > 2 && slices.Contains([]string{"st", "nd", "rd", "th"}, rest[:2]) {
 			rest = rest[2:]
 		}
 		if text = strings.TrimLeft(rest, "-/., "); i < 2 && (text == rest || text == "" || rest[0] == ',' && isDigit(rest[1]) && i == 0) {

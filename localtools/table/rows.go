@@ -231,8 +231,9 @@ func (s *sieve) isRemark(record extract.Record, row []cell, shape shape, isSetOf
 		return strings.HasPrefix(first.text, "# ") && len(record.Cells) != len(row)
 	}
 	isSentence := strings.Contains(first.text, " ")
-	return len(record.Cells) == 1 || s.hasWordsUnderFigures(row) || isSetOff && s.lacksUsualCells(row) ||
-		isSentence && (strings.ContainsAny(first.text[:1], "*#") || strings.Contains(first.text, ": "))
+	// Of two columns, one word may well be a row that lacks its other value.
+	standsOut := (isSentence || len(row) > 2) && (len(record.Cells) == 1 || isSetOff && s.lacksUsualCells(row))
+	return standsOut || s.hasWordsUnderFigures(row) || isSentence && (strings.ContainsAny(first.text[:1], "*#") || strings.Contains(first.text, ": "))
 }
 
 // namesUnits recognises a row such as "(kg), (EUR)", which some put below the header.
@@ -242,7 +243,7 @@ func namesUnits(row []cell) bool {
 		return false
 	}
 	return !slices.ContainsFunc(row, func(c cell) bool {
-		isBracketed := c.kind == wordsCell && strings.Contains("() []", c.text[:1]+c.text[len(c.text)-1:])
+		isBracketed := c.kind == wordsCell && strings.ContainsAny(c.text[:1], "([") && strings.ContainsAny(c.text[len(c.text)-1:], ")]")
 		return c.isFilled() && !isBracketed && !isUnit(c.text) && !strings.Contains(measures, " "+c.text+" ")
 	}) && slices.ContainsFunc(row, func(c cell) bool { return c.isFilled() }) && len(row) > 1
 }
@@ -311,7 +312,7 @@ func (s *sieve) notes() (notes []string) {
 	}{
 		{s.totals, "left out %s of totals"},
 		{s.remarks, "left out %s of remarks"},
-		{s.keptTotals, "kept %s labelled as a total that the rows above do not add up to"},
+		{s.keptTotals, "kept %s labelled as a total but not the sum of the rows above, which a sum may have to leave out"},
 	} {
 		if kind.count > 0 {
 			notes = append(notes, fmt.Sprintf(kind.format+", such as %q (%s)", words.Count(kind.count, "row"), kind.first.text, s.place(kind.first.line)))

@@ -160,7 +160,7 @@ func (s statement) usesOf(column string) (uses []use) {
 		}
 		u.isShown = inResult && depth == 0 && (before.is("select") || before.is(",")) && (after.is(",") || after.is("from"))
 		end := i + 1
-		for s.at(end).kind == mark && s.at(end).text != "" && strings.Contains("=!<>", s.at(end).text) {
+		for s.at(end).kind == mark && strings.ContainsAny(s.at(end).text, "=!<>") {
 			end++
 		}
 		if end > i+1 && s.at(end).kind == stringLiteral {

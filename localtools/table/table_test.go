@@ -154,6 +154,7 @@ func TestRows(t *testing.T) {
 		{name: "header again", text: "k,n\na,1\nk,n\nb,2\n", sql: sum, rows: "2|3"},
 		{name: "units", text: "k,n\n,(kg)\na,1\nb,2\n", sql: sum, rows: "2|3", note: "remarks"},
 		{name: "short rows", text: "k,n,c\na,1,x\nb,2\nc,,\n", sql: sum, rows: "3|3"},
+		{name: "one word", text: "k,n\na,1\n\nb,\nc\n", sql: sum, rows: "3|1"},
 		{name: "names", text: "n,N, a  b ,,n_2,\n1,2,3,4,5,\n6,7,8,9,10,\n", sql: `SELECT n, n_3, "a b", column_4, n_2 FROM t LIMIT 1`, rows: "1|2|3|4|5"},
 		{name: "no header", text: "1,2\n3,4\n", sql: "SELECT sum(column_2) FROM t", rows: "6"},
 		{name: "one column", text: "n\n1\n2\n", sql: sum, rows: "2|3"},
