@@ -13,6 +13,8 @@ type operand struct {
 	figure
 	// exact is the value before the answer rounded it.
 	exact float64
+	// asked is set for a figure of the question.
+	asked bool
 }
 
 // valueViews are the ways to read all the operands of one calculation: as they
@@ -65,6 +67,7 @@ func (f figure) followsFrom(operands []operand) (exact float64, ok bool) {
 			}
 		}
 	}
+	near := f.nearest(operands)
 	for _, value := range valueViews {
 		for i, a := range operands {
 			x := value(a)
@@ -72,7 +75,7 @@ func (f figure) followsFrom(operands []operand) (exact float64, ok bool) {
 				try(100 - x)
 			}
 			for j, b := range operands {
-				if i != j {
+				if i != j && near(a) && near(b) {
 					try(f.resultsOf(a, b, x, value(b))...)
 				}
 			}
@@ -90,6 +93,23 @@ func (f figure) followsFrom(operands []operand) (exact float64, ok bool) {
 		}
 	}
 	return 0, false
+}
+
+// nearest returns a test for the operands that may be paired. Some pair of many
+// would give any short figure, so that may only come from the few around it.
+func (f figure) nearest(operands []operand) func(operand) bool {
+	const few = 4
+	distance := func(o operand) int { return max(o.start-f.start, f.start-o.start) }
+	var distances []int
+	for _, o := range operands {
+		if !o.isYear() && !o.asked {
+			distances = append(distances, distance(o))
+		}
+	}
+	slices.Sort(distances)
+	return func(o operand) bool {
+		return !f.isCommon() || len(distances) <= few || o.isYear() || o.asked || distance(o) <= distances[few-1]
+	}
 }
 
 // adds reports whether the figure could be a sum of operands like a.

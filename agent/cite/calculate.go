@@ -61,7 +61,7 @@ func (a *audit) derive(f *figureClaim) (exact float64, ok bool) {
 	for _, t := range a.asked {
 		for _, asked := range t.figures().figures {
 			if !asked.supportOnly && asked.readings != nil {
-				operands = append(operands, operand{asked, asked.written()})
+				operands = append(operands, operand{asked, asked.written(), true})
 			}
 		}
 	}

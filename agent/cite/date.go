@@ -53,6 +53,7 @@ func numericDate(text string, start int) date {
 			break
 		}
 		parts, widths, end = append(parts, n), append(widths, after-i), after
+		after = skip(text, after, `\`) // Markdown may escape the marks
 		markAt := skip(text, after, " ")
 		mark, size := utf8.DecodeRuneInString(text[markAt:])
 		if i = markAt + size; strings.ContainsRune("年月日", mark) {

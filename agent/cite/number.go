@@ -32,6 +32,8 @@ func readDigits(text string, i int) (digits string, end int) {
 			continue
 		case r == '.' || r == ',':
 			mark = byte(r)
+		case strings.HasPrefix(text[end:], `\.`): // as generated Markdown has it
+			mark, size = '.', len(`\.`)
 		case strings.HasPrefix(text[end:], "{,}"): // as LaTeX has it
 			mark, size = ',', len("{,}")
 		case strings.ContainsRune(spaces+"'’", r):
@@ -74,7 +76,7 @@ func readingsOf(digits string) (readings []reading) {
 	for _, decimalMark := range []string{".", ","} {
 		whole, fraction, hasFraction := strings.Cut(digits, decimalMark)
 		groups := strings.FieldsFunc(whole, func(r rune) bool { return r < '0' })
-		if strings.ContainsAny(fraction, "., ") || !areThousands(groups) || len(readings) > 0 && !strings.ContainsAny(digits, ".,") {
+		if strings.ContainsAny(fraction, "., ") || !areThousands(groups) || isRoundThousands(whole, fraction) || len(readings) > 0 && !strings.ContainsAny(digits, ".,") {
 			continue
 		}
 		plain := strings.Join(groups, "")
@@ -86,6 +88,11 @@ func readingsOf(digits string) (readings []reading) {
 		}
 	}
 	return readings
+}
+
+// isRoundThousands reports whether "16.000" is before us, which nobody writes for 16.
+func isRoundThousands(whole, fraction string) bool {
+	return fraction == "000" && len(whole) <= 3 && whole[0] != '0'
 }
 
 // areThousands reports whether digits are grouped as people group them, India's 1,00,000 included.

@@ -12,7 +12,7 @@ func shownReport() *Shown {
 	s.AddAsked("What would 3 seats cost in FY2019?")
 	for i, text := range []string{
 		"(in thousands)\nYears ended December 31, | 2019 | 2018\nRevenue | 5,466,312 | 4,900,100\nCapital spending | (1,577) | (1,373)\nStock | 800 | 600\nMargin | 12.34% | 11.1%",
-		"A function times out after 900 seconds, and two retries follow.\nIt costs $51.2 billion, or 25 euros a seat.\nSince 2021-03-05, \"refunds are  *never*\ngiven for sale items\", says [the policy](https://a.example/7).",
+		"A function times out after 900 seconds, and two retries follow.\nIt costs $51.2 billion, or 25 euros a seat, for 0\\.75 cores and 13 disks.\nSince 2021-03-05, \"refunds are  *never*\ngiven for sale items\", says [the policy](https://a.example/7).",
 		"Der Umsatz betrug 1.234,5 Millionen Euro am 7. Mai 2020. Version 3.2.2 hält 30 Tage.",
 		"id,total\n17,337,744\n该公司有二十五名员工，收入3.5亿元。",
 	} {
@@ -26,7 +26,7 @@ func TestSameValueInAnotherDressPasses(t *testing.T) {
 		"Revenue was $5,466 million [1].", "Revenue was 5.5 billion [1].", "Revenue was $5.47B, or 5,466,312,000 dollars [1].", "About $5,500 million [1].",
 		"It spent 1,577 [1].", "It spent $1.577 million, or -1577 thousand [1].", "The margin was 12.3%, so 12 percent, or 0.1234 [1].",
 		"On 31 December 2018 [1].", "As of Dec. 31, 2019 [1].",
-		"After 15 minutes, with 2 retries [2].", "A 900-second limit [2].", "Since March 5th, 2021, or 05/03/2021, so in March 2021 [2].",
+		"With 0.75 cores [2].", "After 15 minutes, with 2 retries [2].", "A 900-second limit [2].", "Since March 5th, 2021, or 05/03/2021, so in March 2021 [2].",
 		"It says “Refunds are never given … sale items” [2].", "> refunds are never given [2]",
 		"It was €1,234.5 million, or 1.23 billion, on May 7, 2020 [3].", "Version 3.2.2 keeps it for thirty days [3].",
 		"The totals are 337 and 744 [4].", "25 staff and 350 million yuan [4].",
@@ -54,6 +54,7 @@ func TestUnsupportedClaimsAreCaught(t *testing.T) {
 		"Revenue was 5.4 billion [1].":            "5.4 billion",
 		"After 900 minutes [2].":                  "900 minutes",
 		"After `901` seconds [2].":                "901",
+		"It has 13.000 disks [2].":                "13.000",
 		"Five retries follow [2].":                "Five",
 		"Since March 6, 2021 [2].":                "March 6, 2021",
 		"Version 3.3.2 [3].":                      "3.3.2",

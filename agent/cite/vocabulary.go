@@ -63,7 +63,7 @@ var vocabulary = sync.OnceValue(func() (v lexicon) {
 	}
 	const day = 86400
 	measure(percent, "% ％ percent percentage pct pp prozent", 1)
-	measure(percent, "bp bps basis", 0.01)
+	measure(percent, "bps basis", 0.01)
 	measure("time", "ms millisecond milliseconds", 0.001)
 	measure("time", "sec secs second seconds sekunde sekunden segundos 秒", 1)
 	measure("time", "min mins minute minutes minuten minutos 分钟", 60)

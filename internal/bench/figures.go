@@ -101,7 +101,7 @@ func addRendered(shown *cite.Shown, text string) {
 // withDigitChanged changes one digit of one figure. Citations, code, names, the
 // numbers of a list and the model's declared counts are no figures.
 func withDigitChanged(reply string, random *rand.Rand) (string, bool) {
-	noFigure := regexp.MustCompile(`\[[^\]]*\]|(?m)^\s*\d+\. |[A-Za-z][-.]?\d[\w.-]*|\d+-[A-Z]\b|\d[^\d(]{0,30}\(my (count|estimate)`)
+	noFigure := regexp.MustCompile(`\[[^\]]*\]|(?m)^\s*\d+\. |[A-Za-z#][-.]?\d[\w.-]*|\b\d+-?[A-Z]\b|\d[\d,.]*[^\d(]{0,40}\(my (count|estimate)`)
 	prose := noFigure.ReplaceAllStringFunc(mdcode.Blank(reply), func(text string) string { return strings.Repeat(" ", len(text)) })
 	figures := regexp.MustCompile(`\d+(?:[.,]\d+)*`).FindAllStringIndex(prose, -1)
 	if figures == nil {
