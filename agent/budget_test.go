@@ -94,3 +94,31 @@ func TestNoRoomNamesTheWayOut(t *testing.T) {
 		}
 	}
 }
+
+func TestThoughtsCountAndGoFirst(t *testing.T) {
+	for _, test := range []struct {
+		words        int
+		needed, kept bool
+	}{{10, false, true}, {4000, false, false}, {4000, true, true}} {
+		first := calling("old", "{}")
+		first.Thought = Thought{Field: "reasoning", Text: strings.Repeat("hmm ", test.words), Needed: test.needed}
+		r := newRig(t, []Tool{reader("old", Result{Passages: []passage.Passage{document("old.md", 200)}})}, first, saying("ok"))
+		r.expect(t, Answered, 2) // the rig fails a request that is over the budget
+		if kept := r.requests[1].Messages[2].Thought.Text != ""; kept != test.kept {
+			t.Errorf("%+v: kept is %v", test, kept)
+		}
+	}
+}
+
+func TestBudgetStartsFromWhatIsKnown(t *testing.T) {
+	for _, test := range []struct{ asked, tokenLimit, ceiling, want int }{
+		{0, 0, 0, defaultLimit}, {0, 250_000, 0, highestLimit}, {0, 250_000, 32_768, 32_768}, {0, 0, 4096, 4096},
+		{16_000, 0, 4096, 16_000}, {16_000, 6000, 0, 6000}, {3000, 250_000, 0, 3000},
+	} {
+		budget := NewBudget(test.asked, 0)
+		budget.shrink(Request{MaxTokens: 2000}, &TooLargeError{Limit: 1000}) // another model's refusal
+		if budget.Restart(test.tokenLimit, test.ceiling); budget.Limit() != test.want {
+			t.Errorf("%+v: got %d", test, budget.Limit())
+		}
+	}
+}

@@ -2,28 +2,108 @@ package agent
 
 import "unicode/utf8"
 
-// Each server has its own tokenizer, so tokens are estimated: about a tenth above o200k's count,
-// and corrected by the usage that replies report.
+// Each server has its own tokenizer, so tokens are estimated: a little above the count of
+// gpt-oss's (o200k), and corrected by the usage that replies report.
 
 // messageOverhead is the tokens that frame a message, a call or a tool.
 const messageOverhead = 8
 
+// The kinds of character. A tokenizer mostly splits text where the kind changes.
+const (
+	kindLower = iota
+	kindUpper
+	kindDigit
+	kindMark
+	kindSpace
+	kindNewline
+	kindOther // beyond ASCII
+)
+
+// Costs are in hundredths of a token. They were fitted to o200k's counts of prose
+// in 30 languages, source code, tables, mathematics and encoded data.
+const (
+	longWordLetters = 8
+	longWordCost    = 16  // more for each further letter
+	rareLetterCost  = 150 // more for j, k, q, x or z inside a word, which is then seldom English
+	repeatCost      = 22  // for the same mark or symbol again
+	leastByteCost   = 26  // since other tokenizers know fewer words
+)
+
+// asciiCost is what a character costs, by the kind of the one before it and then its own.
+var asciiCost = [kindOther + 1][kindOther]uint8{
+	//           lower, upper, digit, mark, space, newline
+	kindLower:   {6, 120, 195, 15, 0, 104},
+	kindUpper:   {6, 20, 195, 15, 0, 104},
+	kindDigit:   {24, 24, 29, 15, 0, 104},
+	kindMark:    {87, 87, 195, 43, 0, 104},
+	kindSpace:   {84, 84, 200, 90, 3, 104},
+	kindNewline: {84, 84, 195, 15, 10, 104},
+	kindOther:   {70, 70, 195, 15, 0, 104},
+}
+
 // Tokens estimates the size of text.
 func Tokens(text string) int {
-	hundredths := 0
+	cost, letters := 0, 0
+	previous, previousKind := '\n', kindNewline
 	for _, r := range text {
+		kind := kindOf(r)
 		switch {
-		case r == ' ', 'a' <= r && r <= 'z':
-			hundredths += 21
-		case 'A' <= r && r <= 'Z':
-			hundredths += 35
-		case r < 0x800: // digits, punctuation, and alphabets other than English
-			hundredths += 55
+		case kind == kindOther:
+			cost += costBeyondASCII(r, previous)
+		case kind == kindMark && r == previous:
+			cost += repeatCost
 		default:
-			hundredths += 92
+			cost += int(asciiCost[previousKind][kind])
 		}
+		if letters++; kind > kindUpper {
+			letters = 0
+		} else if letters >= longWordLetters {
+			cost += longWordCost
+		}
+		const rareLetters = 1<<('j'-'a') | 1<<('k'-'a') | 1<<('q'-'a') | 1<<('x'-'a') | 1<<('z'-'a')
+		if uint32(rareLetters)>>uint32(r-'a')&1 == 1 && letters > 1 && r != previous {
+			cost += rareLetterCost
+		}
+		previous, previousKind = r, kind
 	}
-	return max(hundredths, 26*len(text))/100 + 1
+	return max(cost, leastByteCost*len(text))/100 + 1
+}
+
+func kindOf(r rune) int {
+	switch {
+	case 'a' <= r && r <= 'z':
+		return kindLower
+	case r == ' ', r == '\t', r == '\r':
+		return kindSpace
+	case r >= utf8.RuneSelf:
+		return kindOther
+	case 'A' <= r && r <= 'Z':
+		return kindUpper
+	case '0' <= r && r <= '9':
+		return kindDigit
+	case r == '\n':
+		return kindNewline
+	default:
+		return kindMark
+	}
+}
+
+func costBeyondASCII(r, previous rune) int {
+	in := func(first, last rune) bool { return first <= r && r <= last }
+	switch {
+	case in(0x3000, 0x30FF), in(0x4E00, 0x9FFF), in(0xAC00, 0xD7FF), in(0xFF00, 0xFFEF), in(0x2000, 0x202F):
+		return 91 // Chinese, Japanese, Korean, and typeset punctuation
+	case in(0xA0, 0x24F), in(0x1E00, 0x1EFF):
+		return 76 // accented Latin
+	case in(0x370, 0x6FF), in(0x900, 0xE7F), in(0x1000, 0x10FF), in(0x1780, 0x17FF):
+		return 47 // the other scripts that are much written
+	case in(0x2500, 0x259F) && r == previous:
+		return repeatCost // a drawn line
+	case in(0x1F00, 0x27FF), in(0x1F300, 0x1FAFF):
+		return 250 // mathematics, arrows and emoji
+	default:
+		return 95 * utf8.RuneLen(r) // a rare character takes nearly a token for each byte
+	}
 }
 
 // Tokens estimates the size of the request, without its reply.

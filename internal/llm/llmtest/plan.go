@@ -1,6 +1,7 @@
 package llmtest
 
 import (
+	"cmp"
 	"fmt"
 	"net/http"
 	"strconv"
@@ -18,6 +19,10 @@ const (
 // It admits a request if its prompt and its cap both fit, and charges what was used.
 type FreePlan struct {
 	Minute time.Duration
+	// UsedToday is how much of the day's tokens is spent. The day refills evenly, as the minute does.
+	UsedToday float64
+	// IgnoresCap admits a request if its prompt fits. Reports differ on which Groq does.
+	IgnoresCap bool
 
 	mu    sync.Mutex
 	used  float64 // of this minute's tokens, as of at
@@ -44,27 +49,38 @@ func (p *FreePlan) Limit(respond func(Request) Reply) func(Request) Reply {
 		defer p.mu.Unlock()
 		perSecond := TokensPerMinute / p.Minute.Seconds()
 		refill := func(tokens float64) time.Duration { return time.Duration(tokens / perSecond * float64(time.Second)) }
+		dailyPerSecond := TokensPerDay / (24 * 60 * p.Minute.Seconds())
 		now := time.Now()
-		p.used, p.at = max(0, p.used-now.Sub(p.at).Seconds()*perSecond), now
+		passed := now.Sub(cmp.Or(p.at, now)).Seconds()
+		p.used, p.UsedToday, p.at = max(0, p.used-passed*perSecond), max(0, p.UsedToday-passed*dailyPerSecond), now
 
 		var reply Reply
 		header := map[string]string{}
-		switch wanted := request.PromptTokens() + request.MaxCompletionTokens; {
+		wanted := request.PromptTokens()
+		if !p.IgnoresCap {
+			wanted += request.MaxCompletionTokens
+		}
+		refuse := func(period string, limit, used, perSecond float64) {
+			p.tally.RateLimited++
+			wait := (used+float64(wanted)-limit)/perSecond + 0.001
+			header["Retry-After"] = fmt.Sprintf("%.3f", wait)
+			reply = Failure(http.StatusTooManyRequests, "rate_limit_exceeded", fmt.Sprintf(
+				"Rate limit reached on tokens per %s: Limit %.0f, Used %.0f, Requested %d. Please try again in %.3fs.", period, limit, used, wanted, wait))
+		}
+		switch {
 		case wanted > TokensPerMinute:
 			p.tally.TooLarge++
 			reply = Failure(http.StatusRequestEntityTooLarge, "rate_limit_exceeded",
 				fmt.Sprintf("Request too large on tokens per minute (TPM): Limit %d, Requested %d", TokensPerMinute, wanted))
-		case p.tally.Tokens+wanted > TokensPerDay:
-			p.tally.RateLimited++
-			reply = Failure(http.StatusTooManyRequests, "rate_limit_exceeded", "Rate limit reached on tokens per day (TPD). Please try again in 25m.")
+		case p.UsedToday+float64(wanted) > TokensPerDay:
+			refuse("day (TPD)", TokensPerDay, p.UsedToday, dailyPerSecond)
 		case p.used+float64(wanted) > TokensPerMinute:
-			p.tally.RateLimited++
-			reply = Failure(http.StatusTooManyRequests, "rate_limit_exceeded", "Rate limit reached on tokens per minute (TPM).")
-			header["Retry-After"] = fmt.Sprintf("%.3f", refill(p.used+float64(wanted)-TokensPerMinute).Seconds()+0.001)
+			refuse("minute (TPM)", TokensPerMinute, p.used, perSecond)
 		default:
 			reply = respond(request)
 			cost := request.PromptTokens() + reply.CompletionTokens()
 			p.used += float64(cost)
+			p.UsedToday += float64(cost)
 			p.tally.Tokens += cost
 			p.tally.Served++
 		}

@@ -19,6 +19,7 @@ type Reply struct {
 	Finish string
 	// PromptTokens replaces the count that the request's size gives.
 	PromptTokens int
+	CachedTokens int
 
 	// Body replaces the whole response, and Status its 200.
 	Body   string
@@ -58,7 +59,7 @@ func (r Reply) CompletionTokens() int {
 	return size/4 + 1
 }
 
-func (r Reply) write(ctx context.Context, w http.ResponseWriter, request Request) {
+func (r Reply) write(ctx context.Context, w http.ResponseWriter, request Request, kind Kind) {
 	if r.DelayMS > 0 {
 		select {
 		case <-time.After(time.Duration(r.DelayMS) * time.Millisecond):
@@ -71,26 +72,29 @@ func (r Reply) write(ctx context.Context, w http.ResponseWriter, request Request
 	}
 	prompt, completion := cmp.Or(r.PromptTokens, request.PromptTokens()), r.CompletionTokens()
 	usage := fmt.Sprintf(`{"prompt_tokens":%d,"completion_tokens":%d,"total_tokens":%d}`, prompt, completion, prompt+completion)
+	if r.CachedTokens > 0 {
+		usage = fmt.Sprintf(`%s,"prompt_tokens_details":{"cached_tokens":%d}}`, strings.TrimSuffix(usage, "}"), r.CachedTokens)
+	}
 	switch {
 	case r.Body != "" || r.Status != 0:
 		w.WriteHeader(cmp.Or(r.Status, http.StatusOK))
 		fmt.Fprint(w, r.Body)
 	case request.Stream:
-		r.stream(ctx, w, request, usage)
+		r.stream(ctx, w, request, kind, usage)
 	default: // the benchmarks' peers do not stream
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprintf(w, `{"id":"1","object":"chat.completion","created":1,"model":"m","choices":[{"index":0,"finish_reason":"stop","message":{"role":"assistant","content":%s}}],"usage":%s}`, quote(r.Text), usage)
 	}
 }
 
-func (r Reply) stream(ctx context.Context, w http.ResponseWriter, request Request, usage string) {
+func (r Reply) stream(ctx context.Context, w http.ResponseWriter, request Request, kind Kind, usage string) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	send := func(delta, finish, extra string) {
 		fmt.Fprintf(w, `data: {"id":"1","object":"chat.completion.chunk","choices":[{"index":0,"delta":%s,"finish_reason":%s}]%s}`+"\n\n", delta, finish, extra)
 	}
 	send(`{"role":"assistant","content":""}`, "null", "")
-	if r.Reasoning != "" {
-		send(`{"reasoning":`+quote(r.Reasoning)+`,"channel":"analysis"}`, "null", "")
+	for _, delta := range kind.reasoningDeltas(r.Reasoning) {
+		send(delta, "null", "")
 	}
 	for word := range strings.SplitAfterSeq(r.Text, " ") {
 		send(`{"content":`+quote(word)+`}`, "null", "")
@@ -101,13 +105,20 @@ func (r Reply) stream(ctx context.Context, w http.ResponseWriter, request Reques
 		if strings.HasPrefix(string(call.Arguments), `"`) {
 			arguments = string(call.Arguments)
 		}
-		send(fmt.Sprintf(`{"tool_calls":[{"index":%d,"id":"fc_%d_%[1]d","type":"function","function":{"name":%[3]s,"arguments":%[4]s}}]}`,
-			i, request.Number, quote(call.Name), arguments), "null", "")
-		finish = "tool_calls"
+		lead := `"extra_content":` + geminiSignature // with no index, and then "stop"
+		if kind != Gemini {
+			lead, finish = fmt.Sprintf(`"index":%d`, i), "tool_calls"
+		}
+		send(fmt.Sprintf(`{"tool_calls":[{%s,"id":"fc_%d_%d","type":"function","function":{"name":%s,"arguments":%s}}]}`,
+			lead, request.Number, i, quote(call.Name), arguments), "null", "")
 	}
 	switch r.Then {
 	case "":
-		send("{}", quote(cmp.Or(r.Finish, finish)), `,"x_groq":{"usage":`+usage+`},"usage":`+usage)
+		totals := `,"usage":` + usage
+		if kind == Groq {
+			totals += `,"x_groq":{"usage":` + usage + `}`
+		}
+		send("{}", quote(cmp.Or(r.Finish, finish)), totals)
 		fmt.Fprint(w, "data: [DONE]\n\n")
 	case "hang":
 		w.(http.Flusher).Flush()

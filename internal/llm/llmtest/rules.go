@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"regexp"
 	"slices"
 )
@@ -14,7 +15,7 @@ var (
 	lookaround = regexp.MustCompile(`"pattern":\s*"[^"]*\(\?<?[=!]`)
 )
 
-// parse reads a request and holds it to Groq's rules.
+// parse reads a request and holds it to the rules that all kinds of server share.
 func parse(body []byte) (Request, error) {
 	request := Request{Body: body}
 	decoder := json.NewDecoder(bytes.NewReader(body))
@@ -48,6 +49,27 @@ func checkTools(request Request) error {
 		}
 	}
 	return nil
+}
+
+// checkCalls fails a reply, as Groq does, if it passes null where the tool's schema has one type.
+func checkCalls(request Request, reply Reply) Reply {
+	for _, call := range reply.Calls {
+		var arguments map[string]any
+		var schema struct{ Properties map[string]struct{ Type any } }
+		_ = json.Unmarshal(call.Arguments, &arguments) // a script may have broken them
+		for _, tool := range request.Tools {
+			if tool.Function.Name == call.Name {
+				_ = json.Unmarshal(tool.Function.Parameters, &schema) // a property that is no object has no type
+			}
+		}
+		for name, value := range arguments {
+			if only, ok := schema.Properties[name].Type.(string); ok && value == nil {
+				return Failure(http.StatusBadRequest, "tool_use_failed", fmt.Sprintf(
+					"Tool call validation failed: parameters for tool %s did not match schema: errors: [`/%s`: expected %s, but got null]", call.Name, name, only))
+			}
+		}
+	}
+	return reply
 }
 
 // checkHistory wants each call answered once, in order, before anything else is said.

@@ -1,5 +1,5 @@
 // Package llmtest is a scripted model server for tests and benchmarks. It
-// speaks real HTTP, and refuses the requests that Groq refuses.
+// speaks real HTTP, and refuses the requests that Groq, or another [Kind] of server, refuses.
 package llmtest
 
 import (
@@ -35,14 +35,13 @@ type Request struct {
 	MaxCompletionTokens int      `json:"max_completion_tokens"`
 	MaxTokens           int      `json:"max_tokens"`
 	ReasoningEffort     string   `json:"reasoning_effort"`
-	StreamOptions       struct {
+	StreamOptions       *struct {
 		IncludeUsage bool `json:"include_usage"`
 	} `json:"stream_options"`
 }
 
-// A Message has only the fields that Groq accepts.
+// A Message has the fields that any kind of server accepts.
 type Message struct {
-	Reasoning  string  `json:"reasoning"`
 	Role       string  `json:"role"`
 	Content    *string `json:"content"`
 	ToolCallID string  `json:"tool_call_id"`
@@ -53,7 +52,12 @@ type Message struct {
 			Name      string `json:"name"`
 			Arguments string `json:"arguments"`
 		} `json:"function"`
+		Extra json.RawMessage `json:"extra_content"`
 	} `json:"tool_calls"`
+
+	Reasoning        string          `json:"reasoning"`
+	ReasoningContent *string         `json:"reasoning_content"`
+	ReasoningDetails json.RawMessage `json:"reasoning_details"`
 }
 
 // Text returns the message's content.
@@ -76,14 +80,18 @@ type Server struct {
 	URL string
 
 	http     *httptest.Server
+	kind     Kind
 	respond  func(Request) Reply
 	mu       sync.Mutex
 	requests []Request
 }
 
-// NewServer starts a server that hands each acceptable request to respond.
-func NewServer(respond func(Request) Reply) *Server {
-	s := &Server{respond: respond}
+// NewServer starts a server that hands each request that Groq would accept to respond.
+func NewServer(respond func(Request) Reply) *Server { return Groq.NewServer(respond) }
+
+// NewServer starts a server of this kind, which hands each acceptable request to respond.
+func (k Kind) NewServer(respond func(Request) Reply) *Server {
+	s := &Server{kind: k, respond: respond}
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", s.chat)
 	mux.HandleFunc("POST /openai/v1/chat/completions", s.chat) // where the groq SDK looks
@@ -132,9 +140,14 @@ func (s *Server) chat(w http.ResponseWriter, r *http.Request) {
 	s.requests = append(s.requests, request)
 	s.mu.Unlock()
 
+	var reply Reply
 	if err != nil {
-		Failure(http.StatusBadRequest, "", err.Error()).write(r.Context(), w, request)
-		return
+		reply = Failure(http.StatusBadRequest, "", err.Error())
+	} else if reply = s.kind.refusal(request); reply.Status == 0 {
+		reply = s.respond(request)
 	}
-	s.respond(request).write(r.Context(), w, request)
+	if s.kind == Groq {
+		reply = checkCalls(request, reply)
+	}
+	reply.write(r.Context(), w, request, s.kind)
 }
