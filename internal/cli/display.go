@@ -43,7 +43,7 @@ func (d *display) watch(event agent.Event) {
 		if d.live != nil {
 			d.live.Discard()
 		}
-		if !d.app.quiet {
+		if !d.app.quiet && event.Kind != agent.EventFallback { // which comes as a warning
 			event.Text = d.secrets.Replace(event.Text) // before the trace cuts it short
 			d.app.stderr.Printf("%s", d.secrets.Replace(ui.Trace(d.app.stderr, event)))
 		}

@@ -33,8 +33,9 @@ type ledger struct {
 	// path is empty if there is no cache folder.
 	path string
 
-	mu         sync.Mutex
-	record     record
+	mu     sync.Mutex
+	record record
+	// aloneUntil is zero while the file is in use.
 	aloneUntil time.Time
 }
 
@@ -52,7 +53,7 @@ func (l *ledger) read() record {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := time.Now()
-	if l.shared(now) {
+	if l.path != "" && l.aloneUntil.IsZero() {
 		if file, err := os.Open(l.path); err == nil {
 			l.load(file, now)
 			file.Close()
@@ -73,13 +74,14 @@ func (l *ledger) update(change func(r *record, now time.Time)) {
 		l.record.expire(now)
 		change(&l.record, now)
 	})
-	if l.shared(time.Now()) && l.inFile(apply) != nil {
-		l.aloneUntil = time.Now().Add(workAloneFor)
+	if l.path != "" && time.Now().After(l.aloneUntil) {
+		l.aloneUntil = time.Time{}
+		if l.inFile(apply) != nil {
+			l.aloneUntil = time.Now().Add(workAloneFor)
+		}
 	}
 	apply()
 }
-
-func (l *ledger) shared(now time.Time) bool { return l.path != "" && now.After(l.aloneUntil) }
 
 // inFile loads the record, calls apply, and stores the result. It writes in place
 // and does not sync, since nothing is lost with a damaged record but the sharing.

@@ -38,7 +38,7 @@ func Trace(out *Stream, event agent.Event) string {
 		return lines + traceCalls(out, event.Calls)
 	case agent.EventResult:
 		return "  " + traceResult(out, event) + "\n"
-	case agent.EventCorrection:
+	case agent.EventCorrection, agent.EventFallback:
 		return heading(out.Paint(capitalized(OneLine(event.Text, argumentsWidth)), color.FgYellow))
 	case agent.EventWait:
 		return out.Paint(fmt.Sprintf("Waiting %s: %s", Duration(event.DurationMS), OneLine(event.Text, argumentsWidth)), color.FgYellow) + "\n"
