@@ -81,10 +81,12 @@ func (c *Chain) try(request agent.Request, emit func(agent.Event), repeatable bo
 	if len(c.clients) == 1 {
 		return send(c.clients[0])
 	}
-	candidates, reasons := c.candidates()
+	untried := slices.Clone(c.clients)
+	var failures []string
 	for {
-		client := candidates[0]
-		if c.changeTo(client, reasons, emit) {
+		client, passedOver := firstReady(untried)
+		untried = slices.DeleteFunc(untried, func(other *Client) bool { return other == client })
+		if changed := c.changeTo(client, slices.Concat(failures, passedOver), emit); changed || len(failures) > 0 {
 			// The request was made to fit another model's budget.
 			if limit := client.Limits().Tokens.Limit; limit > 0 && request.Tokens()+request.MaxTokens > limit {
 				return agent.Reply{}, &agent.TooLargeError{Reason: "the request is larger than " + client.Model() + " allows", Limit: limit}
@@ -93,7 +95,7 @@ func (c *Chain) try(request agent.Request, emit func(agent.Event), repeatable bo
 		reply, err := send(client)
 		failure, out := errors.AsType[outage](err)
 		if !out {
-			if err == nil {
+			if err == nil && client.ledger.read().Outage.known() {
 				client.ledger.update(func(r *record, _ time.Time) { r.Outage = fact[string]{} })
 			}
 			return reply, err
@@ -101,32 +103,24 @@ func (c *Chain) try(request agent.Request, emit func(agent.Event), repeatable bo
 		client.ledger.update(func(r *record, now time.Time) {
 			r.Outage = fact[string]{failure.reason, now.Add(min(failure.rest, longestRest))}
 		})
-		reasons = slices.DeleteFunc(reasons, func(reason string) bool { return reason == failure.reason })
-		if candidates = candidates[1:]; len(candidates) == 0 || !repeatable {
-			return reply, fmt.Errorf("%s%w", strings.Join(append(reasons, ""), "; "), err)
+		if len(untried) == 0 || !repeatable {
+			return reply, fmt.Errorf("%s%w", strings.Join(append(failures, ""), "; "), err)
 		}
-		reasons = append(reasons, failure.reason)
+		failures = append(failures, failure.reason)
 	}
 }
 
-// candidates returns the models in the order to try them, which has those that
-// failed lately last, and the reasons of the ones that are passed over.
-func (c *Chain) candidates() (ready []*Client, reasons []string) {
-	var resting []*Client
-	for _, client := range c.clients {
+// firstReady returns the first model that has not failed lately, and why those
+// before it are passed over. If all have failed, it returns the first.
+func firstReady(clients []*Client) (ready *Client, passedOver []string) {
+	for _, client := range clients {
 		failed := client.ledger.read().Outage
 		if !failed.known() {
-			ready = append(ready, client)
-			continue
+			return client, passedOver
 		}
-		if resting = append(resting, client); len(ready) == 0 {
-			reasons = append(reasons, failed.Value)
-		}
+		passedOver = append(passedOver, failed.Value)
 	}
-	if len(ready) == 0 {
-		reasons = nil
-	}
-	return append(ready, resting...), reasons
+	return clients[0], nil
 }
 
 // changeTo makes client the current one, and reports whether it was not.

@@ -38,7 +38,7 @@ type fact[T any] struct {
 	Until time.Time `json:"until"`
 }
 
-func (f *fact[T]) known() bool { return !f.Until.IsZero() }
+func (f fact[T]) known() bool { return !f.Until.IsZero() }
 
 func (f *fact[T]) expire(now time.Time) {
 	if now.After(f.Until) {
