@@ -57,7 +57,7 @@ func newSieve(grid extract.Grid) *sieve {
 // each calls keep with every row of data, until it returns false.
 func (s *sieve) each(keep func([]cell) bool) error {
 	row := make([]cell, len(s.grid.Header))
-	for record, err := range s.grid.Records {
+	for record, err := range readAhead(s.grid.Records) {
 		if err == nil {
 			err = s.read(record, row)
 		}
