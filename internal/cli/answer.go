@@ -2,14 +2,11 @@ package cli
 
 import (
 	"encoding/json"
-	"fmt"
-	"path/filepath"
 	"strings"
 
 	"docagent/agent"
 	"docagent/agent/cite"
 	"docagent/internal/ask"
-	"docagent/internal/passage"
 	"docagent/internal/ui"
 )
 
@@ -51,41 +48,6 @@ func jsonOf(r ask.Answer) jsonAnswer {
 	return object
 }
 
-// withSources is the answer with its source list, as Markdown.
-func withSources(r ask.Answer) string {
-	var sources strings.Builder
-	for _, citation := range r.Citations {
-		if citation.Verified {
-			sources.WriteString("\n" + sourceLine(r, citation))
-		}
-	}
-	if sources.Len() == 0 {
-		return r.Answer
-	}
-	return r.Answer + "\n\nSources:" + sources.String()
-}
-
-// sourceLine is a citation's line in the source list.
-func sourceLine(r ask.Answer, citation cite.Citation) string {
-	server, served := citation.Source.Server()
-	// The built-in docs server is given our own folder.
-	if citation.Source == passage.Local && r.Folder != "" && citation.Path != agent.PipedName || served && server == "docs" && r.Folder != "" && !r.SeveralSources {
-		citation.Path, served = filepath.Join(r.Folder, filepath.FromSlash(citation.Path)), false
-	}
-	location := citation.Location()
-	if citation.OCR {
-		location += " " + ocrLabel
-	}
-	if served && r.SeveralSources {
-		location += " (on " + server + ")"
-	}
-	location = strings.ReplaceAll(location, "\n", " ")
-	if citation.Number == 0 {
-		return "- " + location
-	}
-	return fmt.Sprintf("[%d] %s", citation.Number, location)
-}
-
 func (a *app) printJSON(value any, secrets *strings.Replacer) {
 	var line strings.Builder
 	_ = ui.WriteJSON(&line, value) // the agent has checked the parts that are raw JSON
@@ -98,7 +60,10 @@ func (a *app) printAnswer(r ask.Answer, secrets *strings.Replacer) {
 	switch {
 	case r.Structured && r.Usable():
 		a.printJSON(json.RawMessage(r.Answer), secrets)
-	case r.Usable(), r.Stop == agent.Truncated && r.Answer != "" && a.stdout.TTY:
+	case a.stdout.TTY && (r.Usable() || r.Stop == agent.Truncated && r.Answer != ""):
+		a.stdout.Printf("%s", ui.Markdown(a.stdout, secrets.Replace(r.Answer)))
+		a.printSourceList(r, secrets)
+	case r.Usable():
 		a.stdout.Printf("%s", ui.Markdown(a.stdout, ui.Clean(secrets.Replace(withSources(r)))))
 	}
 }

@@ -10,13 +10,14 @@ import (
 	"github.com/fatih/color"
 
 	"docagent/agent"
-	"docagent/agent/cite"
 	"docagent/internal/ask"
+	"docagent/internal/mask"
 	"docagent/internal/ui"
 )
 
 const conversationHelp = `Type a question, and then follow-ups. A paste may have several lines.
   /sources  show the text that the last answer cites
+  /open N   open its source N in your editor or viewer
   /tools    list the model's tools
   /new      forget the conversation so far
   /help     show this
@@ -30,6 +31,10 @@ type conversation struct {
 	json    bool
 	earlier []agent.Exchange
 	last    ask.Answer
+	// history is empty if what is typed is not to be kept.
+	history ui.HistoryFile
+	// copies are the temporary files that /open has made.
+	copies []string
 }
 
 func (a *app) converse(ctx context.Context, request askRequest) error {
@@ -38,7 +43,8 @@ func (a *app) converse(ctx context.Context, request askRequest) error {
 		return err
 	}
 	defer asker.Toolset.Close()
-	talk := &conversation{app: a, asker: asker, json: request.json}
+	talk := &conversation{app: a, asker: asker, json: request.json, history: ui.HistoryFile(a.settings.HistoryFile())}
+	defer talk.removeCopies()
 	if request.follows {
 		if talk.earlier, err = a.lastConversation(asker); err != nil {
 			return err
@@ -50,6 +56,7 @@ func (a *app) converse(ctx context.Context, request askRequest) error {
 	a.note("Ask about %s. /help lists the commands; Ctrl-D leaves.", asker.Toolset.Name())
 
 	var editor ui.Editor
+	editor.Recall(talk.history.Lines())
 	for {
 		line, err := editor.ReadLine(ctx, "> ")
 		switch {
@@ -62,6 +69,7 @@ func (a *app) converse(ctx context.Context, request askRequest) error {
 		case err != nil:
 			return err
 		}
+		talk.keep(strings.TrimSpace(line))
 		turn, done := a.interrupts.turn(ctx)
 		a.report(talk.respond(turn, strings.TrimSpace(line)))
 		done()
@@ -69,7 +77,7 @@ func (a *app) converse(ctx context.Context, request askRequest) error {
 }
 
 func (t *conversation) respond(ctx context.Context, line string) error {
-	switch word, _, _ := strings.Cut(line, " "); word {
+	switch word, rest, _ := strings.Cut(line, " "); word {
 	case "":
 	case "/help":
 		t.stdout.Printf("%s", conversationHelp)
@@ -78,6 +86,8 @@ func (t *conversation) respond(ctx context.Context, line string) error {
 		t.stdout.Printf("Started afresh.\n")
 	case "/sources":
 		t.printSources()
+	case "/open":
+		return t.open(ctx, rest)
 	case "/tools":
 		return t.printTools(ctx)
 	default:
@@ -95,14 +105,24 @@ func (t *conversation) respond(ctx context.Context, line string) error {
 }
 
 func (t *conversation) printSources() {
-	out := t.stdout
-	cited := slices.DeleteFunc(slices.Clone(t.last.Citations), func(c cite.Citation) bool { return !c.Verified })
-	if len(cited) == 0 {
-		out.Printf("There is no answer with sources yet.\n")
+	sources := listedSources(t.last)
+	if len(sources) == 0 {
+		t.stdout.Printf("There is no answer with sources yet.\n")
 	}
-	for _, citation := range cited {
-		text := ui.Clean(t.asker.Recorder.Secrets.Replace(citation.Text))
-		out.Printf("%s\n  %s\n", out.Paint(ui.Clean(sourceLine(t.last, citation)), color.Bold), strings.ReplaceAll(text, "\n", "\n  "))
+	for _, citation := range sources {
+		t.printCitedText(t.last, citation, t.asker.Recorder.Secrets)
+	}
+}
+
+// keep saves a line for later conversations, unless it holds a secret.
+func (t *conversation) keep(line string) {
+	masker := mask.Masker{Known: t.settings.Secrets()}
+	if t.history == "" || masker.Text(t.asker.Recorder.Secrets.Replace(line)) != line {
+		return
+	}
+	if err := t.history.Add(line); err != nil {
+		t.warn("cannot keep what you type for later conversations: %v", err)
+		t.history = ""
 	}
 }
 

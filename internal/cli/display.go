@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"docagent/agent"
+	"docagent/agent/cite"
 	"docagent/internal/ui"
 )
 
@@ -15,6 +16,9 @@ type display struct {
 	waiting *ui.Progress
 	// live is nil when the answer is for a program.
 	live *ui.LiveAnswer
+	// streamed is the reply so far, and previewed how much of it the preview has had.
+	streamed  strings.Builder
+	previewed int
 }
 
 func (a *app) newDisplay(secrets *strings.Replacer, live bool) *display {
@@ -29,8 +33,7 @@ func (d *display) watch(event agent.Event) {
 	switch event.Kind {
 	case agent.EventDelta:
 		if d.live != nil && d.app.stdout.TTY {
-			d.waiting.Clear()
-			d.live.Write(event.Text)
+			d.preview(event.Text)
 		}
 	case agent.EventRequest:
 		if !d.app.quiet {
@@ -42,11 +45,28 @@ func (d *display) watch(event agent.Event) {
 		d.waiting.Clear()
 		if d.live != nil {
 			d.live.Discard()
+			d.streamed.Reset()
+			d.previewed = 0
 		}
 		if !d.app.quiet && event.Kind != agent.EventFallback { // which comes as a warning
 			event.Text = d.secrets.Replace(event.Text) // before the trace cuts it short
 			d.app.stderr.Printf("%s", d.secrets.Replace(ui.Trace(d.app.stderr, event)))
 		}
+	}
+}
+
+// preview shows more of the reply, without the words by which a model says
+// that it found nothing. A start that may yet become those words is held back.
+func (d *display) preview(delta string) {
+	d.streamed.WriteString(delta)
+	reply := strings.TrimLeft(d.streamed.String(), " \n")
+	if strings.HasPrefix(cite.NotFoundPrefix, strings.TrimLeft(reply, "*_# ")) {
+		return
+	}
+	if reply, _ = cite.CutNotFound(reply); len(reply) > d.previewed {
+		d.waiting.Clear()
+		d.live.Write(reply[d.previewed:])
+		d.previewed = len(reply)
 	}
 }
 

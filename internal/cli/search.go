@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
 	"github.com/fatih/color"
 	"github.com/urfave/cli/v2"
 
+	"docagent/internal/launch"
 	"docagent/internal/passage"
 	"docagent/internal/ui"
 	"docagent/localtools/index"
@@ -139,15 +140,27 @@ func (a *app) shownPath(dir, path string) string {
 // printHit gives a pipe the whole passage, and a terminal its best few lines.
 func (a *app) printHit(out io.Writer, dir string, query index.Query, hit passage.Passage) {
 	const excerptBytes, namedTwins = 400, 4
+	width, _ := a.stdout.Size()
+	address := hit.URL()
+	if a.stdout.Color {
+		if file, ok := launch.Find(filepath.Join(dir, hit.Path)); ok {
+			address = file.URL()
+		}
+	}
 	hit.Path = a.shownPath(dir, hit.Path)
-	header := a.stdout.Paint(hit.Reference(), color.FgCyan)
+	reference := a.stdout.Link(a.stdout.Paint(hit.Reference(), color.FgCyan), address)
+	header := ""
 	if hit.Heading != "" {
 		header += "  " + a.stdout.Paint(ui.Clean(hit.Titles()), color.Bold)
 	}
 	if hit.OCR {
 		header += "  " + a.stdout.Paint(ocrLabel, color.Faint)
 	}
-	fmt.Fprintln(out, header)
+	if a.stdout.TTY && header != "" && ansi.StringWidth(reference+header) >= width {
+		fmt.Fprint(out, reference, "\n", ui.Hanging("  ", strings.TrimPrefix(header, "  "), width-1))
+	} else {
+		fmt.Fprintln(out, reference+header)
+	}
 	for i, twin := range hit.Twins {
 		if a.stdout.TTY && i == namedTwins {
 			fmt.Fprintln(out, a.stdout.Paint(fmt.Sprintf("and in %d more", len(hit.Twins)-i), color.Faint))
@@ -162,7 +175,11 @@ func (a *app) printHit(out io.Writer, dir string, query index.Query, hit passage
 		hit = query.Excerpt(hit, excerptBytes)
 	}
 	printLine := func(number int, text string) {
-		fmt.Fprintf(out, "%s\t%s\n", a.stdout.Paint(strconv.Itoa(number), color.Faint), a.highlight(query, text))
+		if a.stdout.TTY {
+			fmt.Fprint(out, ui.Hanging(a.stdout.Paint(fmt.Sprintf("%-7d ", number), color.Faint), a.highlight(query, text), width-1))
+		} else {
+			fmt.Fprintf(out, "%d\t%s\n", number, text)
+		}
 	}
 	for _, line := range hit.Header {
 		printLine(line.Number, ui.Clean(line.Text))

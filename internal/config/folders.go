@@ -25,6 +25,28 @@ func (s *Settings) LogDir() (string, error) {
 	return cmp.Or(named.Text, DefaultLogDir), named.trustFolder("the log folder")
 }
 
+// HistoryFile returns where the lines typed in conversations are kept, or "" if they are not.
+func (s *Settings) HistoryFile() string {
+	if s.Get(NoLog).Bool() {
+		return ""
+	}
+	return userFile("XDG_STATE_HOME", ".local/state", "history")
+}
+
+// userFile returns the path of a file of ours in one of the user's XDG folders,
+// or "" if there is no home. Only the environment can move it, and never .env.
+func userFile(variable, underHome, name string) string {
+	dir := os.Getenv(variable)
+	if !filepath.IsAbs(dir) {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return ""
+		}
+		dir = filepath.Join(home, underHome)
+	}
+	return filepath.Join(dir, "docagent", name)
+}
+
 func (v Value) trustFolder(kind string) error {
 	return v.trust(place{kind: kind, name: v.Text, foreign: v.Origin == Dotenv && !underWorkingDir(v.Text)})
 }

@@ -2,6 +2,8 @@ package config
 
 import (
 	"encoding/json"
+	"os"
+	"slices"
 	"strings"
 
 	"docagent/internal/mask"
@@ -20,6 +22,14 @@ func (s *Settings) Secrets() (secrets []string) {
 		}
 	}
 	return secrets
+}
+
+// Environ returns the environment without our keys, for a program of the user's own.
+func (s *Settings) Environ() []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(secretVariables, name)
+	})
 }
 
 // Redactor returns a replacer that blots out our keys, and any others given.

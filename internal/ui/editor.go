@@ -37,6 +37,9 @@ func (e *Editor) ReadLine(ctx context.Context, prompt string) (string, error) {
 	return line.input.Value(), err
 }
 
+// Recall makes lines the history, the oldest first.
+func (e *Editor) Recall(lines []string) { e.history.lines = lines }
+
 // Println prints text on the terminal, above the line being typed or any form
 // on show. It may be called from any goroutine. Foreign text needs [Clean].
 func (e *Editor) Println(text string) {

@@ -56,3 +56,37 @@ func cut(line string, width int) []string {
 func pad(text string, width int) string {
 	return text + strings.Repeat(" ", max(width-ansi.StringWidth(text), 0))
 }
+
+// Hanging wraps text after a lead, such as a line's number, and starts each
+// further row under the first. Every row ends in a newline.
+func Hanging(lead, text string, width int) string {
+	const narrowest = 10
+	size := ansi.StringWidth(lead)
+	rows := Wrap(strings.ReplaceAll(text, "\t", "    "), max(width-size, narrowest))
+	return strings.Join(indent(rows, lead, strings.Repeat(" ", size)), "\n") + "\n"
+}
+
+// Excerpt cuts a line down to about width columns around line[from:to], at
+// spaces where it has them, and marks each cut.
+func Excerpt(line string, from, to, width int) string {
+	if ansi.StringWidth(line) <= width {
+		return line
+	}
+	before, middle, after := line[:from], ansi.Truncate(line[from:to], width, ""), line[to:]
+	room := width - ansi.StringWidth(middle)
+	if keep := max(room/2, room-ansi.StringWidth(after)); ansi.StringWidth(before) > keep {
+		before = ansi.TruncateLeft(before, ansi.StringWidth(before)-keep, "")
+		if _, words, ok := strings.Cut(before, " "); ok {
+			before = words
+		}
+		before = "…" + before
+	}
+	if room -= ansi.StringWidth(before); ansi.StringWidth(after) > room {
+		after = ansi.Truncate(after, max(room, 0), "")
+		if space := strings.LastIndexByte(after, ' '); space >= 0 {
+			after = after[:space]
+		}
+		after += "…"
+	}
+	return before + middle + after
+}

@@ -1,0 +1,136 @@
+//go:build unix
+
+package cli
+
+import (
+	"archive/zip"
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"docagent/internal/llm/llmtest"
+	"docagent/internal/ptytest"
+)
+
+func (d desk) write(name, text string) {
+	d.t.Helper()
+	path := filepath.Join(d.dir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		d.t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
+		d.t.Fatal(err)
+	}
+}
+
+// talk starts a conversation, and returns a way to enter a line and wait for what it shows.
+func talk(t *testing.T, cmd *exec.Cmd) (p *ptytest.Terminal, say func(line, want string)) {
+	p = ptytest.Start(t, cmd)
+	return p, func(line, want string) {
+		t.Helper()
+		p.Expect("\n>\n")
+		p.Type(line, ptytest.Enter)
+		p.Expect(want)
+	}
+}
+
+func TestSourcesAtATerminal(t *testing.T) {
+	d := newDesk(t, llmtest.Script(llmtest.Reply{Text: "The deposit is 450 euros [1]."}))
+	filler := strings.Repeat("Tenants undertake miscellaneous responsibilities. ", 6)
+	d.write("lease/_a_ é.md", "# Lease\n\n"+filler+"The deposit is 450 euros. \x1b[2J"+filler+"\nSigned.\n")
+
+	p, say := talk(t, d.command("-d", "lease"))
+	say("What is the deposit?", "[1] lease/_a_ é.md:1-4\n    3  …")
+	p.Expect("deposit is 450 euros. Tenants")
+	say("/sources", "  Signed.")
+	if raw := p.Raw(); !strings.Contains(raw, "\x1b]8;;file://") || !strings.Contains(raw, "/lease/_a_%20%C3%A9.md\a") || strings.Contains(raw, "\x1b[2J") {
+		t.Errorf("no safe link in %q", raw)
+	}
+	search := ptytest.Start(t, d.command("search", "-d", "lease", "deposit"))
+	search.Wait()
+	for word := range strings.FieldsSeq(p.Screen() + search.Screen()) {
+		if len(word) > 3 && word != "responsibilities." && strings.HasSuffix("responsibilities.", word) || len(word) > 3 && word != "miscellaneous" && strings.HasSuffix("miscellaneous", word) {
+			t.Errorf("a word is broken before %q:\n%s\n%s", word, p.Screen(), search.Screen())
+		}
+	}
+	if got, want := d.output("ask", "-d", "lease", "What is the deposit?"), "The deposit is 450 euros [1].\n\nSources:\n[1] lease/_a_ é.md:1-4\n"; got != want {
+		t.Errorf("a pipe got %q, want %q", got, want)
+	}
+}
+
+func TestOpen(t *testing.T) {
+	const text = "Terms\nThe deposit is 450 euros.\n"
+	var archive bytes.Buffer
+	zipped := zip.NewWriter(&archive)
+	member, _ := zipped.Create("terms.txt")
+	_, _ = member.Write([]byte(text))
+	zipped.Close()
+
+	for _, tc := range []struct{ name, content, want string }{
+		{"-c $(date);.txt", text, "edit <-R> <+2> </…/-c $(date);.txt> key= The deposit is 450 euros."},
+		{"run.sh", text, "edit <-R> <+2> </…/run.sh>"},
+		{"terms.html", "<p>The deposit is 450 euros.</p>", "view </…/terms.html>"},
+		{"terms.zip", archive.String(), ".txt> key= The deposit is 450 euros."},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			d := newDesk(t, llmtest.Script(llmtest.Reply{Text: "It is 450 euros [1]."}))
+			d.write(tc.name, tc.content)
+			d.write("bin/edit", "#!/bin/sh\necho \"edit <$1> <$2> </…/${3##/*/}> key=$DOCAGENT_API_KEY $(sed -n 2p \"$3\")\" >opened\n")
+			for _, viewer := range []string{"bin/xdg-open", "bin/open"} {
+				d.write(viewer, "#!/bin/sh\necho \"view </…/${1##/*/}>\" >opened\n")
+			}
+			cmd, temporary := d.command("--docs="+tc.name), t.TempDir()
+			cmd.Env = append(cmd.Env, "EDITOR=edit -R", "DOCAGENT_API_KEY=k3y-0f-0ur-0wn", "TMPDIR="+temporary, "PATH="+filepath.Join(d.dir, "bin")+":"+os.Getenv("PATH"))
+
+			p, say := talk(t, cmd)
+			say("/open 1", "no answer with sources yet")
+			say("What is the deposit?", "Sources:")
+			say("/open 7", "has no source 7")
+			say("/open [1]", "/open [1]\n")
+			p.Until("the program has run", func(string) bool {
+				opened, _ := os.ReadFile(filepath.Join(d.dir, "opened"))
+				return strings.Contains(string(opened), tc.want)
+			})
+			say("exit", "exit")
+			if p.Wait(); len(entries(temporary)) > 0 {
+				t.Errorf("left behind: %v", entries(temporary))
+			}
+		})
+	}
+}
+
+func entries(dir string) []os.DirEntry {
+	found, _ := os.ReadDir(dir)
+	return found
+}
+
+func TestTypedLinesAreRecalled(t *testing.T) {
+	d := newDesk(t, func(request llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "Heard."} })
+	for _, run := range [][]string{{"Kept?"}, {"Is k3y-0f-0ur-0wn my key?"}, {"Off the record?", "--no-log"}} {
+		cmd := d.command(run[1:]...)
+		cmd.Env = append(cmd.Env, "DOCAGENT_API_KEY=k3y-0f-0ur-0wn")
+		p, say := talk(t, cmd)
+		say(run[0], "Heard.")
+		say("exit", "exit")
+		p.Wait()
+	}
+	if kept, err := os.ReadFile(filepath.Join(d.dir, ".local/state/docagent/history")); string(kept) != "\"Kept?\"\n" {
+		t.Errorf("the history is %q, %v", kept, err)
+	}
+	p, _ := talk(t, d.command())
+	p.Expect("\n>\n")
+	p.Type(ptytest.Up)
+	p.Expect("> Kept?")
+}
+
+func TestPreviewLeavesOutTheNotFoundPrefix(t *testing.T) {
+	d := newDesk(t, llmtest.Script(llmtest.Reply{Text: "**NOT FOUND:** The lease is silent ", Then: "hang"}))
+	p := ptytest.Start(t, d.command("ask", "Pets?"))
+	p.Expect("The lease is silent")
+	if strings.Contains(p.Raw(), "NOT") {
+		t.Errorf("the terminal got %q", p.Raw())
+	}
+}
