@@ -58,7 +58,7 @@ git diff | docagent "What does this change?"
 docagent search -d . "rate limit"
 docagent -d ~/notes                      # a conversation`,
 		Version: version.String(),
-		Flags:   append(askFlags(), outputFlags()...),
+		Flags:   append(askFlags(), commonFlags()...),
 		Before:  a.prepareRoot,
 		Action:  a.noCommand,
 		Commands: []*cli.Command{
@@ -69,6 +69,8 @@ docagent -d ~/notes                      # a conversation`,
 			a.outlineCommand(),
 			a.sqlCommand(),
 			a.logsCommand(),
+			a.modelsCommand(),
+			a.doctorCommand(),
 			a.exploreCommand(),
 			a.mcpCommand(),
 			a.serveCommand(),
@@ -94,7 +96,7 @@ func (a *app) adopt(commands []*cli.Command) {
 		if command.Action == nil {
 			command.Action = needsSubcommand
 		} else {
-			command.Flags = append(command.Flags, outputFlags()...)
+			command.Flags = append(command.Flags, commonFlags()...)
 			command.Before = a.prepare
 		}
 		a.adopt(command.Subcommands)
@@ -109,31 +111,13 @@ func (a *app) prepareRoot(c *cli.Context) error {
 	return a.prepare(c)
 }
 
-func (a *app) prepare(c *cli.Context) (err error) {
+func (a *app) prepare(c *cli.Context) error {
+	err := a.loadSettings(c)
 	a.quiet = c.Bool("quiet")
 	if c.Bool("no-color") {
 		a.stdout.Color, a.stderr.Color = false, false
 	}
-	a.settings, err = config.Load(givenFlags(c), ".env")
 	return err
-}
-
-// givenFlags returns the flags that the command line has, as settings.
-func givenFlags(c *cli.Context) (given []config.Value) {
-	for _, flag := range c.Command.Flags {
-		name := flag.Names()[0]
-		if !c.IsSet(name) {
-			continue
-		}
-		texts := []string{fmt.Sprint(c.Value(name))}
-		if _, repeats := flag.(*cli.StringSliceFlag); repeats {
-			texts = c.StringSlice(name)
-		}
-		for _, text := range texts {
-			given = append(given, config.Value{Key: config.Key(name), Name: dashed(name), Text: text, Origin: config.Flag})
-		}
-	}
-	return given
 }
 
 // warn tells the user about something that does not stop the command.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"docagent/internal/words"
+
 	"github.com/agnivade/levenshtein"
 	"github.com/urfave/cli/v2"
 )
@@ -109,7 +111,7 @@ func flagError(c *cli.Context, err error, _ bool) error {
 	for _, flag := range c.Command.Flags {
 		names = append(names, flag.Names()...)
 	}
-	if near := nearest(name, names); len(near) > 1 {
+	if near := words.Nearest(name, names); len(near) > 1 {
 		return usageError("unknown flag %s; did you mean --%s?", dashed(name), near)
 	}
 	return usageError("unknown flag %s; see %s, or put -- before an argument that starts with a dash", dashed(name), help)
@@ -143,7 +145,7 @@ func dashed(flag string) string {
 // needsSubcommand is the action of a command that only groups others.
 func needsSubcommand(c *cli.Context) error {
 	names := commandNames(c.Command.Subcommands)
-	if near := nearest(c.Args().First(), names); near != "" {
+	if near := words.Nearest(c.Args().First(), names); near != "" {
 		return usageError("unknown command %q; did you mean %s %s?", c.Args().First(), c.Command.HelpName, near)
 	}
 	return usageError("%s needs one of: %s", c.Command.HelpName, strings.Join(names, ", "))
@@ -157,17 +159,6 @@ func commandNames(commands []*cli.Command) []string {
 		}
 	}
 	return names
-}
-
-// nearest returns the name that word may be a slip for, or "".
-func nearest(word string, names []string) string {
-	best, fewest := "", min(3, len(word))
-	for _, name := range names {
-		if edits := levenshtein.ComputeDistance(strings.ToLower(word), name); edits < fewest {
-			best, fewest = name, edits
-		}
-	}
-	return best
 }
 
 // mistypedCommand returns the command that the first of several words is one

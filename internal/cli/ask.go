@@ -60,7 +60,7 @@ func (a *app) noCommand(c *cli.Context) error {
 	word, commands := c.Args().First(), commandNames(c.App.Commands)
 	near := mistypedCommand(c.Args().Slice(), commands)
 	if c.NArg() == 1 && word != "" && strings.Trim(strings.ToLower(word), "abcdefghijklmnopqrstuvwxyz-") == "" {
-		if near = nearest(word, commands); near == "" {
+		if near = words.Nearest(word, commands); near == "" {
 			return usageError("unknown command %q; to ask it as a question, use docagent ask %[1]s, or see docagent --help", word)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 // targets returns the servers that the settings name, which may be none.
 func (a *app) targets() ([]mcpclient.Target, error) {
-	if a.settings.Get(config.Header).IsSet() && !a.settings.Get(config.Remote).IsSet() {
+	if header := a.settings.Get(config.Header); header.IsSet() && !header.InFile() && !a.settings.Get(config.Remote).IsSet() {
 		return nil, usageError("--header goes to --remote; add that, or put the header in the server's entry of --mcp-config")
 	}
 	return a.settings.Servers()

@@ -15,17 +15,6 @@ import (
 	"docagent/internal/ptytest"
 )
 
-func (d desk) write(name, text string) {
-	d.t.Helper()
-	path := filepath.Join(d.dir, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		d.t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
-		d.t.Fatal(err)
-	}
-}
-
 // talk starts a conversation, and returns a way to enter a line and wait for what it shows.
 func talk(t *testing.T, cmd *exec.Cmd) (p *ptytest.Terminal, say func(line, want string)) {
 	p = ptytest.Start(t, cmd)
@@ -44,7 +33,7 @@ func TestSourcesAtATerminal(t *testing.T) {
 
 	p, say := talk(t, d.command("-d", "lease"))
 	say("What is the deposit?", "[1] lease/_a_ é.md:1-4\n    3  …")
-	p.Expect("deposit is 450 euros. Tenants")
+	p.Expect("deposit is 450 euros.\n       Tenants")
 	say("/sources", "  Signed.")
 	if raw := p.Raw(); !strings.Contains(raw, "\x1b]8;;file://") || !strings.Contains(raw, "/lease/_a_%20%C3%A9.md\a") || strings.Contains(raw, "\x1b[2J") {
 		t.Errorf("no safe link in %q", raw)

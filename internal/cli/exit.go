@@ -84,7 +84,7 @@ func (a *app) report(err error) {
 	if err == nil {
 		return
 	}
-	message := ui.Clean(a.settings.Redactor().Replace(explain(err)))
+	message := ui.Clean(a.settings.Redactor().Replace(a.withFileLines(explain(err))))
 	if statusOf(err) == statusInterrupted {
 		message = "interrupted"
 	}

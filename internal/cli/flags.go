@@ -10,8 +10,9 @@ import (
 // Flags that several commands take. A variable behind a flag is read by
 // package config rather than by urfave/cli, which knows nothing of .env.
 
-func outputFlags() []cli.Flag {
+func commonFlags() []cli.Flag {
 	return []cli.Flag{
+		&cli.StringFlag{Name: "profile", Aliases: []string{"p"}, Usage: "use the config file's profile `NAME`"},
 		boolFlag("quiet", "no trace or progress; warnings and errors still show", "q"),
 		boolFlag("no-color", "no colour [$NO_COLOR]"),
 	}
@@ -62,11 +63,15 @@ func logDirFlag() cli.Flag {
 	return &cli.StringFlag{Name: "log-dir", Usage: "run logs are in `DIR` [$DOCAGENT_LOG_DIR]", DefaultText: config.DefaultLogDir, TakesFile: true}
 }
 
+func baseURLFlag() cli.Flag {
+	return &cli.StringFlag{Name: "base-url", Usage: "use the OpenAI-compatible server at `URL` [$DOCAGENT_BASE_URL]", DefaultText: "Groq"}
+}
+
 // modelFlags belong to every command that may call the model, if only for sampling.
 func modelFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "model", Aliases: []string{"m"}, Usage: "ask the model `NAME`; with A,B, fall back on B [$DOCAGENT_MODEL]", DefaultText: "openai/gpt-oss-120b"},
-		&cli.StringFlag{Name: "base-url", Usage: "use the OpenAI-compatible server at `URL` [$DOCAGENT_BASE_URL]", DefaultText: "Groq"},
+		baseURLFlag(),
 		&cli.StringFlag{Name: "budget", Usage: "the most `TOKENS` in one request, reply included [$DOCAGENT_BUDGET]", DefaultText: "8000, then what the server says"},
 		&cli.IntFlag{Name: "max-tokens", Usage: "the most `TOKENS` in one reply", DefaultText: "a quarter of the budget"},
 		&cli.Float64Flag{Name: "temperature", Usage: "sample at temperature `T`, from 0 to 2", DefaultText: "the server's"},

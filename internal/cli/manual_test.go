@@ -49,7 +49,7 @@ func reference() string {
 			return
 		}
 		fmt.Fprintf(&commands, "| `%s` | %s |\n", escape.Replace(strings.TrimSpace(name+" "+command.ArgsUsage)), command.Usage)
-		for _, f := range command.Flags[:len(command.Flags)-len(outputFlags())] {
+		for _, f := range command.Flags[:len(command.Flags)-len(commonFlags())] {
 			spelling, usage := describeFlag(f)
 			row := fmt.Sprintf("| `%s` | %s |", escape.Replace(spelling), escape.Replace(usage))
 			if takers[row] == nil {

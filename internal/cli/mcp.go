@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/ui"
+	"docagent/internal/words"
 	"docagent/mcpclient"
 )
 
@@ -173,7 +174,7 @@ func nameAndValues(command *cli.Command, args cli.Args) (string, map[string]stri
 
 // unknownName is the error for a tool or prompt that no server has.
 func unknownName(kind, name string, names []string) error {
-	if near := nearest(name, names); near != "" {
+	if near := words.Nearest(name, names); near != "" {
 		return usageError("there is no %s %q; did you mean %s?", kind, name, near)
 	}
 	return usageError("there is no %s %q; docagent mcp %[1]ss lists them", kind, name)

@@ -9,6 +9,7 @@ import (
 	"go.uber.org/zap"
 	"go.uber.org/zap/zapcore"
 
+	"docagent/internal/config"
 	"docagent/internal/mcpserver"
 	"docagent/internal/ui"
 )
@@ -74,7 +75,7 @@ func (a *app) serve(ctx context.Context, t transport, service mcpserver.Service)
 		return a.serveHTTP(ctx, t.http, service)
 	case t.name != "stdio":
 		return usageError("--transport is stdio or http, not %q", t.name)
-	case t.httpFlag != "":
+	case t.httpFlag != "" && !a.settings.Get(config.Key(t.httpFlag)).InFile():
 		return usageError("--%s has no effect on stdio; add --transport http", t.httpFlag)
 	}
 	if ui.IsTerminal(a.stdin) {

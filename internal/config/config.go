@@ -1,6 +1,6 @@
 // Package config resolves docagent's settings. A flag beats the environment,
-// which beats ./.env, which beats the default. Each value knows where it came
-// from, since a cloned repository can bring a .env, and [Value.trust] limits
+// which beats ./.env, which beats the config file. Each value knows where it
+// came from, since a cloned repository can bring a .env, and [Value.trust] limits
 // what such a file may decide.
 package config
 
@@ -22,6 +22,8 @@ type Key string
 
 // The settings.
 const (
+	Profile Key = "profile"
+
 	Docs     Key = "docs"
 	Exclude  Key = "exclude"
 	In       Key = "in"
@@ -35,6 +37,7 @@ const (
 
 	ModelName       Key = "model"
 	BaseURL         Key = "base-url"
+	APIKeyEnv       Key = "api-key-env"
 	Budget          Key = "budget"
 	MaxTokens       Key = "max-tokens"
 	Temperature     Key = "temperature"
@@ -54,6 +57,7 @@ const (
 	MCPConfig   Key = "mcp-config"
 	Header      Key = "header"
 	ToolTimeout Key = "tool-timeout"
+	Transport   Key = "transport"
 )
 
 // variables names the environment variable behind each setting that has one.
@@ -68,6 +72,9 @@ var variables = map[Key]string{
 type Settings struct {
 	values map[Key][]Value
 	dotenv map[string]string
+	file   file
+	// profile is the one in use, if any.
+	profile table
 }
 
 // Load resolves the settings from the flags that were given, the environment
@@ -79,14 +86,19 @@ func Load(flags []Value, dotenvPath string) (*Settings, error) {
 		s.values[flag.Key] = append(s.values[flag.Key], flag)
 	}
 	for key, name := range variables {
-		// An empty flag is what a script passes for a shell variable that is unset.
-		unset := s.Get(key).Text == "" && (key != Docs || !s.Get(key).IsSet())
-		if value := s.Variable(name); value.IsSet() && unset {
+		if value := s.Variable(name); value.IsSet() && !s.isGiven(key) {
 			value.Key = key
 			s.values[key] = []Value{value}
 		}
 	}
 	return s, err
+}
+
+// isGiven reports whether a setting has a value so far. An empty flag is what a script
+// passes for a shell variable that is unset, but it must not lead to other documents or servers.
+func (s *Settings) isGiven(key Key) bool {
+	value := s.Get(key)
+	return value.Text != "" || value.IsSet() && (key == Docs || key == Remote)
 }
 
 // All returns every value of a setting that may be repeated.

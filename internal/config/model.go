@@ -9,6 +9,7 @@ import (
 	"docagent/internal/llm"
 	"docagent/internal/mcpserver"
 	"docagent/internal/remedy"
+	"docagent/mcpclient"
 )
 
 // leastBudget holds the system prompt, a question and a short reply.
@@ -46,7 +47,10 @@ func (s *Settings) Model() (m Model, err error) {
 	}
 
 	m.BaseURL = s.baseURL()
-	key := s.modelKey()
+	key, namedBy := s.modelKey()
+	if key.Name == groqKey && !llm.IsGroq(m.BaseURL) {
+		return m, Errorf("%s names %s, which goes only to Groq; give this server a variable of its own", namedBy.Name, groqKey)
+	}
 	m.KeyName, m.APIKey = key.Name, key.Text
 	if key.Name == groqKey { // it only ever goes to Groq, whoever names the address
 		key = Value{}
@@ -54,6 +58,8 @@ func (s *Settings) Model() (m Model, err error) {
 	switch err := s.trustModelServer(key); {
 	case err != nil:
 		return m, err
+	case namedBy.IsSet() && m.APIKey == "":
+		return m, Errorf("%s names %s, which is not set; export it, or put it in .env", namedBy.Name, key.Name)
 	case llm.IsGroq(m.BaseURL) && m.APIKey == "":
 		return m, remedy.Suggest(Errorf("no key"), remedy.SetKey)
 	case strings.ContainsFunc(m.APIKey, func(r rune) bool { return r <= ' ' || r > '~' }):
@@ -62,18 +68,27 @@ func (s *Settings) Model() (m Model, err error) {
 	return m, nil
 }
 
-func (s *Settings) baseURL() string {
-	return strings.TrimSuffix(strings.TrimRight(cmp.Or(s.Get(BaseURL).Text, llm.GroqURL), "/"), "/chat/completions")
+func (s *Settings) baseURL() string { return serverAt(s.Get(BaseURL)) }
+
+func serverAt(address Value) string {
+	return strings.TrimSuffix(strings.TrimRight(cmp.Or(address.Text, llm.GroqURL), "/"), "/chat/completions")
 }
 
-// modelKey picks Groq's variable for Groq, unless the user has named Groq's
-// address and set only the other.
-func (s *Settings) modelKey() Value {
-	groq, other := s.Variable(groqKey), s.Variable(otherKey)
-	if llm.IsGroq(s.baseURL()) && (s.Get(BaseURL).Text == "" || groq.IsSet() || !other.IsSet()) {
-		return groq
+// modelKey returns the key for the server in use and, if the config file chose
+// its variable, the setting that did.
+func (s *Settings) modelKey() (key, namedBy Value) {
+	if address, variable := s.fileServer(); variable.IsSet() && mcpclient.SameOrigin(s.baseURL(), serverAt(address)) {
+		return s.Variable(variable.Text), variable
 	}
-	return other
+	base, groq, other := s.Get(BaseURL), s.Variable(groqKey), s.Variable(otherKey)
+	// Groq gets its own variable, unless the user has named its address and set only the other.
+	if llm.IsGroq(s.baseURL()) && (base.Text == "" || base.Profile != "" || groq.IsSet() || !other.IsSet()) {
+		return groq, Value{}
+	}
+	if base.Profile != "" { // the other variable was set with another server in mind
+		return Value{Name: "api-key-env in the profile " + base.Profile}, Value{}
+	}
+	return other, Value{}
 }
 
 func (s *Settings) trustModelServer(secret Value) error {
@@ -82,7 +97,12 @@ func (s *Settings) trustModelServer(secret Value) error {
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" {
 		return Errorf("%s is not a whole address; give one such as http://127.0.0.1:11434/v1", base.Name)
 	}
-	elsewhere := !llm.IsGroq(s.baseURL()) && !mcpserver.IsLoopback(address.Hostname())
+	own, _ := s.fileServer()
+	if own.IsSet() && mcpclient.SameOrigin(s.baseURL(), serverAt(own)) { // .env is not alone in naming it
+		return nil
+	}
+	// Someone whose config file names a server has not chosen to send documents to Groq.
+	elsewhere := (own.IsSet() || !llm.IsGroq(s.baseURL())) && !mcpserver.IsLoopback(address.Hostname())
 	return base.trust(place{kind: "the model server", name: address.Redacted(), foreign: elsewhere, secrets: []Value{secret}})
 }
 

@@ -9,12 +9,15 @@ import (
 	"docagent/internal/mask"
 )
 
-var secretVariables = []string{groqKey, otherKey, "DOCS_MCP_TOKEN", "DOCAGENT_SERVE_TOKEN", "NEO4J_PASSWORD"}
+// secretVariables names the variables that hold docagent's own keys.
+func (s *Settings) secretVariables() []string {
+	return append(s.modelKeyVariables(), "DOCS_MCP_TOKEN", "DOCAGENT_SERVE_TOKEN", "NEO4J_PASSWORD")
+}
 
 // Secrets returns the keys that docagent itself holds. One in .env counts even
 // when the environment overrides it.
 func (s *Settings) Secrets() (secrets []string) {
-	for _, name := range secretVariables {
+	for _, name := range s.secretVariables() {
 		for _, secret := range []string{s.Variable(name).Text, s.dotenv[name]} {
 			if !mask.IsStandIn(secret) {
 				secrets = append(secrets, secret)
@@ -28,7 +31,7 @@ func (s *Settings) Secrets() (secrets []string) {
 func (s *Settings) Environ() []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(secretVariables, name)
+		return slices.Contains(s.secretVariables(), name)
 	})
 }
 

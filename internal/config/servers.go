@@ -134,13 +134,19 @@ func readEnvFile(path string) (map[string]string, error) {
 }
 
 // builtInTarget runs one of our own servers as a child. It is handed only
-// exported settings: it reads .env itself, and so knows which to trust less.
+// exported settings: it reads .env and the config file itself, and so knows which to trust less.
 func (s *Settings) builtInTarget(name string) (mcpclient.Target, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return mcpclient.Target{}, err
 	}
 	target := mcpclient.Target{Name: name, Command: self, Args: []string{"serve", name, "--quiet"}}
+	if s.fileHas(Transport) {
+		target.Args = append(target.Args, "--transport=stdio")
+	}
+	if profile := s.Get(Profile); profile.Origin == Flag {
+		target.Args = append(target.Args, "--profile="+profile.Text)
+	}
 	var prefixes []string
 	switch name {
 	case "docs":
@@ -162,12 +168,14 @@ func (s *Settings) builtInTarget(name string) (mcpclient.Target, error) {
 		for _, key := range []Key{NoMask, OCR, Refresh} {
 			if s.Get(key).Bool() {
 				target.Args = append(target.Args, "--"+string(key))
+			} else if s.fileHas(key) {
+				target.Args = append(target.Args, "--"+string(key)+"=false")
 			}
 		}
 		if maxPages := s.Get(MaxPages); maxPages.IsSet() {
 			target.Args = append(target.Args, "--"+string(MaxPages)+"="+maxPages.Text)
 		}
-		for _, name := range secretVariables { // so that it can mask them
+		for _, name := range s.secretVariables() { // so that it can mask them
 			prefixes = append(prefixes, name+"=")
 		}
 	case "cypher":

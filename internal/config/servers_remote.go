@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"docagent/mcpclient"
@@ -10,6 +11,10 @@ import (
 // RemoteTarget returns the server at an address, or at DOCS_MCP_URL if that is
 // empty, with the headers and the token that may go there.
 func (s *Settings) RemoteTarget(address Value) (mcpclient.Target, error) {
+	// A header in the config file is for the remote beside it.
+	headers := slices.DeleteFunc(slices.Clone(s.All(Header)), func(header Value) bool {
+		return header.InFile() && (!address.InFile() || header.Profile != address.Profile)
+	})
 	fallback := s.Variable("DOCS_MCP_URL")
 	if address.Text == "" && !fallback.IsSet() {
 		return mcpclient.Target{}, Errorf("%s needs an address: give it one, such as http://127.0.0.1:8080/mcp, or set DOCS_MCP_URL", address.Name)
@@ -22,7 +27,7 @@ func (s *Settings) RemoteTarget(address Value) (mcpclient.Target, error) {
 	}
 	target, used := mcpclient.Target{URL: address.Text}, usedVariables{settings: s}
 
-	for _, header := range s.All(Header) {
+	for _, header := range headers {
 		name, written, ok := strings.Cut(header.Text, ":")
 		if !ok {
 			return target, Errorf(`%s needs the form "Name: value"`, header.Name)
@@ -65,7 +70,7 @@ func (u *usedVariables) maySend(address Value, target mcpclient.Target) error {
 		return err
 	}
 	for _, value := range u.values {
-		if value.Name == groqKey || value.Name == otherKey {
+		if slices.Contains(u.settings.modelKeyVariables(), value.Name) {
 			return Errorf("%s goes only to the model, not to %s; give that server a variable of its own", value.Name, target)
 		}
 	}

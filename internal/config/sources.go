@@ -33,7 +33,7 @@ func (s *Settings) Sources() (names []string, err error) {
 
 // AddSource takes name as one more source that a flag has named.
 func (s *Settings) AddSource(name string) {
-	if s.Get(Docs).Origin != Flag {
+	if docs := s.Get(Docs); docs.Origin != Flag || docs.InFile() {
 		s.values[Docs] = nil
 	}
 	s.values[Docs] = append(s.values[Docs], Value{Key: Docs, Name: name, Text: name, Origin: Flag})
@@ -67,6 +67,9 @@ func checkDefaultDocs() error {
 // trustSource lets .env name only a folder or a visible file under the working
 // folder. Anything else, such as an address or a pattern, could lead anywhere.
 func (v Value) trustSource() error {
+	if v.InFile() && filepath.IsLocal(v.Text) && !underWorkingDir(v.Text) { // as for ./docs
+		return remedy.Suggest(Errorf("%s links to a folder outside this one", v.Text), remedy.AllowByFlag, Docs, v.Text)
+	}
 	if v.Origin != Dotenv {
 		return nil
 	}

@@ -15,6 +15,7 @@ type Origin int
 // The origins. A later one beats an earlier one.
 const (
 	Default Origin = iota
+	File
 	Dotenv
 	Environment
 	Flag
@@ -24,11 +25,18 @@ const (
 type Value struct {
 	// Key is empty for a variable that stands behind no setting.
 	Key Key
-	// Name is what the user called the setting: a flag, or a variable.
-	Name   string
-	Text   string
+	// Name is what the user called the setting: a flag, a variable, or a key and its place in the config file.
+	Name string
+	Text string
+	// Origin is Flag for the values of a profile that a flag has named.
 	Origin Origin
+	// Line and Profile are the value's place in the config file, if it has one.
+	Line    int
+	Profile string
 }
+
+// InFile reports whether the config file gave the value.
+func (v Value) InFile() bool { return v.Line > 0 }
 
 // IsSet reports whether anyone gave the value.
 func (v Value) IsSet() bool { return v.Origin != Default }

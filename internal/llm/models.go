@@ -26,6 +26,11 @@ type ModelInfo struct {
 	Context int `json:"context,omitempty"`
 }
 
+// IsCalled reports whether the model answers to name. Ollama and Gemini list longer names than they need.
+func (m ModelInfo) IsCalled(name string) bool {
+	return m.ID == name || m.ID == name+":latest" || m.ID == "models/"+name
+}
+
 // Models returns the server's models, sorted by name.
 func (c *Client) Models(ctx context.Context) ([]ModelInfo, error) {
 	body, err := c.getModels(ctx)

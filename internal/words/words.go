@@ -1,4 +1,4 @@
-// Package words writes amounts for people and models to read.
+// Package words writes amounts for people and models to read, and finds the word that a slip was meant for.
 package words
 
 import "fmt"

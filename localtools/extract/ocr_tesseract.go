@@ -68,6 +68,15 @@ func (t *tesseract) languages() string {
 	return t.chosen
 }
 
+// OCRLanguages returns the languages in which scans are read, joined by +, or why none can be.
+func OCRLanguages() (string, error) {
+	var t tesseract
+	if err := t.fault(); err != nil {
+		return "", err
+	}
+	return t.languages(), nil
+}
+
 // chooseLanguages takes a few installed languages to be the ones that the user
 // wants. Each makes reading slower, so of many it takes the locale's and English.
 func chooseLanguages(installed []string, locale string) string {

@@ -1,0 +1,149 @@
+// Package doctor tests a user's set-up: the model's server, the cache and OCR.
+package doctor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"net"
+	"os"
+	"slices"
+	"strings"
+
+	"docagent/agent"
+	"docagent/internal/config"
+	"docagent/internal/llm"
+	"docagent/internal/remedy"
+	"docagent/internal/words"
+	"docagent/localtools/extract"
+)
+
+// A Check is the result of one test: what it found, or else an error.
+type Check struct {
+	Name, Found string
+	Err         error
+	// Optional says that questions can be answered in spite of Err.
+	Optional bool
+}
+
+// Checks runs the tests in turn, and leaves out those that an earlier failure makes pointless.
+func Checks(ctx context.Context, settings *config.Settings) iter.Seq[Check] {
+	return func(yield func(Check) bool) {
+		wanted := true
+		report := func(check Check) { wanted = wanted && yield(check) }
+		checkServer(ctx, settings, report)
+		report(checkCache(settings))
+		report(checkOCR())
+	}
+}
+
+func checkServer(ctx context.Context, settings *config.Settings, report func(Check)) {
+	chosen, err := settings.Model()
+	timeout, timeoutErr := settings.Get(config.Timeout).Duration()
+	if err = cmp.Or(err, timeoutErr); err != nil {
+		report(Check{Name: "settings", Err: err})
+		return
+	}
+	if timeout > 0 {
+		var cancel context.CancelFunc
+		late := agent.Fail(agent.Unavailable, remedy.Suggest(fmt.Errorf("no reply within %s", timeout), remedy.RaiseTimeout))
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, late)
+		defer cancel()
+	}
+	chosen.CacheDir, _ = settings.CacheDir() // its own check reports a fault
+
+	listed, err := llm.New(chosen.Config).Models(ctx)
+	// A server with no list may still answer.
+	_, keyRefused := errors.AsType[llm.LastingError](err)
+	_, unreachable := errors.AsType[*net.OpError](err)
+	hopeless := keyRefused || unreachable || ctx.Err() != nil
+	found := "lists " + words.Count(len(listed), "model")
+	if chosen.APIKey != "" {
+		found = "did not refuse the key, and " + found
+	}
+	if report(Check{Name: "server", Found: found, Err: err, Optional: !hopeless}); hopeless {
+		return
+	}
+	for _, name := range llm.ModelNames(chosen.Model) {
+		report(checkListed(name, listed))
+		chosen.Model = name
+		client := llm.New(chosen.Config)
+		tryTool(ctx, client, chosen.MaxTokens, report)
+		report(Check{Name: "limits", Found: describeLimits(client.Limits(), llm.IsGroq(chosen.BaseURL))})
+		if adapted := client.Adaptations(); len(adapted) > 0 {
+			report(Check{Name: "requests", Found: strings.Join(adapted, "; ")})
+		}
+	}
+}
+
+// checkListed only warns, since some servers answer to any name.
+func checkListed(name string, listed []llm.ModelInfo) Check {
+	check := Check{Name: "model", Found: name, Optional: true}
+	switch i := slices.IndexFunc(listed, func(m llm.ModelInfo) bool { return m.IsCalled(name) }); {
+	case i >= 0 && listed[i].Context > 0:
+		check.Found += fmt.Sprintf(" is listed, with a context of %d tokens", listed[i].Context)
+	case i >= 0:
+		check.Found += " is listed"
+	case len(listed) > 0:
+		var names []string
+		for _, model := range listed {
+			names = append(names, model.ID)
+		}
+		check.Err = fmt.Errorf("%s is not among those that docagent models lists", name)
+		if near := words.Nearest(name, names); near != "" {
+			check.Err = fmt.Errorf("%s is not listed; did you mean %s?", name, near)
+		}
+	}
+	return check
+}
+
+func describeLimits(limits llm.Limits, groq bool) string {
+	var parts []string
+	if tokens := limits.Tokens; tokens.Limit > 0 {
+		parts = append(parts, fmt.Sprintf("%d of %d tokens a minute left", tokens.Remaining, tokens.Limit))
+	}
+	if requests := limits.Requests; requests.Limit > 0 {
+		period := "minute"
+		if groq {
+			period = "day"
+		}
+		parts = append(parts, fmt.Sprintf("%d of %d requests a %s left", requests.Remaining, requests.Limit, period))
+	}
+	if limits.Ceiling > 0 {
+		parts = append(parts, fmt.Sprintf("at most %d tokens in a request", limits.Ceiling))
+	}
+	return cmp.Or(strings.Join(parts, "; "), "the server states none")
+}
+
+func checkCache(settings *config.Settings) Check {
+	dir, err := settings.CacheDir()
+	if err != nil {
+		return Check{Name: "cache", Err: err}
+	}
+	check := Check{Name: "cache", Found: dir + " can be written", Optional: true}
+	if err := tryWriting(dir); err != nil {
+		check.Err = fmt.Errorf("each run will index afresh (%w); set DOCAGENT_CACHE_DIR to a folder that you can write", err)
+	}
+	return check
+}
+
+func tryWriting(dir string) error {
+	if dir == "" {
+		return errors.New("there is no home folder")
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(dir, "doctor-")
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Close(), os.Remove(file.Name()))
+}
+
+func checkOCR() Check {
+	languages, err := extract.OCRLanguages()
+	return Check{Name: "tesseract", Found: "reads " + languages, Err: err, Optional: true}
+}
