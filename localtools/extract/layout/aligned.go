@@ -134,6 +134,11 @@ func makeAlignedTable(rows []row, rules rules) bool {
 		readDownColumns(rows, columns)
 		return true
 	}
+	if first := columns[0]; len(columns) > 2 && len(first.phrases) > 3 && runsOn(first) {
+		// The table stands beside a paragraph, and was drawn along with it.
+		findAlignedTables(slices.DeleteFunc(slices.Concat(rows...), func(p *phrase) bool { return p.Left < first.Right }), rules)
+		return true
+	}
 	lines := make([]cellRow, len(rows))
 	for i, r := range rows {
 		lines[i] = columns.cells(r)

@@ -1,12 +1,18 @@
 package layout
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // continueTables gives the part of a table that is on a later page the columns
 // of its start, some of which may be empty there.
 func (d *Document) continueTables() {
 	var open *Table // the table that the latest blocks belong to
 	var previous *Block
+	// label is the line before, if it follows the table labelled and may head more of its rows.
+	var label *Block
+	var labelled *Table
 	previousPage := 0
 	for page, block := range d.blocks() {
 		if block.Role == Furniture {
@@ -14,6 +20,13 @@ func (d *Document) continueTables() {
 		}
 		if page > previousPage && previous != nil {
 			open = joinAcrossPages(open, previous, block)
+		}
+		if label != nil && block.Table != nil && block.Table.Header == nil && block.Table.hasColumnsOf(labelled) {
+			open, label.Row = labelled, &Table{Rows: [][]string{{label.Text}}, Columns: labelled.Columns[:1]}
+			label.becomeTable()
+		}
+		if label = nil; open != nil && block.Table == nil && strings.HasSuffix(block.Text, ":") && !strings.Contains(block.Text, ". ") {
+			label, labelled = block, open
 		}
 		switch table := block.Table; {
 		case table == nil, open == nil, table.Header != nil:
@@ -50,6 +63,11 @@ func (b *Block) becomeTable() { b.Role, b.Text, b.Table, b.Row = Tabular, "", b.
 // next row of a table of words.
 func (t *Table) hasDataForHeader(start *Table) bool {
 	return start.HeaderStandsOut && !t.HeaderStandsOut && len(t.Columns) == len(start.Columns) && t.Header[0] != start.Header[0]
+}
+
+// hasColumnsOf reports whether t's columns end just where the other's do, apart from the labels.
+func (t *Table) hasColumnsOf(other *Table) bool {
+	return slices.EqualFunc(t.Columns[1:], other.Columns[1:], func(a, b Box) bool { return abs(a.Right-b.Right) < 4 })
 }
 
 // fitTo moves t's cells to the given columns, if each of its own is under another of them.

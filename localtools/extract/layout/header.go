@@ -26,12 +26,20 @@ func alignedHeader(lines []cellRow, zone, width int) (header int) {
 		return 0
 	}
 	header = first + 1
+	// A line across the table, below names that are wrapped, is where they end.
+	for i := header; i < len(lines)-1 && !lines[i-1].ruled && !lines[i].hasAmount() && lines[i].below(lines[i-1]) < 1.35; i++ {
+		if lines[i].ruled && (zone > i || i <= first+2) && len(lines[i].cells) > 1 {
+			header = i + 1
+		}
+	}
 	for i := header; i < len(lines)-1; i++ {
 		line, isLabel := lines[i], len(lines[i].cells) == 1 && lines[i].hasLabel()
 		labelled := slices.ContainsFunc(lines[:header], cellRow.hasLabel)
 		switch {
 		case line.hasAmount(), lines[i-1].ruled && labelled && !line.isBold():
 			return header
+		case line.below(lines[i-1]) < 0.8, len(line.cells) == 1 && !isLabel && isUnits(line.cells[0].text):
+			header = i + 1
 		case isLabel && !line.ruled: // it belongs to the header only if a later line does
 		case i < zone && line.isOverAmounts(lines[zone:]) && (!labelled || !line.hasLabel() || line.isBold() || line.ruled),
 			line.isBold() && names.isBold() && line.below(lines[i-1]) < 1.5 && !lines[len(lines)-1].isBold(),
@@ -75,6 +83,14 @@ func (r cellRow) isOverAmounts(body []cellRow) bool {
 // widenHeadings extends each heading over the columns that it groups, which may
 // be more than its text covers.
 func widenHeadings(header []cellRow, rows []row, cs columns, rules rules) {
+	if last := len(header) - 1; last > 0 && len(header[last].cells) == 1 && isUnits(header[last].cells[0].text) {
+		// Units that are for many columns stand once, in the corner.
+		units := &header[last].cells[0]
+		if middle := (cs[1].Left + cs[len(cs)-1].Right) / 2; units.to-units.from > 1 || abs(units.Centre().X-middle) < 3*units.size {
+			units.from, units.to = 0, 1
+		}
+		header = header[:last]
+	}
 	for i, line := range header[:max(len(header)-1, 0)] {
 		cells := line.cells
 		if line.hasLabel() && cells[0].to == 1 {

@@ -78,7 +78,7 @@ func randomSheet(random *rand.Rand, figures *int) Sheet {
 func TestFigures(t *testing.T) {
 	for text, want := range map[string][2]bool{
 		"(1,250.00)": {true, true}, "$ 3.5m": {true, true}, "EUR 12": {true, true}, "12 %": {true, true}, "$2019": {true, true},
-		"2019": {true, false}, "31.03.2024": {true, false}, "6/12/20": {true, false},
+		"2019": {true, false}, "31.03.2024": {true, false}, "6/12/20": {true, false}, "2015 vs. 2014": {true, false}, "31, 2019": {true, false},
 		"Q1": {}, "May 3": {}, "12 apples": {}, "—": {},
 	} {
 		if got := [2]bool{isFigure(text), isAmount(text)}; got != want {

@@ -142,6 +142,8 @@ func (b *phraseBuilder) extend(word, next *Word) bool {
 	return true
 }
 
+const widestColumn = 25 // of amounts, in ems
+
 // endsBefore reports whether a gap of that many ems parts two cells rather than two words.
 func (b *phraseBuilder) endsBefore(word, next *Word, gap float32) bool {
 	const wide, wideInTypescript, wideBetweenFigures = 0.8, 1.1, 0.45
@@ -154,7 +156,7 @@ func (b *phraseBuilder) endsBefore(word, next *Word, gap float32) bool {
 		return false
 	// Accounts set a currency's sign at the left of its column, and a bracket beyond the right.
 	case b.words == 1 && isCurrency(b.last.Text):
-		return gap > 12 || !isFigure(word.Text) && !isBlank(word.Text) && word.Text != "("
+		return gap > widestColumn || !isFigure(word.Text) && !isBlank(word.Text) && word.Text != "("
 	case word.Text == ")" || word.Text == "%" || word.Text == ")%":
 		return gap > 1.5 || gap > wide && !isFigure(b.last.Text)
 	case word.Mono && b.last.Mono:
@@ -168,7 +170,7 @@ func (b *phraseBuilder) endsBefore(word, next *Word, gap float32) bool {
 func (b *phraseBuilder) opensNextAmount(sign, next *Word, gap float32) bool {
 	isAmount := func(text string) bool { return isFigure(text) || isBlank(text) || text == ")" }
 	after := (next.Left - sign.Right) / sign.Size
-	if !isAmount(b.last.Text) || !isAmount(next.Text) || after < 0 || after > 12 {
+	if !isAmount(b.last.Text) || !isAmount(next.Text) || after < 0 || after > widestColumn {
 		return false
 	}
 	return gap > 0.35 && (after < gap || sign.Text != "€") || after > 0.4 && strings.Contains("$£¥", sign.Text) && !strings.Contains(b.last.Text[max(len(b.last.Text)-3, 0):], ",")

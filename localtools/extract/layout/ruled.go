@@ -139,7 +139,7 @@ func (g *grid) makeTable(inside []*phrase) {
 			filled += c.to - c.from
 		}
 	}
-	if full < 2 || 3*filled < len(lines)*len(columns) {
+	if full < 2 || 3*filled < len(lines)*len(columns) || 3*full < 2*len(lines) && isChart(rowsOf(inside)) {
 		return
 	}
 	header := ruledHeader(lines, len(columns))

@@ -108,7 +108,8 @@ func isAmount(text string) bool {
 	}
 	text = strings.TrimRight(level(text), "*† ")
 	for digits := range strings.FieldsFuncSeq(text, func(c rune) bool { return !isDigit(c) }) {
-		if len(digits) == 4 && digits >= "1900" && digits <= "2100" && (!strings.ContainsAny(text, ".,$€£%") || strings.Count(text, ".") == 2) {
+		isYear := len(digits) == 4 && digits >= "1900" && digits <= "2100" && !strings.ContainsAny(text, "$€£%")
+		if isYear && (!strings.ContainsAny(text, ".,") || strings.Count(text, ".") == 2 || strings.HasSuffix(text, " "+digits)) {
 			return false
 		}
 	}

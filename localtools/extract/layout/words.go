@@ -116,10 +116,13 @@ func joinStackedLetters(blocks []Block) []Block {
 			}
 			letters = append(letters, firstRune(blocks[end].Text))
 		}
-		if spellsWords(letters) {
-			first.Text, first.Box, start = string(letters), first.Box.Union(blocks[end-1].Box), end-1
+		if end = max(end, start+1); spellsWords(letters) {
+			first.Text, first.Box = string(letters), first.Box.Union(blocks[end-1].Box)
+			joined = append(joined, first)
+		} else {
+			joined = append(joined, blocks[start:end]...)
 		}
-		joined = append(joined, first)
+		start = end - 1
 	}
 	return joined
 }
