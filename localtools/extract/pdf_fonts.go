@@ -13,7 +13,7 @@ import (
 type pdfFont struct {
 	symbols    symbolFont
 	bold, mono bool
-	texSymbols bool // which has no digits, though PDFium gives its codes as such
+	texSymbols bool // TeX's font of symbols, whose codes PDFium may give as digits
 	standsIn   bool // for Symbol and Wingdings, with their codes
 	brackets   bool // TeX's large ones, and nothing else
 	// A font that does not say which characters it draws gives its own codes
@@ -42,7 +42,7 @@ func (f *pdfFont) character(r rune, inWord bool) rune {
 		return r
 	case f.symbols != ordinaryFont:
 		return f.symbols.character(r)
-	case !isOfficeCode && !(f.standsIn && isLetter):
+	case !isOfficeCode && (!f.standsIn || !isLetter):
 		return r
 	}
 	// The font has lost its name. These are what Wingdings is used for: boxes, ticks and bullets.

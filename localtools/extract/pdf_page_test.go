@@ -50,11 +50,11 @@ func drawText(font string, x, y float64, text string) string {
 func drawPlain(x, y float64, text string) string { return drawText("R 10", x, y, text) }
 
 // drawRows draws cells that have bars between them, each in its column.
-func drawRows(font string, columns []float64, top float64, rows ...string) (content string) {
+func drawRows(columns []float64, top float64, rows ...string) (content string) {
 	for i, row := range rows {
 		for column, cell := range strings.Split(row, "|") {
 			if cell != "" {
-				content += drawText(font, columns[column], top-14*float64(i), cell)
+				content += drawPlain(columns[column], top-14*float64(i), cell)
 			}
 		}
 	}
@@ -142,12 +142,12 @@ func pdfTextCases() []pdfCase {
 		{"digits spread over columns", onePage("BT/R 10 Tf 30 Tc 72 700 Td(12)Tj ET"), "1 2"},
 		{"letter-spaced", onePage(drawPlain(72, 700, "A N N U A L   R E P O R T"), drawPlain(72, 680, "Choose A B C D")), "ANNUAL REPORT\nChoose A B C D"},
 		{"turned and stacked letters", onePage(drawPlain(72, 700, bodyText), turned, stacked), bodyText + "\nTONNAGE\nTonnage"},
-		{"a turned page", drawnPDF{pages: []string{drawRows("R 10", []float64{72}, 700, "First", "Second", "Third")}, page: "/Rotate 90"}, "First\nSecond\nThird"},
+		{"a turned page", drawnPDF{pages: []string{drawRows([]float64{72}, 700, "First", "Second", "Third")}, page: "/Rotate 90"}, "First\nSecond\nThird"},
 		{"a font with no characters", onePage(drawPlain(72, 700, bodyText), drawText("G 10", 72, 680, `\4\5\6 \7\4`)), bodyText + "\n[unreadable text]"},
-		{"hyphens", onePage(drawRows("R 10", []float64{72}, 700, "A cost-", "effective in-", "surer of Anglo-", "Dutch ships, pages 10-", "12, and no co-", "owner or co-owner.")),
+		{"hyphens", onePage(drawRows([]float64{72}, 700, "A cost-", "effective in-", "surer of Anglo-", "Dutch ships, pages 10-", "12, and no co-", "owner or co-owner.")),
 			"A cost-effective insurer of Anglo-Dutch ships, pages 10-12, and no co-owner or co-owner."},
 		{"form", drawnPDF{
-			pages:   []string{drawRows("R 10", []float64{72, 135, 185}, 700, "Pets:|Yes|No") + drawPlain(72, 640, "Berth:")},
+			pages:   []string{drawRows([]float64{72, 135, 185}, 700, "Pets:|Yes|No") + drawPlain(72, 640, "Berth:")},
 			catalog: "/AcroForm<</Fields[3 0 R 6 0 R 8 0 R]>>",
 			page:    "/Annots[4 0 R 5 0 R 7 0 R 8 0 R]",
 			objects: []string{
@@ -176,31 +176,31 @@ func pdfTableCases() []pdfCase {
 	grid := drawLine(70, 712, 400, 712) + drawLine(70, 696, 400, 696) + drawLine(145, 668, 400, 668) + drawLine(70, 654, 400, 654) +
 		drawLine(70, 712, 70, 654) + drawLine(145, 712, 145, 654) + drawLine(245, 712, 245, 654) + drawLine(400, 712, 400, 654)
 	return []pdfCase{
-		{"two columns", onePage(drawRows("R 10", []float64{72}, 700, left...), drawRows("R 10", []float64{320}, 700, right...)), prose},
-		{"two columns drawn across", onePage(drawRows("R 10", []float64{72, 320}, 700, interleaved...)), prose},
-		{"a table beside prose", onePage(drawRows("R 10", []float64{72, 200}, 700, "Route|Fare", "Day|12", "Night|18", "Tram|3"), drawRows("R 10", []float64{320}, 700, right...)),
+		{"two columns", onePage(drawRows([]float64{72}, 700, left...), drawRows([]float64{320}, 700, right...)), prose},
+		{"two columns drawn across", onePage(drawRows([]float64{72, 320}, 700, interleaved...)), prose},
+		{"a table beside prose", onePage(drawRows([]float64{72, 200}, 700, "Route|Fare", "Day|12", "Night|18", "Tram|3"), drawRows([]float64{320}, 700, right...)),
 			"th¦Route | Fare\ntr¦Day | 12\ntr¦Night | 18\ntr¦Tram | 3\n" + strings.Join(right, "\n")},
-		{"a list", onePage(drawRows("R 10", []float64{72, 100}, 700, "1.|Book", "2.|Pay", "3.|Board")), "1. Book\n2. Pay\n3. Board"},
+		{"a list", onePage(drawRows([]float64{72, 100}, 700, "1.|Book", "2.|Pay", "3.|Board")), "1. Book\n2. Pay\n3. Board"},
 		{"accounts", onePage(drawPlain(72, 740, "Table 2: Income"), drawPlain(72, 728, "(in millions)"), drawPlain(265, 714, "Year ended 31 March"),
-			drawRows("R 10", []float64{72, 240, 260, 320, 340}, 700, "||2025||2024", "Sales ............|$|1,200|$|1,100", "Costs:", "Fuel and||||", "wages||(300)||(280)")),
+			drawRows([]float64{72, 240, 260, 320, 340}, 700, "||2025||2024", "Sales ............|$|1,200|$|1,100", "Costs:", "Fuel and||||", "wages||(300)||(280)")),
 			`cap¦Table 2: Income
 cap¦(in millions)
 th¦| Year ended 31 March 2025 | Year ended 31 March 2024
 tr¦Sales | $ 1,200 | $ 1,100
 tr¦Costs:
 tr¦Fuel and wages | (300) | (280)`},
-		{"a title below", onePage(drawRows("R 10", three, 700, "Model|Speed|Range", "Tern|12|40", "Skua|18|25"), drawPlain(72, 650, "Table 1: Boats")),
+		{"a title below", onePage(drawRows(three, 700, "Model|Speed|Range", "Tern|12|40", "Skua|18|25"), drawPlain(72, 650, "Table 1: Boats")),
 			"cap¦Table 1: Boats\nth¦Model | Speed | Range\ntr¦Tern | 12 | 40\ntr¦Skua | 18 | 25"},
-		{"drawn a column at a time", onePage(drawRows("R 10", three, 700, "Item", "Rope", "Paint", "Refund", "Tar"), drawRows("R 10", three, 700, "|Debit", "|4.00", "|9.50", "", "|2.00"), drawRows("R 10", three, 700, "||Credit", "", "", "||4.00")),
+		{"drawn a column at a time", onePage(drawRows(three, 700, "Item", "Rope", "Paint", "Refund", "Tar"), drawRows(three, 700, "|Debit", "|4.00", "|9.50", "", "|2.00"), drawRows(three, 700, "||Credit", "", "", "||4.00")),
 			"th¦Item | Debit | Credit\ntr¦Rope | 4.00\ntr¦Paint | 9.50\ntr¦Refund | | 4.00\ntr¦Tar | 2.00"},
-		{"an empty column", onePage(drawRows("R 10", four, 700, "Date|Party|Paid out|Paid in", "3 May|Alder||25.00", "4 May|Birch||30.00")),
+		{"an empty column", onePage(drawRows(four, 700, "Date|Party|Paid out|Paid in", "3 May|Alder||25.00", "4 May|Birch||30.00")),
 			"th¦Date | Party | Paid out | Paid in\ntr¦3 May | Alder | | 25.00\ntr¦4 May | Birch | | 30.00"},
-		{"merged and wrapped cells", onePage(grid, drawRows("R 10", four, 700, "Depot|Service|Fare", "Northgate|Day ferry|12", "|With bar", "|Night ferry|18")),
+		{"merged and wrapped cells", onePage(grid, drawRows(four, 700, "Depot|Service|Fare", "Northgate|Day ferry|12", "|With bar", "|Night ferry|18")),
 			"th¦Depot | Service | Fare\ntr¦Northgate | Day ferry With bar | 12\ntr¦Northgate | Night ferry | 18"},
 		{"over two pages", drawnPDF{pages: []string{
-			drawRows("R 10", four, 200, "Date|Party|Paid out|Paid in", "3 May|Alder|25.00", "4 May|Birch||30.00"),
-			drawRows("R 10", four, 700, "5 May|Cedar||12.00", "6 May|Elm||14.00"),
-			drawRows("R 10", four, 700, "7 May|Fir||16.00") + drawPlain(72, 600, "That is all."),
+			drawRows(four, 200, "Date|Party|Paid out|Paid in", "3 May|Alder|25.00", "4 May|Birch||30.00"),
+			drawRows(four, 700, "5 May|Cedar||12.00", "6 May|Elm||14.00"),
+			drawRows(four, 700, "7 May|Fir||16.00") + drawPlain(72, 600, "That is all."),
 		}}, `th¦Date | Party | Paid out | Paid in
 tr¦3 May | Alder | 25.00
 tr¦4 May | Birch | | 30.00
@@ -209,15 +209,15 @@ tr¦6 May | Elm | | 14.00
 tr¦7 May | Fir | | 16.00
 That is all.`},
 		{"a header at the foot of a page", drawnPDF{pages: []string{
-			drawPlain(72, 300, bodyText) + drawRows("R 10", four, 200, "Date|Party|Paid out|Paid in"),
-			drawRows("R 10", four, 700, "5 May|Cedar||12.00", "6 May|Elm||14.00"),
+			drawPlain(72, 300, bodyText) + drawRows(four, 200, "Date|Party|Paid out|Paid in"),
+			drawRows(four, 700, "5 May|Cedar||12.00", "6 May|Elm||14.00"),
 		}}, bodyText + "\nth¦Date | Party | Paid out | Paid in\ntr¦5 May | Cedar | | 12.00\ntr¦6 May | Elm | | 14.00"},
-		{"one row under a header", onePage(drawRows("R 10", four, 700, "Item|Hours|Rate|Total", "Repair||40.00|80.00")), "th¦Item | Hours | Rate | Total\ntr¦Repair | | 40.00 | 80.00"},
-		{"wrapped names", onePage(drawRows("R 10", three, 700, "|Deck|"), drawRows("R 10", three, 688, "Boat|material|Home port"), drawLine(70, 683, 400, 683), drawRows("R 10", three, 672, "Tern|Oak|North", "Skua|Steel|South")),
+		{"one row under a header", onePage(drawRows(four, 700, "Item|Hours|Rate|Total", "Repair||40.00|80.00")), "th¦Item | Hours | Rate | Total\ntr¦Repair | | 40.00 | 80.00"},
+		{"wrapped names", onePage(drawRows(three, 700, "|Deck|"), drawRows(three, 688, "Boat|material|Home port"), drawLine(70, 683, 400, 683), drawRows(three, 672, "Tern|Oak|North", "Skua|Steel|South")),
 			"th¦Boat | Deck material | Home port\ntr¦Tern | Oak | North\ntr¦Skua | Steel | South"},
-		{"cells as close as words", onePage(drawRows("R 10", []float64{72, 120, 250}, 700, "Depot|Service|Fare", "Northgate|Day ferry|12", "Southquay|Water taxi|30", "Eastgate|Tram|3")),
+		{"cells as close as words", onePage(drawRows([]float64{72, 120, 250}, 700, "Depot|Service|Fare", "Northgate|Day ferry|12", "Southquay|Water taxi|30", "Eastgate|Tram|3")),
 			"th¦Depot | Service | Fare\ntr¦Northgate | Day ferry | 12\ntr¦Southquay | Water taxi | 30\ntr¦Eastgate | Tram | 3"},
-		{"two tables", onePage(drawRows("R 10", three, 700, "Boat|Crew|Seats", "Tern|2|40", "Skua|3|60", "", "Quay|Depth|Length", "North|4|90", "South|6|120")),
+		{"two tables", onePage(drawRows(three, 700, "Boat|Crew|Seats", "Tern|2|40", "Skua|3|60", "", "Quay|Depth|Length", "North|4|90", "South|6|120")),
 			"th¦Boat | Crew | Seats\ntr¦Tern | 2 | 40\ntr¦Skua | 3 | 60\nth¦Quay | Depth | Length\ntr¦North | 4 | 90\ntr¦South | 6 | 120"},
 	}
 }
@@ -238,7 +238,7 @@ func pdfDocumentCases() []pdfCase {
 			drawText("B 10", 72, 560, "Do not lean over the rail while the boat is moving."), drawPlain(72, 530, bodyText)),
 			"h1¦# Guide\nh2¦## Fares\n" + bodyText + "\nh3¦### Children\n" + bodyText + "\nh2¦## Times\nDo not lean over the rail while the boat is moving.\n" + bodyText},
 		{"headings by bookmarks", drawnPDF{
-			pages:   []string{drawRows("R 10", []float64{72}, 600, "1 Fares", bodyText, "Children", bodyText), drawPlain(72, 600, bodyText)},
+			pages:   []string{drawRows([]float64{72}, 600, "1 Fares", bodyText, "Children", bodyText), drawPlain(72, 600, bodyText)},
 			catalog: "/Outlines<</First 3 0 R>>",
 			objects: []string{
 				"<</Title(Fares)/Dest[10 0 R/Fit]/First 4 0 R/Next 5 0 R>>",

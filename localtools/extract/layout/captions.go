@@ -78,7 +78,7 @@ func (p *Page) markTableIntroductions() {
 			return i >= 0 && blocks[i].isLine() && abs(blocks[i+1].Box.Top-blocks[i].Box.Bottom) < 4*blocks[i].Size
 		}
 		end := table
-		for isClose(end-1) && isUnits(blocks[end-1].Text) && !isClose(end-2) || isClose(end-1) && strings.HasPrefix(blocks[end-1].Text, "(") && isUnits(blocks[end-1].Text) {
+		for isClose(end-1) && isUnits(blocks[end-1].Text) && (!isClose(end-2) || strings.HasPrefix(blocks[end-1].Text, "(")) {
 			end--
 			blocks[end].Role = Caption
 		}

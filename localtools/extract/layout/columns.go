@@ -106,10 +106,13 @@ func findColumns(body, header []row) (cs columns) {
 	}
 	slices.SortStableFunc(all, func(a, b placed) int { return cmp.Compare(a.Width(), b.Width()) })
 	for _, p := range all {
-		switch from, to := cs.span(p.Box); {
+		from, to := cs.span(p.Box)
+		// Debits and credits share no row, and a note may run across both.
+		spansAmounts := to-from > 1 && from > 0 && !p.amount && cs[from].amounts > 0 && cs[to-1].amounts > 0
+		switch {
 		case from == to:
 			cs = cs.inserted(from, p.phrase, p.row)
-		case cs[from:to].areOne() && !(to-from > 1 && !p.amount && cs[from].amounts > 0 && cs[to-1].amounts > 0 && from > 0):
+		case cs[from:to].areOne() && !spansAmounts:
 			cs = cs.merged(from, to)
 			cs[from].add(p.phrase, p.row)
 		default:

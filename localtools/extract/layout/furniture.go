@@ -99,14 +99,13 @@ func mayCountPages(before, after string) bool {
 	if len(words) > 0 {
 		last = strings.TrimRight(words[len(words)-1], ":.")
 	}
-	is := func(list string) bool { return strings.Contains(list, " "+last+" ") }
 	switch {
-	case isPageLabel(before + after), is(" page p pg seite página pagina side sida blz | - – — · • "), strings.HasSuffix(last, "第"):
+	case isPageLabel(before + after), isIn(" page p pg seite página pagina side sida blz | - – — · • ", last), strings.HasSuffix(last, "第"):
 		return true
 	case before == "":
 		return after[0] == ' ' || after[0] == '/'
 	}
-	return after == "" && len(words) > 1 && strings.HasSuffix(before, " ") && !is(" no nr number # invoice order week day ")
+	return after == "" && len(words) > 1 && strings.HasSuffix(before, " ") && !isIn(" no nr number # invoice order week day ", last)
 }
 
 // isPageLabel knows what is left of "- 3 -" or "Page 3 of 9" without the 3.

@@ -140,7 +140,6 @@ func (v vocabulary) read(text string) {
 // joint returns what stands between two halves of a word that a line's end parted.
 func (v vocabulary) joint(head, tail string) string {
 	first, second, closed, hyphenated := spellings(head, tail)
-	isIn := func(list, word string) bool { return strings.Contains(list, " "+word+" ") }
 	isWord := func(word string) bool { return len(word) > 2 && (*v[word] > 0 || isIn(commonWords, word)) }
 	switch {
 	case first == "" || second == "" || isDigit(lastRune(first)) || isDigit(firstRune(second)):

@@ -27,7 +27,7 @@ type Word struct {
 	Angle                       Angle
 	Before                      Gap
 	Bold, Mono, Struck          bool
-	// Anew says that the file places the word afresh, as it would a cell, in a file that does not place every word.
+	// Anew says that the word starts a new run of text in the file, as a cell would.
 	Anew bool
 }
 

@@ -113,7 +113,7 @@ func (b *phraseBuilder) extend(word, next *Word) bool {
 	}
 	smaller, isFirst := word.Size < 0.9*b.size, len(b.encoded) == len(b.last.Text)
 	if isFirst && isLoneLetter(b.last.Text) && b.size > 1.9*word.Size && rise > 0.25 && rise < 1 && abs(gap) < 0.2 { // a drop capital
-		b.add(word, 0, word.Before == Space && strings.Contains("AI", b.last.Text))
+		b.add(word, 0, word.Before == Space && (b.last.Text == "A" || b.last.Text == "I"))
 		return true
 	}
 	if word.Before == cellGap || abs(rise) > 0.65 || gap < -0.6 && (!smaller || gap < -3) || gap > 0.1 && b.endsBefore(word, next, gap) {
@@ -173,7 +173,8 @@ func (b *phraseBuilder) opensNextAmount(sign, next *Word, gap float32) bool {
 	if !isAmount(b.last.Text) || !isAmount(next.Text) || after < 0 || after > widestColumn {
 		return false
 	}
-	return gap > 0.35 && (after < gap || sign.Text != "€") || after > 0.4 && strings.Contains("$£¥", sign.Text) && !strings.Contains(b.last.Text[max(len(b.last.Text)-3, 0):], ",")
+	hasDecimalComma := strings.Contains(b.last.Text[max(len(b.last.Text)-3, 0):], ",")
+	return gap > 0.35 && (after < gap || sign.Text != "€") || after > 0.4 && strings.ContainsAny(sign.Text, "$£¥") && !hasDecimalComma
 }
 
 func isCurrency(text string) bool { return isOneRune(text) && unicode.Is(unicode.Sc, firstRune(text)) }

@@ -200,5 +200,5 @@ func continues(above, line cellRow, byCell bool) bool {
 func breaksOff(text string) bool {
 	last := text[strings.LastIndexByte(text, ' ')+1:]
 	return strings.HasSuffix(last, ",") || endsInHyphen(last) || strings.Count(text, "(") > strings.Count(text, ")") ||
-		strings.Contains(" and & or of to the for in on by from with at ", " "+last+" ")
+		isIn(" and & or of to the for in on by from with at ", last)
 }

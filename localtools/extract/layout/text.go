@@ -74,6 +74,9 @@ func isOneRune(text string) bool {
 
 func startsLower(text string) bool { return unicode.IsLower(firstRune(text)) }
 
+// isIn looks for a word in a list that has a space on either side of each.
+func isIn(list, word string) bool { return strings.Contains(list, " "+word+" ") }
+
 func isDigit(c rune) bool { return c >= '0' && c <= '9' }
 
 func countLetters(text string) (letters int) {
