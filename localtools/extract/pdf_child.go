@@ -29,6 +29,8 @@ func servePDF(cacheDir string) {
 	runtime.GOMAXPROCS(max(runtime.GOMAXPROCS(0), 2))
 	// Its memory grows by copying, and the old copies must not pile up.
 	debug.SetMemoryLimit(maxEngineBytes)
+	// Little outlives a page, and a collection stalls while the engine runs.
+	debug.SetGCPercent(400)
 	jobs := make(chan pdfWork)
 	go func() {
 		// This sees a parent die even while the engine is stuck.

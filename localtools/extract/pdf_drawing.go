@@ -67,14 +67,22 @@ func (e *pdfEngine) drawing(page uint64, bounds layout.Box) *pdfDrawing {
 	const text, path, image, form = 1, 2, 3, 5
 	d := &pdfDrawing{bounds: bounds}
 	typeOf, boundsOf := e.function("FPDFPageObj_GetType"), e.function("FPDFPageObj_GetBounds")
+	var textClass uint32
 	var visit func(parent, count uint64, child pdfiumFunc, toPage pdfMatrix)
 	visit = func(parent, count uint64, child pdfiumFunc, toPage pdfMatrix) {
 		d.objects = slices.Grow(d.objects, int(count))
 		for i := range count {
 			object := child.call(parent, i)
 			d.objects = append(d.objects, object)
+			// Some files make an object of each letter. A C++ object starts with a
+			// pointer that is the same throughout its class, which saves asking.
+			class, _ := e.memory.ReadUint32Le(uint32(object))
+			if class == textClass {
+				continue
+			}
 			kind := typeOf.int(object)
 			if kind == text {
+				textClass = class
 				continue
 			}
 			boundsOf.call(object, e.out, e.out+4, e.out+8, e.out+12)

@@ -22,6 +22,9 @@ func mendWords(words []Word, rules rules) []Word {
 func dropLeaders(words []Word) []Word {
 	const leader = "....."
 	isDots := func(w Word) bool { return w.Text[0] == '.' && strings.Trim(w.Text, ".") == "" }
+	if !slices.ContainsFunc(words, func(w Word) bool { return isDots(w) || len(w.Text) > len(leader) && strings.Contains(w.Text, leader) }) {
+		return words
+	}
 	kept := make([]Word, 0, len(words))
 	for i := 0; i < len(words); i++ {
 		dots, end := 0, i
