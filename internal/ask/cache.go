@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/google/renameio/v2/maybe"
 
 	"docagent/internal/config"
+	"docagent/internal/llm"
 )
 
 // keptFor is how long a model's notes and rows stay in the cache.
@@ -23,6 +25,8 @@ type replyCache struct {
 	dir string
 	// scope is the settings under which a reply would differ.
 	scope string
+	// models are those that may be asked, in order.
+	models []string
 	// refresh has everything asked again.
 	refresh bool
 	pruned  sync.Once
@@ -34,23 +38,29 @@ func openReplyCache(settings *config.Settings) (*replyCache, error) {
 		return &replyCache{}, err
 	}
 	c := &replyCache{dir: filepath.Join(dir, "replies"), refresh: settings.Get(config.Refresh).Bool()}
+	c.models = llm.ModelNames(settings.Get(config.ModelName).Text)
 	// The address is left out, as a local server's port may change from run to run.
-	for _, key := range []config.Key{config.ModelName, config.ReasoningEffort, config.Temperature, config.System, config.NoMask} {
+	for _, key := range []config.Key{config.ReasoningEffort, config.Temperature, config.System, config.NoMask} {
 		c.scope += settings.Get(key).Text + "\x00"
 	}
 	return c, nil
 }
 
-func (c *replyCache) path(key string) string {
-	return filepath.Join(c.dir, fmt.Sprintf("%.16x", sha256.Sum256([]byte(c.scope+key))))
+func (c *replyCache) path(models []string, key string) string {
+	return filepath.Join(c.dir, fmt.Sprintf("%.16x", sha256.Sum256([]byte(strings.Join(models, ",")+"\x00"+c.scope+key))))
 }
 
 func (c *replyCache) Get(key string) ([]byte, bool) {
 	if c.dir == "" || c.refresh {
 		return nil, false
 	}
-	value, err := os.ReadFile(c.path(key))
-	return value, err == nil
+	// What was paid for before a model to fall back on was added is still good.
+	for n := len(c.models); n > 0; n-- {
+		if value, err := os.ReadFile(c.path(c.models[:n], key)); err == nil {
+			return value, true
+		}
+	}
+	return nil, false
 }
 
 func (c *replyCache) Put(key string, value []byte) {
@@ -58,7 +68,7 @@ func (c *replyCache) Put(key string, value []byte) {
 		return
 	}
 	c.pruned.Do(c.prune)
-	_ = maybe.WriteFile(c.path(key), value, 0o600)
+	_ = maybe.WriteFile(c.path(c.models, key), value, 0o600)
 }
 
 func (c *replyCache) prune() {

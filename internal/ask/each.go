@@ -1,6 +1,7 @@
 package ask
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -29,7 +30,7 @@ func (a *Asker) Each(ctx context.Context, documents []localtools.Document, quest
 		key := a.rowKey(document, question)
 		answer := a.answerTo(question)
 		if stored, ok := a.cache.Get(key); ok && document.Version != "" && json.Unmarshal(stored, &answer.Outcome) == nil {
-			answer.Cached = true
+			answer.Cached, answer.Model = true, cmp.Or(answer.AnsweredBy, answer.Model)
 			return a.required(answer)
 		}
 		docs, err := document.Alone(ctx)
@@ -43,7 +44,7 @@ func (a *Asker) Each(ctx context.Context, documents []localtools.Document, quest
 		alone.docs = docs
 		if answer = alone.Ask(ctx, question, watch); answer.Stop == agent.Answered && document.Version != "" && !a.options.Offline {
 			// What the answer cost is not spent again.
-			kept := agent.Outcome{Answer: answer.Answer, Stop: answer.Stop, Citations: answer.Citations, Unsupported: answer.Unsupported, NotFound: answer.NotFound}
+			kept := agent.Outcome{Answer: answer.Answer, Stop: answer.Stop, Citations: answer.Citations, Unsupported: answer.Unsupported, NotFound: answer.NotFound, AnsweredBy: answer.AnsweredBy}
 			if stored, err := json.Marshal(kept); err == nil {
 				a.cache.Put(key, []byte(a.Recorder.Secrets.Replace(string(stored))))
 			}
