@@ -155,7 +155,7 @@ func (s *Shown) isExcused(r reference, brackets string) bool {
 	case r.form == ambiguous && s.holds(strings.Trim(brackets, "[]")):
 		return true
 	case r.path != "":
-		return slices.ContainsFunc(s.hosted, func(output string) bool { return strings.Contains(output, r.path) })
+		return slices.ContainsFunc(s.hosted, func(output string) bool { return namesPath(output, r.path) })
 	case len(s.hosted) > 0 && strings.Contains(r.written, "†"): // gpt-oss numbers hosted results in its own way
 		return true
 	default:

@@ -31,6 +31,10 @@ func TestCitations(t *testing.T) {
 		{answer: "So [a.md:3, 7-9].", text: "So [guide/a.md:3][guide/a.md:7-9].", places: "guide/a.md:3-3 guide/a.md:7-9"},
 		{answer: "So [My Report, final.pdf:31].", places: "My Report, final.pdf:31-31 (page 4)"},
 		{answer: "So [1].\n\n**Sources:**\n- [1] guide/a.md:1-9\n- [2] a.md", text: "So [1].", places: "guide/a.md:1-9 guide/a.md:11-12"},
+		{answer: "So [a.md:3-4 | Refunds, returns].", text: "So [guide/a.md:3-4].", places: "guide/a.md:3-4"},
+		{answer: "So [a.md#top].", text: "So [guide/a.md:1-9].", places: "guide/a.md:1-9"},
+		{answer: "So [3, p. 4].", text: "So [3].", places: "My Report, final.pdf:30-31 (page 4)"},
+		{answer: "So [My Report, final.pdf (page 4)].", text: "So [My Report, final.pdf:30-31].", places: "My Report, final.pdf:30-31 (page 4)"},
 		{answer: "Two works [1].\n\nReferences:\n[1] Smith 2020", places: "guide/a.md:1-9"},
 
 		{answer: "In Paris[9].", text: "In Paris[unverified: 9].", invented: "[9]"},
@@ -41,6 +45,13 @@ func TestCitations(t *testing.T) {
 		{answer: "So [9:3].", text: "So [unverified: 9:3].", invented: "[9:3]"},
 		{answer: "So [stdin:4].", text: "So [unverified: stdin:4].", invented: "[stdin:4]"},
 		{answer: "So [README:4].", text: "So [unverified: README:4].", invented: "[README:4]"},
+		{answer: "So [fake.md:3-4 | Refunds].", text: "So [unverified: fake.md:3-4 | Refunds].", invented: "[fake.md:3-4 | Refunds]"},
+		{answer: "So [fake.md:3, Refunds].", text: "So [unverified: fake.md:3, Refunds].", invented: "[fake.md:3, Refunds]"},
+		{answer: "So [fake.md#refunds].", text: "So [unverified: fake.md#refunds].", invented: "[fake.md#refunds]"},
+		{answer: "So [fake.md, section Refunds].", text: "So [unverified: fake.md, section Refunds].", invented: "[fake.md, section Refunds]"},
+		{answer: "So [fake.pdf, p. 4].", text: "So [unverified: fake.pdf, p. 4].", invented: "[fake.pdf, p. 4]"},
+		{answer: "So [3, page 5].", text: "So [unverified: 3, page 5].", invented: "[3, page 5]"},
+		{answer: "So [https://example.com/faq].", text: "So [unverified: https://example.com/faq].", invented: "[https://example.com/faq]"},
 		{answer: "So [0].", text: "So [unverified: 0].", invented: "[0]"},
 		{answer: "So [61, 62].", text: "So [unverified: 61][unverified: 62].", invented: "[61], [62]"},
 		{answer: "So [4].", text: "So [unverified: 4].", invented: "[4]"},
@@ -55,6 +66,7 @@ func TestCitations(t *testing.T) {
 		{answer: `Send {"ids": [1, 2]} or x = [9] to args[7].name on ports [80, 443].`},
 		{answer: "See [7](https://example.com), [the site] and - [x] done."},
 		{answer: "In [0, 1], at [12:30], in [2023], by [1-9] or [note: 5]."},
+		{answer: "See [https://example.com](https://example.com), [Smith 2020, p. 4], [C#] or [on | off]."},
 		{answer: "The text says: as noted [47]."},
 	} {
 		checked := shownSources().checkCitations(test.answer)
@@ -99,6 +111,23 @@ func TestSourcesDoNotVouchForEachOther(t *testing.T) {
 		if s.checkCitations(reply).Invented == nil {
 			t.Errorf("%s passed", reply)
 		}
+	}
+}
+
+func TestWebPageIsCitedByItsAddress(t *testing.T) {
+	var s Shown
+	s.Add(1, passage.Passage{Path: "https://example.com/faq", StartLine: 1, EndLine: 1, Text: "Write to https://example.org/help"})
+	answer := s.checkCitations("So [https://example.com/faq#refunds], or ask [https://example.org/help].")
+	if want := "So [https://example.com/faq:1], or ask [https://example.org/help]."; answer.Text != want || answer.Invented != nil {
+		t.Errorf("got %+v", answer)
+	}
+}
+
+func TestPipedTextVouchesOnlyForPathsThatItNames(t *testing.T) {
+	var s Shown
+	s.Add(1, passage.Passage{Source: passage.Stdin, Path: "stdin", StartLine: 1, EndLine: 1, Verbatim: true, Text: "data.md, app.json and b/main.go."})
+	if answer := s.checkCitations("So [main.go:3] [data.md] [a.md:3] [app.js]."); strings.Join(answer.Invented, "") != "[a.md:3][app.js]" {
+		t.Errorf("got %+v", answer)
 	}
 }
 

@@ -23,12 +23,13 @@ func (m marker) isTidy(reply string) bool {
 	return strings.Trim(reply[m.start:m.end], "[]0123456789, -–") == ""
 }
 
-// A reference names a passage by number or a document by path, and perhaps lines of it.
+// A reference names a passage by number or a document by path, and perhaps lines or a page of it.
 type reference struct {
 	written  string
 	number   int
 	path     string
 	from, to int
+	page     int
 	form     form
 }
 
@@ -47,7 +48,7 @@ const (
 type markerPatterns struct {
 	brackets, ownList, moreMarkers, clauseEnd *regexp.Regexp
 	// These read one reference.
-	numbered, span, located, more *regexp.Regexp
+	numbered, span, located, more, paged, titled *regexp.Regexp
 }
 
 var patterns = sync.OnceValue(func() (p markerPatterns) {
@@ -57,6 +58,8 @@ var patterns = sync.OnceValue(func() (p markerPatterns) {
 	p.span = regexp.MustCompile(`^(\d{1,3})[-–](\d{1,3})$`)
 	p.located = regexp.MustCompile(`^(?i:source: )?(.+?)(?:[:#†] ?|, ?lines? | lines? )` + lines + `(?: \(page \d+\))?$`)
 	p.more = regexp.MustCompile(`^` + lines + `$`)
+	p.paged = regexp.MustCompile(`^(.+?)(?:[,:]? \(?(?i:pages? |pp?\. ?)|#page=)(\d{1,6})(?:[-–]\d{1,6})?\)?$`)
+	p.titled = regexp.MustCompile(`^(?:(.+?\.\w+:\d+(?:[-–]\d+)?)(?:,| [|(]).*|(.+?\.\w+)(?:#[^#.]+|,? (?i:section |§).+))$`)
 	p.ownList = regexp.MustCompile(`(?i)\n[\s#*_]*(?:sources?|references?|citations?)[*_: \t]*(?:\n[-*\s]*[\[【][^\n]*)+\s*$`)
 	p.moreMarkers = regexp.MustCompile(`^(?:\[\d+\])+`)
 	p.clauseEnd = regexp.MustCompile(`^(?:[.,;:!?](?:\s|$)|\n|$)`)
@@ -159,6 +162,23 @@ func parseReference(text string, previous reference, square bool) []reference {
 			r.form = ambiguous
 		}
 		return []reference{r.withLines(m[2], m[3])}
+	}
+	if m := p.paged.FindStringSubmatch(text); m != nil {
+		if place := parseReference(m[1], reference{}, square); len(place) == 1 {
+			place[0].written, place[0].page = text, number(m[2])
+			return place
+		}
+	}
+	if passage.IsURL(text) && !strings.Contains(text, " ") {
+		r.path, _, _ = strings.Cut(text, "#")
+		r.form = ambiguous
+		return []reference{r}
+	}
+	if m := p.titled.FindStringSubmatch(text); m != nil { // [a.md:3-9 | Refunds] or [a.md#refunds]
+		if place := parseReference(m[1]+m[2], reference{}, square); len(place) == 1 {
+			place[0].written = text
+			return place
+		}
 	}
 	if looksLikeFile(text) {
 		r.path = text

@@ -113,11 +113,26 @@ func (s *Shown) documentAt(path string, wantsLines bool) []passage.Passage {
 // mentioning returns the latest piped text or tool output in which a path occurs.
 func (s *Shown) mentioning(path string) (number int, p passage.Passage, ok bool) {
 	for _, number := range slices.Backward(s.numbers()) {
-		if p := s.numbered[number]; p.Verbatim && p.SQL == "" && strings.Contains(p.Text, path) {
+		if p := s.numbered[number]; p.Verbatim && p.SQL == "" && namesPath(p.Text, path) {
 			return number, p, true
 		}
 	}
 	return 0, p, false
+}
+
+// namesPath reports whether text has the path, and not only inside a longer name, as data.md has a.md.
+func namesPath(text, path string) bool {
+	isInName := func(b byte) bool { return isWordByte(rune(b)) || b == '-' }
+	for start := 0; ; start++ {
+		i := strings.Index(text[start:], path)
+		if i < 0 {
+			return false
+		}
+		start += i
+		if end := start + len(path); (start == 0 || !isInName(text[start-1])) && (end == len(text) || !isInName(text[end])) {
+			return true
+		}
+	}
 }
 
 // lookUp returns the lines that a reference points to, and whether all of them were shown.
@@ -127,6 +142,9 @@ func (s *Shown) lookUp(r reference) (cited passage.Passage, ok bool) {
 		document = s.documentAt(r.path, r.from > 0)
 	} else if p, ok := s.numbered[r.number]; ok {
 		document = s.documentOf(p)
+	}
+	if r.page > 0 && r.from == 0 {
+		document = slices.DeleteFunc(document, func(p passage.Passage) bool { return p.Page != r.page })
 	}
 	switch {
 	case len(document) == 0:
