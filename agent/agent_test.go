@@ -224,12 +224,40 @@ func TestCitationCannotSpanAnUnreadLine(t *testing.T) {
 
 func TestFollowUpForgetsWhatHasChanged(t *testing.T) {
 	earlier := []Exchange{{Question: "How long?", Answer: "A month [a.md:1].", Evidence: Evidence{Passages: []Excerpt{{Path: "a.md", StartLine: 1, EndLine: 1, Text: "30 days"}}}}}
-	for now, want := range map[string]Stop{"30 days": Answered, "60 days": UnverifiedCitation, "": UnverifiedCitation} {
+	for now, want := range map[string]Stop{
+		"30 days": Answered, "60 days": UnverifiedCitation, "130 days": UnverifiedCitation, "": UnverifiedCitation,
+		"not 30 days": UnverifiedCitation, "30 days from the sale": Answered, "30 days" + strings.Repeat(", and a long line goes on", 20): Answered,
+	} {
 		r := newRig(t, fileTools(&now), saying("Still [a.md:1]."))
 		outcome, _ := r.ask(t.Context(), Question{Text: "Sure?", Earlier: earlier})
 		if resent := strings.Contains(r.sent(1), "30 days"); outcome.Stop != want || resent != (want == Answered) || resent == strings.Contains(r.sent(1), "Changed or gone") {
 			t.Errorf("%q: stop %s after\n%s", now, outcome.Stop, r.sent(1))
 		}
+	}
+}
+
+// serverReader is a server's tool that reads one line, which says text.
+func serverReader(server, text string) Tool {
+	source := passage.FromServer(server)
+	read := reader(ReadTool, Result{Passages: []passage.Passage{{Source: source, Path: "a.md", StartLine: 1, EndLine: 1, Text: text}}})
+	read.definition.Name, read.definition.Source = server+"_"+ReadTool, source
+	return read
+}
+
+func TestFollowUpSaysWhichServerAPassageCameFrom(t *testing.T) {
+	evidence := Evidence{Passages: []Excerpt{{Source: passage.FromServer("shop"), Path: "a.md", StartLine: 1, EndLine: 1, Text: "90 days"}}}
+	r := newRig(t, append(fileTools(new("30 days")), serverReader("shop", "90 days")), saying("Still [1]."))
+	if _, err := r.ask(t.Context(), Question{Text: "Sure?", Earlier: []Exchange{{Question: "How long?", Answer: "Long.", Evidence: evidence}}}); err != nil || !strings.Contains(r.sent(1), "(on shop)") {
+		t.Errorf("%v after\n%s", err, r.sent(1))
+	}
+}
+
+func TestFollowUpOfAFirstReleaseRunOverAServer(t *testing.T) {
+	evidence := Evidence{Passages: []Excerpt{{Path: "a.md", StartLine: 1, EndLine: 1, Text: "90 days"}}}
+	r := newRig(t, []Tool{serverReader("shop", "90 days")}, saying("Still 90 days [a.md:1]."))
+	outcome, err := r.ask(t.Context(), Question{Text: "Sure?", Earlier: []Exchange{{Question: "How long?", Answer: "Long [a.md:1].", Evidence: evidence}}})
+	if err != nil || outcome.Citations[0].Source != passage.FromServer("shop") {
+		t.Errorf("%v: %+v after\n%s", err, outcome.Citations, r.sent(1))
 	}
 }
 

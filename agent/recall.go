@@ -31,7 +31,7 @@ func (r *run) recall(ctx context.Context, earlier []Exchange) {
 		if evidence.Text == "" && !strings.Contains(earlier[i].Answer, cite.Unsupported) {
 			r.shown.AddNote(cite.WithoutCitations(earlier[i].Answer))
 		}
-		r.history.add(entry{Message: Message{Role: RoleUser, Content: earlier[i].Question}, found: evidence})
+		r.history.add(entry{Message: Message{Role: RoleUser, Content: earlier[i].Question}, found: r.tools.withServerNames(evidence)})
 		r.history.add(entry{Message: Message{Role: RoleAssistant, Content: prefixWithin(earlier[i].Answer, room/6)}})
 	}
 	r.history.question = len(r.history.entries)
@@ -54,6 +54,9 @@ func (r *run) currentEvidence(ctx context.Context, earlier []Exchange) []Result 
 		reading.Go(func() error {
 			var changed []string
 			for _, then := range exchange.Evidence.passages() {
+				if then.Source == passage.Local {
+					then.Source = r.tools.unnamedSource()
+				}
 				if !isFromFile(then) || then.SQL != "" && r.stillGives(ctx, then) {
 					evidence[i].Passages = append(evidence[i].Passages, then)
 				} else if now := r.reread(ctx, then); stillSay(now, then) {
@@ -70,6 +73,17 @@ func (r *run) currentEvidence(ctx context.Context, earlier []Exchange) []Result 
 	}
 	_ = reading.Wait() // none of them returns an error
 	return evidence
+}
+
+// unnamedSource is where a stored passage that names no source came from. The
+// first release named none, even when the only documents were a server's.
+func (t toolbox) unnamedSource() passage.Source {
+	if len(t.readers) == 1 {
+		for source := range t.readers {
+			return source
+		}
+	}
+	return passage.Local
 }
 
 // reread returns what a passage's lines hold now, or nothing if they cannot be read.
@@ -101,9 +115,10 @@ func (r *run) stillGives(ctx context.Context, then passage.Passage) bool {
 	return err == nil && len(now.Passages) == 1 && now.Passages[0].Text == then.Text
 }
 
-// stillSay reports whether each line of then is still there. It may be a part
-// of its line, as a search shows only the best of a long one.
+// stillSay reports whether each line of then is as it was. A search may
+// have shown only the first words of a line, or any part of a long one.
 func stillSay(now []passage.Passage, then passage.Passage) bool {
+	const longLine = 300
 	lines := map[int]string{}
 	for _, p := range now {
 		for i, line := range strings.Split(p.Text, "\n") {
@@ -111,7 +126,9 @@ func stillSay(now []passage.Passage, then passage.Passage) bool {
 		}
 	}
 	for i, line := range strings.Split(then.Text, "\n") {
-		if !strings.Contains(lines[then.StartLine+i], strings.TrimSpace(line)) {
+		was, is := strings.TrimSpace(line), strings.TrimSpace(lines[then.StartLine+i])
+		isPart := strings.HasPrefix(is, was+" ") || len(is) >= longLine && strings.Contains(is, was)
+		if is != was && !isPart {
 			return false
 		}
 	}
