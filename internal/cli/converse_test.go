@@ -5,9 +5,12 @@ package cli
 import (
 	"archive/zip"
 	"bytes"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -40,9 +43,11 @@ func TestSourcesAtATerminal(t *testing.T) {
 	}
 	search := ptytest.Start(t, d.command("search", "-d", "lease", "deposit"))
 	search.Wait()
-	for word := range strings.FieldsSeq(p.Screen() + search.Screen()) {
-		if len(word) > 3 && word != "responsibilities." && strings.HasSuffix("responsibilities.", word) || len(word) > 3 && word != "miscellaneous" && strings.HasSuffix("miscellaneous", word) {
-			t.Errorf("a word is broken before %q:\n%s\n%s", word, p.Screen(), search.Screen())
+	for _, screen := range []string{p.Screen(), search.Screen()} {
+		for _, word := range regexp.MustCompile(`\w*(?:aneous|lities)\b|\b(?:misc|resp)\w*`).FindAllString(screen, -1) {
+			if word != "miscellaneous" && word != "responsibilities" {
+				t.Errorf("%q is a broken word in\n%s", word, screen)
+			}
 		}
 	}
 	if got, want := d.output("ask", "-d", "lease", "What is the deposit?"), "The deposit is 450 euros [1].\n\nSources:\n[1] lease/_a_ é.md:1-4\n"; got != want {
@@ -91,13 +96,34 @@ func TestOpen(t *testing.T) {
 	}
 }
 
+func TestOpenAWebPage(t *testing.T) {
+	d := newDesk(t, llmtest.Script(llmtest.Reply{Text: "It is 450 euros [1]."}))
+	d.write("site/index.html", `<h1 id="terms">Terms</h1><p>The deposit is 450 euros.</p>`)
+	d.write("browser", "#!/bin/sh\necho \"$1\" >opened\n")
+	site := httptest.NewServer(http.FileServer(http.Dir(filepath.Join(d.dir, "site"))))
+	defer site.Close()
+	cmd := d.command("-d", site.URL)
+	cmd.Env = append(cmd.Env, "BROWSER="+filepath.Join(d.dir, "browser"))
+
+	p, say := talk(t, cmd)
+	say("What is the deposit?", "Sources:")
+	say("/open", "Opening "+site.URL)
+	p.Until("the browser has the page", func(string) bool {
+		opened, _ := os.ReadFile(filepath.Join(d.dir, "opened"))
+		return string(opened) == site.URL+"/#terms\n"
+	})
+	if !strings.Contains(p.Raw(), "\x1b]8;;"+site.URL+"/#terms\a") {
+		t.Errorf("no link in %q", p.Raw())
+	}
+}
+
 func entries(dir string) []os.DirEntry {
 	found, _ := os.ReadDir(dir)
 	return found
 }
 
 func TestTypedLinesAreRecalled(t *testing.T) {
-	d := newDesk(t, func(request llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "Heard."} })
+	d := newDesk(t, llmtest.Script(llmtest.Reply{Text: "Heard."}))
 	for _, run := range [][]string{{"Kept?"}, {"Is k3y-0f-0ur-0wn my key?"}, {"Off the record?", "--no-log"}} {
 		cmd := d.command(run[1:]...)
 		cmd.Env = append(cmd.Env, "DOCAGENT_API_KEY=k3y-0f-0ur-0wn")

@@ -60,7 +60,7 @@ func (d *display) watch(event agent.Event) {
 func (d *display) preview(delta string) {
 	d.streamed.WriteString(delta)
 	reply := strings.TrimLeft(d.streamed.String(), " \n")
-	if strings.HasPrefix(cite.NotFoundPrefix, strings.TrimLeft(reply, "*_# ")) {
+	if start, whole := strings.TrimLeft(reply, "*_# "), cite.NotFoundPrefix; strings.HasPrefix(whole, start) {
 		return
 	}
 	if reply, _ = cite.CutNotFound(reply); len(reply) > d.previewed {

@@ -48,7 +48,7 @@ func (a *app) doctor(c *cli.Context) error {
 	a.stdout.Printf("\nChecks\n")
 	var firstFailure error
 	for check := range doctor.Checks(c.Context, a.settings) {
-		if c.Context.Err() != nil {
+		if c.Err() != nil {
 			return context.Cause(c.Context)
 		}
 		verdict := a.stdout.Paint("ok  ", color.FgGreen)

@@ -131,7 +131,7 @@ func TestAHeaderGoesOnlyToTheRemoteBesideIt(t *testing.T) {
 
 func TestMistakesInTheFile(t *testing.T) {
 	for text, want := range map[string]string{
-		"modle = 'a'":                           `line 2: there is no setting "modle"; did you mean model?`,
+		"moddel = 'a'":                          `line 2: there is no setting "moddel"; did you mean model?`,
 		"[profiles.idle]\nBASE_URL = 'a'":       `line 3: there is no setting "BASE_URL"; did you mean base-url?`,
 		"[profile.local]\nmodel = 'a'":          "line 2: there is no table [profile]; write a profile as [profiles.NAME]",
 		"[profiles]\nmodel = 'a'":               "line 3: model belongs under a profile's name",

@@ -73,8 +73,8 @@ func noCall(reply agent.Reply) error {
 		return agent.Fail(agent.Truncated, remedy.Suggest(errors.New("the reply was cut off before a call"), remedy.RaiseReplyCap))
 	}
 	said := reply.Content
-	for _, call := range reply.Calls {
-		said += call.Name + call.Arguments
+	if len(reply.Calls) > 0 {
+		said = reply.Calls[0].Name + reply.Calls[0].Arguments
 	}
 	return agent.Fail(agent.Empty, remedy.Suggest(fmt.Errorf("the model made no proper call, and wrote %q", ui.OneLine(said, 120)), remedy.TryAnotherModel))
 }
