@@ -69,6 +69,13 @@ func (b *Budget) rate() (perMinute int, known bool) {
 // pageBytes is how much one read may return: a third of the room for a prompt.
 func (b *Budget) pageBytes() int { return b.promptRoom() * 4 / 3 }
 
+// searchBytes is what the hits of a search usually take up. It is small on the free plan, where
+// every token is waited for, and stops growing where more text no longer holds more answers.
+func (b *Budget) searchBytes() int {
+	const least, most = 2400, 10_000
+	return min(max(b.promptRoom()/5, least), most)
+}
+
 // HoldsContext reports whether piped text is small enough to be sent whole.
 func (b *Budget) HoldsContext(text string) bool {
 	room := b.promptRoom() * 3 / 5

@@ -44,7 +44,10 @@ func (r *run) runCalls(ctx context.Context, reply Reply) (gained bool, err error
 	}
 	r.history.add(entry{Message: Message{Role: RoleAssistant, Content: reply.Content, Calls: replayed, Thought: reply.Thought}})
 
-	fatal := r.execute(WithHints(ctx, Hints{PageBytes: r.Budget.pageBytes()}), calls)
+	fatal := r.execute(WithHints(ctx, Hints{PageBytes: r.Budget.pageBytes(), SearchBytes: r.Budget.searchBytes()}), calls)
+	if r.topics() == nil { // each field has hits of its own, which a search for another does not replace
+		r.history.setAside(calls, r.question.Text, reply.Content+"\n"+reply.Reasoning)
+	}
 	for _, c := range calls {
 		r.record(c)
 		gained = gained || !c.wasted

@@ -49,6 +49,8 @@ func howToGoOn(whole, head passage.Passage) string {
 		line, offset = whole.After(head)
 	}
 	switch {
+	case whole.SetAside:
+		return removedNotice
 	case whole.Verbatim:
 		return fmt.Sprintf(narrowNotice, len(whole.Text)-len(head.Text))
 	case offset > 0:

@@ -7,6 +7,9 @@ import "context"
 type Hints struct {
 	// PageBytes is the most text that one read may return, if that is more than usual.
 	PageBytes int `json:"page_bytes,omitempty"`
+	// SearchBytes asks a search for only the best sentences, items and rows of its
+	// hits, and is what they should take up when the evidence is of the usual kind.
+	SearchBytes int `json:"search_bytes,omitempty"`
 	// Sections asks a read for short passages that start at headings, without running headers.
 	Sections bool `json:"sections,omitempty"`
 	// Paths asks a listing for [Result.Paths].

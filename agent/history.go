@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"docagent/agent/cite"
+	"docagent/internal/passage"
 )
 
 // An entry is a message, and the data that comes with it. The words stay as
@@ -14,6 +15,8 @@ type entry struct {
 	Message
 	// found is what a tool returned, and shown the part that is still sent.
 	found, shown Result
+	// kept are the hits that the model has said it still needs.
+	kept []passage.Passage
 	// firstNumber is the number of found's first passage.
 	firstNumber int
 	dataTokens  int
@@ -66,7 +69,9 @@ func (h *history) add(e entry) *entry {
 func (h *history) noteShown(shown *cite.Shown) {
 	for _, e := range h.entries {
 		for i, p := range e.shown.Passages {
-			shown.Add(e.firstNumber+i, p)
+			if !p.SetAside {
+				shown.Add(e.firstNumber+i, p)
+			}
 		}
 		if !e.found.FromPassages {
 			shown.AddNote(e.shown.Text)

@@ -14,7 +14,8 @@ import (
 // PipedName is what the model and the source list call piped text.
 const PipedName = string(passage.Stdin)
 
-// The first request is kept small enough for a follow-up to fit the same minute of the free plan.
+// The most that a first request holds, so that a follow-up fits the same minute of the free plan.
+// Most hold far less, and a roomy budget allows more: see [Budget.searchBytes].
 const (
 	openingBytes  = 12_000
 	openingTokens = 3_300
@@ -113,7 +114,7 @@ func (r *run) search(ctx context.Context, searches []Definition, question Messag
 		})
 		c := &pendingCall{ToolCall: ToolCall{ID: "opening", Name: search.Name, Arguments: string(arguments)}, tool: r.tools.byName[search.Name]}
 		r.emit(Event{Kind: EventCalls, Calls: []ToolCall{c.ToolCall}})
-		fatal := c.run(WithHints(ctx, Hints{Topics: r.topics()}))
+		fatal := c.run(WithHints(ctx, Hints{Topics: r.topics(), SearchBytes: r.Budget.searchBytes() / len(searches)}))
 		found := r.tools.withServerNames(c.result)
 		if Tokens(found.String()) > tokens { // a search counts bytes, and some scripts take more tokens for them
 			found = found.cut(tokens - cutNoticeTokens)
@@ -137,8 +138,9 @@ func (r *run) openingRoom(question Message) (bytes, tokens int) {
 	request := Request{Messages: append(r.history.messages(), question), Tools: r.tools.definitions}
 	used := request.Tokens() + cutNoticeTokens
 	bytes = openingBytes - wireBytes(request.Messages) - wireBytes(request.Tools) - framingBytes - toolFramingBytes*len(request.Tools)
-	tokens = min(max(openingTokens-used, leastOpeningTokens), r.Budget.promptRoom()-used)
-	return max(bytes, 4*leastOpeningTokens), tokens
+	least := r.Budget.searchBytes() * 5 / 4
+	tokens = min(max(openingTokens-used, leastOpeningTokens, least*3/10), r.Budget.promptRoom()-used)
+	return max(bytes, least), tokens
 }
 
 func wireBytes(value any) int {

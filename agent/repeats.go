@@ -38,10 +38,7 @@ func (h *history) withoutShown(result Result) Result {
 	var numbers []string
 	result.Passages = slices.DeleteFunc(slices.Clone(result.Passages), func(p passage.Passage) bool {
 		for _, e := range h.entries {
-			i := slices.IndexFunc(e.shown.Passages, func(shown passage.Passage) bool {
-				return !p.Verbatim && !shown.Verbatim && shown.Source == p.Source && shown.Path == p.Path &&
-					shown.StartLine <= p.StartLine && p.EndLine <= shown.EndLine && strings.Contains(shown.Text, p.Text)
-			})
+			i := slices.IndexFunc(e.shown.Passages, func(shown passage.Passage) bool { return holds(shown, p) })
 			if i >= 0 {
 				numbers = append(numbers, fmt.Sprintf("[%d]", e.firstNumber+i))
 				return true
@@ -53,4 +50,10 @@ func (h *history) withoutShown(result Result) Result {
 		result.Text = strings.TrimSpace("Found, and already shown to you above: " + strings.Join(numbers, "") + "\n" + result.Text)
 	}
 	return result
+}
+
+// holds reports whether a model that was shown one passage has read all of p, its link targets too.
+func holds(shown, p passage.Passage) bool {
+	return !p.Verbatim && !shown.Verbatim && !shown.SetAside && shown.Source == p.Source && shown.Path == p.Path &&
+		shown.StartLine <= p.StartLine && p.EndLine <= shown.EndLine && strings.Contains(shown.ShownText(), p.ShownText())
 }

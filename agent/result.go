@@ -47,10 +47,5 @@ func (r Result) String() string {
 }
 
 func (r Result) render(firstNumber int) string {
-	var out strings.Builder
-	for i, p := range r.Passages {
-		out.WriteString(p.Render(firstNumber + i))
-	}
-	out.WriteString(r.Text)
-	return strings.TrimRight(out.String(), "\n")
+	return strings.TrimRight(passage.RenderAll(r.Passages, firstNumber)+r.Text, "\n")
 }

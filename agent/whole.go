@@ -38,7 +38,7 @@ type wholeTool struct{ *run }
 func (wholeTool) Definition() Definition {
 	return Definition{
 		Name: WholeTool, Job: ReadsWhole, Schema: toolschema.Arguments[wholeArguments](),
-		Description: "Have all of a document or folder read. Costly, but a summary or a full list needs it.",
+		Description: "Read all of a document or folder. Costly: for summaries and full lists.",
 	}
 }
 

@@ -22,7 +22,7 @@ type listArguments struct {
 }
 
 func (d *Docs) listTool() agent.Tool {
-	return newTool(agent.ListTool, agent.Lists, "List the documents and their sizes.", d.listPage)
+	return newTool(agent.ListTool, agent.Lists, "List the documents.", d.listPage)
 }
 
 func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Result, error) {

@@ -1,14 +1,17 @@
 package localtools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"docagent/agent"
 	"docagent/internal/passage"
 	"docagent/internal/words"
+	"docagent/localtools/excerpt"
 	"docagent/localtools/extract"
 	"docagent/localtools/index"
 	"docagent/localtools/source"
@@ -17,15 +20,17 @@ import (
 const (
 	// maxOpeningBytes bounds what a server's client can ask for.
 	maxOpeningBytes = 64 << 10
-	maxMapBytes     = 500
-	maxReadmeBytes  = 3000
+	// Beside a good match, the map need do little more than count the documents.
+	briefMapBytes, maxMapBytes = 160, 500
+	maxReadmeBytes             = 3000
 	// goodCoverage is how much of a question the best passage has if it is a good match.
 	goodCoverage = 0.4
 	// worthShare is the share of the best score below which a passage is not worth its tokens.
 	worthShare  = 0.45
 	openingHits = 30
-	// After so many hits, several excerpts are a better bet than one whole passage.
-	wholeHits, lesserHitBytes = 5, 500
+	// cheapWhole is how many times the usual excerpts a source may be, and still go in whole.
+	// Up to there it costs less than the second request that excerpts would sometimes need.
+	cheapWhole = 2.5
 	// A folder of more bytes than this is not worth reading to see if it fits.
 	maxWholeFolderBytes = 4 << 20
 )
@@ -36,17 +41,19 @@ func (d *Docs) opening(ctx context.Context, question string, room int, wantsRows
 	if err != nil {
 		return agent.Result{}, err
 	}
-	files := all.files
+	hints, _ := agent.HintsOf(ctx)
+	usual, aboutTheWhole := min(cmp.Or(hints.SearchBytes, room), room), isAboutTheWhole(question)
 	searched, tables := d.setTablesAside(ctx, all, wantsRows)
 	reminder := tables.reminder()
-	if whole, ok := d.wholeFolder(ctx, files, room-len(reminder)); ok {
-		whole.Text += reminder
+	whole, fits := d.wholeFolder(ctx, all.files, room-len(reminder))
+	whole.Text += reminder
+	if fits && (aboutTheWhole || hints.Topics != nil || float64(sentSize(whole.String())) <= cheapWhole*float64(usual)) {
 		return whole, nil
 	}
-	query := index.Query{Text: question, Limit: openingHits}
-	if hints, _ := agent.HintsOf(ctx); hints.Topics != nil {
+	query := index.Query{Text: question, Limit: openingHits, Sizes: true}
+	if hints.Topics != nil {
 		described, _ := tables.describe(ctx, question, index.Found{}, room/2)
-		result := agent.Result{Text: d.folderMap(files, min(room/8, maxMapBytes)) + described}
+		result := agent.Result{Text: d.folderMap(all.files, min(room/8, maxMapBytes)) + described}
 		hits, err := d.topicHits(ctx, searched, question, hints.Topics, room)
 		result.Passages = fit(query, hits, room-sentSize(result.Text))
 		return result, err
@@ -55,47 +62,79 @@ func (d *Docs) opening(ctx context.Context, question string, room int, wantsRows
 	if err != nil {
 		return agent.Result{}, err
 	}
+	weak := found.Coverage < goodCoverage || aboutTheWhole
+	if weak && fits {
+		return whole, nil
+	}
+
 	described, hits := tables.describe(ctx, question, found, room/2)
-	result := agent.Result{Text: d.folderMap(files, min(room/8, maxMapBytes))}
+	var result agent.Result
+	switch {
+	case aboutTheWhole:
+		result = d.bearings(ctx, all, min(room/8, maxMapBytes), min(room/3, maxReadmeBytes))
+	case weak:
+		result, usual = d.bearings(ctx, all, min(room/8, maxMapBytes), min(usual/3, maxReadmeBytes)), usual*3/4
+	default:
+		result.Text = d.folderMap(all.files, min(room/8, briefMapBytes))
+	}
 	if len(hits) == 0 && described == "" {
 		result.Text += " No passage has the question's words."
 	}
-	result.Text += described
-	room -= sentSize(result.Text)
-	if found.Coverage < goodCoverage || isAboutTheWhole(question) {
-		result.Passages = d.readmeOpening(ctx, all, min(room/3, maxReadmeBytes))
-	}
-	for _, shown := range result.Passages {
-		room -= passageSize(shown)
-		hits = slices.DeleteFunc(hits, func(hit passage.Passage) bool { return hit.Path == shown.Path && hit.EndLine <= shown.EndLine })
-	}
-	if len(hits) == 0 {
-		return result, nil
-	}
-	floor := hits[0].Score * worthShare
-	hits = slices.DeleteFunc(hits, func(hit passage.Passage) bool { return hit.Score < floor })
-	// Near twins show only how they differ from a hit, so one that several lean on stays whole.
-	leaning := make(map[string]int)
-	for i, hit := range hits {
-		if i == 0 || hit.Path != hits[i-1].Path { // a twin may come as several passages
-			leaning[hit.DiffersFrom]++
-		}
-	}
-	for i := wholeHits; i < len(hits); i++ {
-		if leaning[hits[i].Location()] < 2 {
-			hits[i] = query.Excerpt(hits[i], lesserHitBytes)
-		}
-	}
-	shown := fit(query, hits, room)
+	hits = worthShowing(hits, result.Passages)
+	moreNote := " Not every match is shown: " + found.Totals() + "."
+	room -= sentSize(result.String() + "\n\n" + moreNote + described)
+	shown, complete := excerpts(query, hits, found.Weights, excerpt.Room{Usual: usual, Most: room})
 	// Weak matches always go unshown, but the model is told if good ones do.
-	if len(shown) < len(hits) || len(hits) == openingHits && found.Partial {
-		note := " Not every match is shown: " + found.Totals() + "."
-		if fewer := fit(query, hits, room-len(note)); len(fewer) > 0 {
-			shown, result.Text = fewer, result.Text+note
-		}
+	if !complete || len(hits) == openingHits && found.Partial {
+		result.Text += moreNote
 	}
+	result.Text += described
 	result.Passages = append(result.Passages, shown...)
 	return result, nil
+}
+
+// worthShowing leaves out the hits in the openings of documents that are shown already, and weak ones.
+func worthShowing(hits, openings []passage.Passage) []passage.Passage {
+	hits = slices.DeleteFunc(slices.Clone(hits), func(hit passage.Passage) bool {
+		return slices.ContainsFunc(openings, func(shown passage.Passage) bool { return hit.Path == shown.Path && hit.EndLine <= shown.EndLine })
+	})
+	if len(hits) == 0 {
+		return nil
+	}
+	floor := hits[0].Score * worthShare
+	return slices.DeleteFunc(hits, func(hit passage.Passage) bool { return hit.Score < floor })
+}
+
+// bearings is what a model needs in order to search again when nothing matches
+// well: the documents' names, and the start of a README or a lone document's outline.
+func (d *Docs) bearings(ctx context.Context, all listing, mapBytes, introductionBytes int) agent.Result {
+	result := agent.Result{Text: d.folderMap(all.files, mapBytes), Passages: d.readmeOpening(ctx, all, introductionBytes)}
+	if len(all.files) == 1 && len(result.Passages) == 0 && !d.holdsTable(ctx) {
+		result.Text += d.briefOutline(ctx, all.files[0], introductionBytes)
+	}
+	return result
+}
+
+// briefOutline names as many levels of a document's sections as fit in room.
+func (d *Docs) briefOutline(ctx context.Context, file source.File, room int) (outline string) {
+	const deepest = 6
+	if file.Size > maxWholeFolderBytes {
+		return ""
+	}
+	sections, _ := d.Outline(ctx, file.Path) // the search has reported a document that cannot be read
+	for level := 1; level <= deepest; level++ {
+		var titles []string
+		for _, section := range sections {
+			if section.Level <= level {
+				titles = append(titles, section.Title)
+			}
+		}
+		text := " Its sections: " + strings.Join(slices.Compact(titles), "; ") + "."
+		if len(titles) > 1 && sentSize(text) <= room {
+			outline = text
+		}
+	}
+	return outline
 }
 
 // wholeFolder returns every document, if they fit in room. It needs no index.

@@ -17,7 +17,7 @@ func (d *Docs) topicHits(ctx context.Context, all listing, question string, topi
 	for _, topic := range topics {
 		// The question says where to look, as in "from the income statement", but may not name the topic at all.
 		for i, text := range []string{topic + " " + question, topic} {
-			query := index.Query{Text: text, Limit: perTopic - i}
+			query := index.Query{Text: text, Limit: perTopic - i, Sizes: true}
 			found, err := d.search(ctx, all, query)
 			if err != nil {
 				return nil, err

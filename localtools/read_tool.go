@@ -25,7 +25,7 @@ type readArguments struct {
 }
 
 func (d *Docs) readTool() agent.Tool {
-	return newTool(agent.ReadTool, agent.Reads, "Read a document, or some lines, a page or a section of it.", d.readPage)
+	return newTool(agent.ReadTool, agent.Reads, "Read a document or a part of it.", d.readPage)
 }
 
 func (d *Docs) readPage(ctx context.Context, arguments readArguments) (agent.Result, error) {

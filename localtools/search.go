@@ -9,6 +9,7 @@ import (
 
 	"docagent/agent"
 	"docagent/internal/passage"
+	"docagent/localtools/excerpt"
 	"docagent/localtools/index"
 	"docagent/localtools/source"
 )
@@ -98,7 +99,7 @@ type searchArguments struct {
 }
 
 func (d *Docs) searchTool() agent.Tool {
-	return newTool(agent.SearchTool, agent.Searches, "Find the passages that best match keywords.", d.searchPage)
+	return newTool(agent.SearchTool, agent.Searches, "Find passages by keywords.", d.searchPage)
 }
 
 func (d *Docs) searchPage(ctx context.Context, arguments searchArguments) (agent.Result, error) {
@@ -108,19 +109,38 @@ func (d *Docs) searchPage(ctx context.Context, arguments searchArguments) (agent
 	if arguments.OpeningBytes > 0 {
 		return d.opening(ctx, arguments.Query, min(arguments.OpeningBytes, maxOpeningBytes), arguments.OpeningRows)
 	}
-	query := index.Query{Text: arguments.Query, Limit: searchPassages, Exact: arguments.Exact, In: arguments.In}
+	hints, _ := agent.HintsOf(ctx)
+	query := index.Query{Text: arguments.Query, Limit: searchPassages, Exact: arguments.Exact, In: arguments.In, Sizes: hints.SearchBytes > 0}
 	found, err := d.Search(ctx, query)
 	if err != nil {
 		return agent.Result{}, err
 	}
-	result := agent.Result{Passages: fit(query, firstHits(found.Hits, searchHits), searchBytes)}
-	switch shown := len(result.Passages); {
-	case shown == 0:
+	var result agent.Result
+	var complete bool
+	if hints.SearchBytes > 0 && !found.Literal {
+		result.Passages, complete = laterExcerpts(query, found, min(hints.SearchBytes, maxOpeningBytes))
+	} else {
+		result.Passages = fit(query, firstHits(found.Hits, searchHits), searchBytes)
+		complete = len(result.Passages) == len(found.Hits)
+	}
+	switch {
+	case len(result.Passages) == 0:
 		result.Text = "Nothing matches. Try other words, in the language of the documents."
-	case shown < len(found.Hits) || found.Partial:
+	case !complete || found.Partial:
 		result.Text = fmt.Sprintf("These are only the best matches: %s. For others, change or narrow the query.", found.Totals())
 	}
 	return result, nil
+}
+
+// laterExcerpts is more generous than an opening, since that has already fallen short.
+func laterExcerpts(query index.Query, found index.Found, usualBytes int) (shown []passage.Passage, complete bool) {
+	const hitsBesideWinner, winningLead = 3, 0.75
+	hits := firstHits(found.Hits, searchHits)
+	if len(hits) > 1 && hits[1].Score < winningLead*hits[0].Score {
+		hits = firstHits(hits, hitsBesideWinner)
+	}
+	shown, complete = excerpts(query, hits, found.Weights, excerpt.Room{Usual: usualBytes * 3 / 2, Most: max(searchBytes, 2*usualBytes)})
+	return shown, complete && len(hits) == len(found.Hits)
 }
 
 // firstHits keeps so many whole passages, and the near twins among them.

@@ -241,3 +241,10 @@ func Renumber(text string, to func(number int) int) string {
 	}
 	return out.String() + text[position:]
 }
+
+// Mentions reports whether text cites the passage of that number.
+func Mentions(text string, number int) bool {
+	return slices.ContainsFunc(findMarkers(text), func(m marker) bool {
+		return slices.ContainsFunc(m.references, func(r reference) bool { return r.path == "" && r.number == number })
+	})
+}

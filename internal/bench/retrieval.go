@@ -5,19 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
-	"docagent/internal/llm/llmtest"
 	"docagent/localtools"
 	"docagent/localtools/index"
 )
 
 func init() {
-	suites["retrieval"] = suite{"ranking beside plain BM25, and what the first request holds", retrieval}
+	suites["retrieval"] = suite{"ranking beside plain BM25", retrieval}
 }
 
 func retrieval(b *bench) error {
@@ -28,12 +26,6 @@ func retrieval(b *bench) error {
 	table("Set", "Questions", "Plain BM25, nDCG@10", "docagent", "Gain")
 	for _, set := range sets {
 		if err := b.ranking(filepath.Base(filepath.Dir(set))); err != nil {
-			return err
-		}
-	}
-	table("Set", "Questions with a literal answer", "First request holds it", "In a relevant document", "Median bytes", "Most bytes")
-	for _, name := range []string{"aws-docs", "hotpotqa", "xquad-en"} {
-		if err := b.firstRequests(name); err != nil {
 			return err
 		}
 	}
@@ -90,86 +82,6 @@ func ndcg(ranked, relevant []string) float64 {
 		}
 	}
 	return gained / ideal
-}
-
-// firstRequests looks at what the real binary sends to a model.
-func (b *bench) firstRequests(name string) error {
-	corpus, questions, err := b.dataset(name)
-	if err != nil {
-		return err
-	}
-	requests := make(chan llmtest.Request, 1)
-	model := llmtest.NewServer(func(request llmtest.Request) llmtest.Reply {
-		requests <- request
-		return llmtest.Reply{Text: "The documents do not say."}
-	})
-	defer model.Close()
-
-	var sizes []int
-	held, heldInRelevant := 0, 0
-	for _, q := range questions {
-		answers, err := literalAnswers(corpus, q)
-		if err != nil {
-			return err
-		}
-		if len(answers) == 0 {
-			continue
-		}
-		if _, err := run(b.docagent("ask", "-n", "--no-log", "-d", corpus, "--base-url", model.URL, "--", q.Question)); err != nil {
-			return err
-		}
-		request := <-requests
-		sizes = append(sizes, len(request.Body))
-		holders := passagesHolding(strings.TrimSuffix(request.Last().Text(), q.Question), answers)
-		if len(holders) > 0 {
-			held++
-		}
-		if slices.ContainsFunc(q.Relevant, func(path string) bool { return slices.Contains(holders, path) }) {
-			heldInRelevant++
-		}
-	}
-	share := func(count int) string { return fmt.Sprintf("%.1f%%", 100*float64(count)/float64(len(sizes))) }
-	row(name, len(sizes), share(held), share(heldInRelevant), median(sizes), slices.Max(sizes))
-	return nil
-}
-
-// literalAnswers returns the answers that are whole words of a relevant document.
-func literalAnswers(corpus string, q question) (answers []string, err error) {
-	if len(q.Answers) == 0 || slices.Contains([]string{" yes ", " no "}, spacedWords(q.Answers[0])) {
-		return nil, nil
-	}
-	for _, path := range q.Relevant {
-		text, err := os.ReadFile(filepath.Join(corpus, path))
-		if err != nil {
-			return nil, err
-		}
-		for _, answer := range q.Answers {
-			if strings.Contains(spacedWords(string(text)), spacedWords(answer)) {
-				answers = append(answers, spacedWords(answer))
-			}
-		}
-	}
-	return answers, nil
-}
-
-// passagesHolding returns the paths of the passages in message that hold an
-// answer. Their line numbers do not count, or "40" would always be found.
-func passagesHolding(message string, answers []string) (paths []string) {
-	for passage := range strings.SplitSeq(message, "\n[") {
-		header, lines, _ := strings.Cut(passage, "\n")
-		var text strings.Builder
-		for line := range strings.Lines(lines) {
-			_, unnumbered, _ := strings.Cut(line, "\t")
-			text.WriteString(unnumbered)
-		}
-		shown := spacedWords(text.String())
-		if slices.ContainsFunc(answers, func(answer string) bool { return strings.Contains(shown, answer) }) {
-			_, location, _ := strings.Cut(header, "] ")
-			path, _, _ := strings.Cut(location, ":")
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }
 
 func words(text string) []string {

@@ -53,6 +53,11 @@ type Passage struct {
 	Header      []Line   `json:"header,omitempty" jsonschema:"The caption and column names of the table that text begins in"`
 	Twins       []string `json:"twins,omitempty" jsonschema:"Other documents that say the same"`
 	DiffersFrom string   `json:"differs_from,omitempty" jsonschema:"A better hit with the same text but for these lines"`
+	Lines       int      `json:"document_lines,omitempty"`
+	Pages       int      `json:"document_pages,omitempty"`
+	GapBefore   bool     `json:"gap_before,omitempty"`
+	GapAfter    bool     `json:"gap_after,omitempty"`
+	Plain       bool     `json:"plain,omitempty" jsonschema:"The link targets and escapes in text need not be shown"`
 	SQL         string   `json:"sql,omitempty" jsonschema:"The statement of which text is the result"`
 }
 
@@ -69,6 +74,7 @@ func NewResult(passages []passage.Passage, text string) Result {
 		result.Passages[i] = Passage{
 			Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, OCR: p.OCR, URL: p.URL(),
 			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom, SQL: p.SQL,
+			Lines: p.Size.Lines, Pages: p.Size.Pages, GapBefore: p.GapBefore, GapAfter: p.GapAfter, Plain: p.Plain,
 		}
 		for _, line := range p.Header {
 			result.Passages[i].Header = append(result.Passages[i].Header, Line(line))
@@ -91,6 +97,7 @@ func (r Result) From(source passage.Source) (passages []passage.Passage, ok bool
 		passages = append(passages, passage.Passage{
 			Source: source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, OCR: p.OCR, Anchor: passage.AnchorOf(p.URL),
 			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Header: header, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
+			Size: passage.Size{Lines: p.Lines, Pages: p.Pages}, GapBefore: p.GapBefore, GapAfter: p.GapAfter, Plain: p.Plain,
 			SQL: p.SQL, Verbatim: p.SQL != "",
 		})
 	}

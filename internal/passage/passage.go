@@ -4,7 +4,6 @@ package passage
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -45,7 +44,23 @@ type Passage struct {
 	// DiffersFrom is the location of a better hit with nearly the same text. If
 	// it is set, the passage has been narrowed to lines in which the two differ.
 	DiffersFrom string
+	// InCode says that Text begins in a listing, whose opening fence it may not hold.
+	InCode bool
+	// Size is that of the whole document, if it is known.
+	Size Size
+
+	// The rest say how a model is shown the passage.
+
+	// GapBefore and GapAfter say that text of the same hit was left out there.
+	GapBefore, GapAfter bool
+	// Plain has Text shown without its link targets, anchors and escapes.
+	Plain bool
+	// SetAside has only the passage's place shown. Its Text is empty.
+	SetAside bool
 }
+
+// A Size is how far a document's text reaches. Only some formats have pages.
+type Size struct{ Lines, Pages int }
 
 // A Table is a table as far as it reaches in a passage.
 type Table struct {
@@ -81,46 +96,4 @@ func (p Passage) Titles() string {
 		return p.Heading
 	}
 	return strings.Join(p.Parents, " > ") + " > " + p.Heading
-}
-
-// Render shows the passage to a model as the source of the given number.
-// Blank lines would only cost tokens, so they are left out.
-func (p Passage) Render(number int) string {
-	var out strings.Builder
-	out.Grow(len(p.Text) + len(p.Text)/8 + 128)
-	fmt.Fprintf(&out, "[%d] %s", number, p.Location())
-	if p.Heading != "" {
-		out.WriteString(" | " + p.Titles())
-	}
-	if p.OCR {
-		out.WriteString(" | read by OCR, may be misread")
-	}
-	if p.DiffersFrom != "" {
-		out.WriteString(" | otherwise as " + p.DiffersFrom)
-	}
-	if len(p.Twins) > 0 {
-		fmt.Fprintf(&out, " | also in %s", p.Twins[0])
-		if more := len(p.Twins) - 1; more > 0 {
-			fmt.Fprintf(&out, " and %d more", more)
-		}
-	}
-	out.WriteByte('\n')
-	for _, line := range p.Header {
-		fmt.Fprintf(&out, "%d\t%s\n", line.Number, line.Text)
-	}
-	if p.Verbatim {
-		return out.String() + p.Text + "\n\n"
-	}
-	line := p.StartLine
-	for text := range strings.SplitSeq(p.Text, "\n") {
-		if strings.TrimSpace(text) != "" {
-			out.WriteString(strconv.Itoa(line))
-			out.WriteByte('\t')
-			out.WriteString(text)
-			out.WriteByte('\n')
-		}
-		line++
-	}
-	out.WriteByte('\n')
-	return out.String()
 }

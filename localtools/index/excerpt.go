@@ -87,11 +87,11 @@ func (query Query) Excerpt(p passage.Passage, size int) passage.Passage {
 			break
 		}
 	}
-	return slice(p, start, end)
+	return Slice(p, start, end)
 }
 
-// slice narrows p to the whole characters within Text[start:end].
-func slice(p passage.Passage, start, end int) passage.Passage {
+// Slice narrows p to the whole characters within Text[start:end].
+func Slice(p passage.Passage, start, end int) passage.Passage {
 	for start < end && !utf8.RuneStart(p.Text[start]) {
 		start++
 	}
@@ -99,6 +99,8 @@ func slice(p passage.Passage, start, end int) passage.Passage {
 		end--
 	}
 	before := p.Text[:start]
+	p.GapBefore = p.GapBefore || start > 0
+	p.GapAfter = p.GapAfter || strings.TrimSpace(p.Text[end:]) != ""
 	if newline := strings.LastIndexByte(before, '\n'); newline >= 0 {
 		p.StartLine, p.Offset = p.StartLine+strings.Count(before, "\n"), start-newline-1
 	} else {

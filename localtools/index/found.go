@@ -24,6 +24,8 @@ type Found struct {
 	// Coverage is the share of the query that the best hit has, from 0 to 1. A
 	// rare word counts for more than a common one.
 	Coverage float64
+	// Weights are those of the query's keywords.
+	Weights Weights
 	// Skipped counts the files that could not be read.
 	Skipped int
 }

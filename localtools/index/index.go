@@ -49,6 +49,8 @@ type Query struct {
 	In string
 	// PerDocument returns only the best passage of each document, and folds no twins.
 	PerDocument bool
+	// Sizes gives each hit the size of its document.
+	Sizes bool
 }
 
 // An Index is safe for concurrent use, by goroutines and by processes.

@@ -41,6 +41,9 @@ func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 	var all tally
 	find := func(v view, part Part) error {
 		candidates, own, err := v.find(ctx, q, part.within(query))
+		if err == nil && query.Sizes {
+			err = v.measure(candidates)
+		}
 		if err == nil {
 			found = append(found, candidates)
 			all = all.plus(own)
@@ -79,7 +82,7 @@ func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 	}
 	return Found{
 		Hits: hits, Partial: partial || all.atLeast, Matches: all.matches, Documents: all.documents, AtLeast: all.atLeast,
-		Literal: q.isLiteral(query), Coverage: coverage(q, candidates), Skipped: total.skipped,
+		Literal: q.isLiteral(query), Coverage: coverage(q, candidates), Skipped: total.skipped, Weights: q.weights(),
 	}, nil
 }
 

@@ -125,7 +125,7 @@ func (s *splitter) keep(line *extract.Line) {
 	case blank || isLeftOut(line.Kind):
 		return
 	default:
-		*p = passage.Passage{Path: s.path, StartLine: line.Number, Offset: line.Offset, Page: line.Page}
+		*p = passage.Passage{Path: s.path, StartLine: line.Number, Offset: line.Offset, Page: line.Page, InCode: line.Kind == extract.Code}
 	}
 	if blank {
 		s.blanks = append(s.blanks, line.Text...)

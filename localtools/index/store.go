@@ -30,7 +30,7 @@ CREATE INDEX awaiting_documents ON documents(awaits) WHERE awaits > 0;
 CREATE INDEX unread_documents ON documents(id) WHERE has_unread_pages;
 CREATE INDEX masked_documents ON documents(id) WHERE masked;
 CREATE TABLE passages (id INTEGER PRIMARY KEY, start_line INTEGER, end_line INTEGER, start_offset INTEGER,
-	page INTEGER, ocr INTEGER, front_bytes INTEGER, heading TEXT, anchor TEXT, names TEXT, trail TEXT, tables TEXT, margin TEXT, text TEXT);
+	page INTEGER, ocr INTEGER, in_code INTEGER, front_bytes INTEGER, heading TEXT, anchor TEXT, names TEXT, trail TEXT, tables TEXT, margin TEXT, text TEXT);
 CREATE VIRTUAL TABLE terms USING fts5(setting, body, content='', tokenize="ascii tokenchars '.&-'");
 INSERT INTO terms(terms, rank) VALUES ('hashsize', 8000000), ('automerge', 32), ('crisismerge', 64);
 CREATE TABLE state (version TEXT, fingerprint INTEGER, passages INTEGER, skipped INTEGER, free_of TEXT);
@@ -42,7 +42,7 @@ INSERT INTO state VALUES (?, 0, 0, 0, '');`
 
 	ofDocument = `p.id BETWEEN d.id << 26 AND ((d.id + 1) << 26) - 1`
 
-	selectPassages = `SELECT p.id, path, start_line, end_line, start_offset, page, ocr, front_bytes, heading, anchor, names, trail, tables, margin, text
+	selectPassages = `SELECT p.id, path, start_line, end_line, start_offset, page, ocr, in_code, front_bytes, heading, anchor, names, trail, tables, margin, text
 		FROM passages p JOIN documents d ON d.id = p.id` + toDocument + ` `
 	selectPassage = selectPassages + `WHERE p.id = ?`
 )
@@ -230,7 +230,7 @@ var errEnough = errors.New("enough rows")
 
 // scanPassage reads a row of selectPassages. The record is not unpacked yet.
 func scanPassage(scan func(...any) error) (id int64, p record, err error) {
-	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.OCR, &p.frontBytes, &p.Heading, &p.Anchor, &p.names, &p.trail, &p.tables, &p.margin, &p.Text)
+	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.OCR, &p.InCode, &p.frontBytes, &p.Heading, &p.Anchor, &p.names, &p.trail, &p.tables, &p.margin, &p.Text)
 	return id, p, err
 }
 

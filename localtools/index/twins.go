@@ -128,7 +128,7 @@ func differences(twin, original passage.Passage, query Query, most int) []passag
 	}
 	parts := make([]passage.Passage, len(runs))
 	for i, run := range runs {
-		parts[i] = slice(twin, run.Start, run.End)
+		parts[i] = Slice(twin, run.Start, run.End)
 	}
 	return parts
 }

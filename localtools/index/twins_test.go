@@ -87,7 +87,7 @@ func TestASearchCountsWhatItLeavesOut(t *testing.T) {
 	} {
 		got, err := f.Search(t.Context(), c.files(), query)
 		must(t, err)
-		got.Hits, got.Coverage = nil, 0
+		got.Hits, got.Coverage, got.Weights = nil, 0, nil
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Errorf("%+v: %s", query, diff)
 		}

@@ -45,7 +45,7 @@ func (w *writer) begin() error {
 	// No OR REPLACE: it needs a savepoint, at which FTS5 writes its buffer out.
 	w.insertDocument = prepare(`INSERT INTO documents VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)`)
 	w.deleteDocument = prepare(`DELETE FROM documents WHERE id = ?`)
-	w.insertPassage = prepare(`INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+	w.insertPassage = prepare(`INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
 	w.selectSpan = prepare(selectPassages + `WHERE p.id BETWEEN ? AND ?`)
 	w.deleteSpan = prepare(`DELETE FROM passages WHERE id BETWEEN ? AND ?`)
 	w.insertTerms = prepare(`INSERT INTO terms(rowid, setting, body) VALUES (?, ?, ?)`)
@@ -161,7 +161,7 @@ func (w *writer) put(d *document, p *analyzed) error {
 		}
 	}
 	id := passageID(d.id, p.place)
-	_, err := w.insertPassage.Exec(id, p.StartLine, p.EndLine, p.Offset, p.Page, p.OCR, p.frontBytes, p.Heading, p.Anchor, p.names, p.trail, p.tables, p.margin, p.Text)
+	_, err := w.insertPassage.Exec(id, p.StartLine, p.EndLine, p.Offset, p.Page, p.OCR, p.InCode, p.frontBytes, p.Heading, p.Anchor, p.names, p.trail, p.tables, p.margin, p.Text)
 	if err == nil {
 		_, err = w.insertTerms.Exec(id, p.settingTerms, p.bodyTerms)
 	}

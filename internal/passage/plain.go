@@ -1,0 +1,128 @@
+package passage
+
+import "strings"
+
+// ShownText is Text as a model reads it, line for line.
+func (p Passage) ShownText() string { return p.shown(p.Text) }
+
+func (p Passage) shown(text string) string {
+	if !p.Plain {
+		return text
+	}
+	return Plain(text)
+}
+
+// Plain takes link targets, anchors and escapes out of Markdown. It keeps every
+// line, and leaves code as it is.
+func Plain(markdown string) string {
+	if !strings.ContainsAny(markdown, `\[<`) {
+		return markdown
+	}
+	var out strings.Builder
+	out.Grow(len(markdown))
+	fence := ""
+	for line := range strings.Lines(markdown) {
+		text := strings.TrimLeft(line, " \t")
+		isIndented := strings.HasPrefix(line, "    ") || line[0] == '\t'
+		switch {
+		case fence != "":
+			if strings.HasPrefix(text, fence) {
+				fence = ""
+			}
+			out.WriteString(line)
+		case Fence(text) != "":
+			fence = Fence(text)
+			out.WriteString(line)
+		case isIndented && !strings.HasPrefix(text, "+ ") && !strings.HasPrefix(text, "- "):
+			out.WriteString(line)
+		default:
+			writePlain(&out, line)
+		}
+	}
+	return out.String()
+}
+
+// Fence returns the backticks or tildes with which a line opens or closes a listing, if it does.
+func Fence(line string) string {
+	line = strings.TrimLeft(line, " \t")
+	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
+		return ""
+	}
+	return line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
+}
+
+func writePlain(out *strings.Builder, line string) {
+	// An escaped bar stays, or it would read as the end of a cell.
+	const escaped = `.()-_*#+![]{}<>`
+	for {
+		i := strings.IndexAny(line, "\\`[<")
+		if i < 0 {
+			out.WriteString(line)
+			return
+		}
+		out.WriteString(line[:i])
+		line = line[i:]
+		kept, skipped := 1, 0
+		switch line[0] {
+		case '\\':
+			if len(line) > 1 && strings.IndexByte(escaped, line[1]) >= 0 {
+				line = line[1:]
+			} else {
+				kept = min(2, len(line))
+			}
+		case '`':
+			ticks := line[:len(line)-len(strings.TrimLeft(line, "`"))]
+			if kept = len(line); strings.Contains(line[len(ticks):], ticks) {
+				kept = 2*len(ticks) + strings.Index(line[len(ticks):], ticks)
+			}
+		case '[':
+			if text, length := link(line); length > 0 {
+				writePlain(out, text)
+				kept, skipped = 0, length
+			}
+		case '<':
+			if tag, _, closed := strings.Cut(line, "></a>"); closed && !strings.Contains(tag, ">") &&
+				(strings.HasPrefix(tag, "<a name=") || strings.HasPrefix(tag, "<a id=")) {
+				kept, skipped = 0, len(tag)+len("></a>")
+			}
+		}
+		out.WriteString(line[:kept])
+		line = line[kept+skipped:]
+	}
+}
+
+// link returns the text and the whole length of the link that s starts with, if it does.
+// A target must look like an address, since "f[i](x)" is no link.
+func link(s string) (text string, length int) {
+	textEnd := closing(s, '[', ']')
+	if textEnd <= 1 || !strings.HasPrefix(s[textEnd+1:], "(") {
+		return "", 0
+	}
+	target := s[textEnd+1:]
+	targetEnd := closing(target, '(', ')')
+	if targetEnd < 0 || !strings.ContainsAny(target[:targetEnd], "/#.") || strings.HasPrefix(target, "(mailto:") {
+		return "", 0
+	}
+	if address, _, _ := strings.Cut(target[:targetEnd], ` "`); strings.Contains(address, " ") {
+		return "", 0
+	}
+	return s[1:textEnd], textEnd + targetEnd + 2
+}
+
+// closing returns the place of the bracket that closes s[0], or -1.
+func closing(s string, opener, closer byte) int {
+	depth := 0
+	for i := 0; i < len(s); i++ {
+		switch s[i] {
+		case '\\':
+			i++
+		case opener:
+			depth++
+		case closer:
+			if depth--; depth == 0 {
+				return i
+			}
+		}
+	}
+	return -1
+}

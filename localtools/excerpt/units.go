@@ -1,0 +1,159 @@
+package excerpt
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"docagent/internal/passage"
+)
+
+// Up to these sizes, a paragraph or a table is not taken apart.
+const shortParagraphBytes, shortTableBytes = 300, 700
+
+type kind int
+
+const (
+	prose kind = iota
+	// title is a heading, which the passage's label repeats.
+	title
+	item
+	// head is a table's caption and column names.
+	head
+	row
+	code
+)
+
+// A unit is the least that is ever shown of a hit: a sentence, a short
+// paragraph, a list item, a table row or a listing.
+type unit struct {
+	kind       kind
+	start, end int // in the hit's text
+	indent     int
+	// continues says that the unit is a later sentence of its paragraph or item.
+	continues bool
+}
+
+// split takes a hit apart.
+func split(hit passage.Passage) (units []unit) {
+	if hit.DiffersFrom != "" || hit.InCode {
+		return []unit{{kind: code, end: len(hit.Text)}}
+	}
+	for _, block := range joinShortTables(blocks(hit)) {
+		if block.kind != prose && block.kind != item || block.end-block.start <= shortParagraphBytes {
+			units = append(units, block)
+			continue
+		}
+		text := hit.Text[block.start:block.end]
+		start := 0
+		for _, end := range sentenceEnds(text) {
+			sentence := block
+			sentence.start, sentence.end, sentence.continues = block.start+start, block.start+end, start > 0
+			units = append(units, sentence)
+			start = len(text) - len(strings.TrimLeft(text[end:], " \n"))
+		}
+	}
+	return units
+}
+
+// blocks groups a hit's lines into paragraphs, items, rows and listings.
+func blocks(hit passage.Passage) (all []unit) {
+	next, number, fence, afterBlank := 0, hit.StartLine-1, "", true
+	for line := range strings.Lines(hit.Text) {
+		text := strings.TrimSpace(line)
+		block := unit{start: next, end: next + len(strings.TrimRight(line, "\n")), indent: len(line) - len(strings.TrimLeft(line, " \t"))}
+		next, number = next+len(line), number+1
+		if text == "" {
+			afterBlank = true
+			continue
+		}
+		last, joins := len(all)-1, false
+		switch {
+		case fence != "":
+			if joins = true; strings.HasPrefix(text, fence) {
+				fence = ""
+			}
+		case passage.Fence(text) != "":
+			block.kind, fence = code, passage.Fence(text)
+		case (last < 0 || all[last].kind == title) && isTitle(hit, text):
+			block.kind = title
+		default:
+			block.kind = kindOf(hit, number, text)
+			joins = last >= 0 && (block.kind == head && all[last].kind == head ||
+				block.kind == prose && !afterBlank && (all[last].kind == prose || all[last].kind == item))
+		}
+		if afterBlank = false; joins {
+			all[last].end = block.end
+		} else {
+			all = append(all, block)
+		}
+	}
+	return all
+}
+
+func isTitle(hit passage.Passage, line string) bool {
+	text := strings.TrimSpace(passage.Plain(strings.Trim(line, "#= ")))
+	return hit.Heading != "" && (text == hit.Heading || slices.Contains(hit.Parents, text))
+}
+
+func kindOf(hit passage.Passage, number int, text string) kind {
+	for _, table := range hit.Tables {
+		switch {
+		case slices.ContainsFunc(table.Head, func(line passage.Line) bool { return line.Number == number }):
+			return head
+		case len(table.Head) > 0 && table.Head[0].Number < number && number <= table.EndLine:
+			return row
+		}
+	}
+	marker, _, spaced := strings.Cut(text, " ")
+	digits := strings.TrimRight(marker, `\.)`)
+	isNumber := digits != marker && len(digits) <= 2 && strings.Trim(digits, "0123456789") == ""
+	if spaced && (isNumber || utf8.RuneCountInString(marker) == 1 && strings.Contains("-+*•◦▪●–", marker)) {
+		return item
+	}
+	return prose
+}
+
+func joinShortTables(blocks []unit) (joined []unit) {
+	for i := 0; i < len(blocks); i++ {
+		block, last := blocks[i], i
+		for block.kind == head && last+1 < len(blocks) && blocks[last+1].kind == row {
+			last++
+		}
+		if last > i && blocks[last].end-block.start <= shortTableBytes {
+			block.kind, block.end, i = row, blocks[last].end, last
+		}
+		joined = append(joined, block)
+	}
+	return joined
+}
+
+// sentenceEnds returns where each sentence of text ends. It would rather miss an
+// end than cut at "Dr." or "v. Smith". Text without any, such as a log, stays whole.
+func sentenceEnds(text string) (ends []int) {
+	for i, r := range text {
+		end := i + utf8.RuneLen(r)
+		switch r {
+		case '。', '！', '？':
+			if next, _ := utf8.DecodeRuneInString(text[end:]); unicode.IsLetter(next) || unicode.IsDigit(next) || next == '\n' {
+				ends = append(ends, end)
+			}
+		case '.', '!', '?':
+			rest := strings.TrimLeft(text[end:], " \n")
+			next, _ := utf8.DecodeRuneInString(rest)
+			word := text[strings.LastIndexAny(text[:i], " \n")+1 : i]
+			if len(rest) < len(text[end:]) && unicode.IsUpper(next) && !isAbbreviation(word) && strings.Count(text[:i], "`")%2 == 0 {
+				ends = append(ends, end)
+			}
+		}
+	}
+	return append(ends, len(text))
+}
+
+func isAbbreviation(word string) bool {
+	word = strings.Trim(word, `\(`)
+	first, _ := utf8.DecodeRuneInString(word)
+	letters := utf8.RuneCountInString(word)
+	return letters <= 2 || letters <= 4 && (unicode.IsUpper(first) && word != strings.ToUpper(word) || strings.Contains(word, "."))
+}

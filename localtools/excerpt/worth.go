@@ -1,0 +1,115 @@
+package excerpt
+
+import (
+	"docagent/internal/passage"
+	"docagent/localtools/index"
+	"maps"
+	"math"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// One set of round figures serves every kind of folder; "bench opening" shows what a change does.
+const (
+	// baseWorth is that of a unit with no word of the question, where one with all of them has 1
+	// more. It is high because an answer often stands beside the question's words, not among them.
+	baseWorth = 2
+	// What a word of the question counts for when it is not in the unit, but near it.
+	leadShare, titleShare, beforeShare, afterShare = 0.7, 0.7, 0.5, 0.2
+	// firstBonus is for the start of a hit, which tends to say what its subject is.
+	firstBonus = 0.3
+	// lengthEffect favours short units, of which more fit.
+	lengthEffect = 0.3
+	// pointerShare is what is left to a unit that only points elsewhere.
+	pointerShare = 0.4
+)
+
+// weigh takes the hits apart, and gives each unit its worth.
+func weigh(found []passage.Passage, question string, weights index.Weights) (hits []*hit) {
+	find, wantsLinks := weights.Finder(), asksForLinks(question)
+	for _, p := range found {
+		p.Plain = !wantsLinks && !p.InCode && isMarkdown(p.Path)
+		h := newHit(p)
+		if i := slices.IndexFunc(hits, func(other *hit) bool { return p.DiffersFrom != "" && other.Location() == p.DiffersFrom }); i >= 0 {
+			h.original = hits[i]
+		}
+		standing := p.Score / found[0].Score
+		for i, match := range h.matches(weights, find) {
+			u := &h.units[i]
+			if u.kind == title || u.kind == head && len(h.units) > i+1 { // a label or a row brings these along
+				continue
+			}
+			if i == 0 || h.units[i-1].kind == title {
+				match += firstBonus
+			}
+			u.worth = (baseWorth + match) * standing * standing / math.Pow(float64(100+len(u.text)), lengthEffect)
+			if !wantsLinks && isPointer(p.Text[u.start:u.end]) {
+				u.worth *= pointerShare
+			}
+		}
+		hits = append(hits, h)
+	}
+	return hits
+}
+
+func newHit(p passage.Passage) *hit {
+	h := &hit{Passage: p}
+	for i, u := range split(p) {
+		text := passage.Passage{Text: p.Text[u.start:u.end], Plain: p.Plain}.ShownText()
+		h.units = append(h.units, scoredUnit{unit: u, text: text, tie: tieOf(text)})
+		h.units[i].lead = h.leadOf(i)
+	}
+	return h
+}
+
+// matches returns how much of the question each unit has, from 0 to 1.
+func (h *hit) matches(weights index.Weights, find func(string) []string) []float64 {
+	titles := h.Titles()
+	for _, line := range h.Header {
+		titles += "\n" + line.Text
+	}
+	inTitles, inUnit := find(titles), make(map[int][]string)
+	for i, u := range h.units {
+		if u.kind != title {
+			inUnit[i] = find(u.text)
+		}
+	}
+	matches, total := make([]float64, len(h.units)), math.SmallestNonzeroFloat64
+	for _, keyword := range slices.Sorted(maps.Keys(weights)) { // in order, so that sums come out the same
+		total += weights[keyword]
+		in := func(words []string, share float64) float64 {
+			if slices.Contains(words, keyword) {
+				return share
+			}
+			return 0
+		}
+		for i, u := range h.units {
+			matches[i] += weights[keyword] * max(in(inUnit[i], 1), in(inUnit[u.lead], leadShare), in(inTitles, titleShare),
+				in(inUnit[i-1], beforeShare), in(inUnit[i+1], afterShare))
+		}
+	}
+	for i := range matches {
+		matches[i] /= total
+	}
+	return matches
+}
+
+func isMarkdown(name string) bool {
+	return slices.Contains([]string{".md", ".markdown", ".mdx"}, strings.ToLower(path.Ext(name)))
+}
+
+func asksForLinks(question string) bool {
+	const linkWords = " link links url urls uri href website site webpage download image images picture screenshot enlace lien "
+	return strings.Contains(question, "链接") || strings.Contains(question, "网址") ||
+		slices.ContainsFunc(strings.FieldsFunc(strings.ToLower(question), func(r rune) bool { return !unicode.IsLetter(r) }),
+			func(word string) bool { return strings.Contains(linkWords, " "+word+" ") })
+}
+
+// isPointer recognises an entry of a contents list, and a sentence that only says where to read on.
+func isPointer(text string) bool {
+	text = strings.Trim(text, "-+*. \n1234567890\\")
+	return strings.HasPrefix(text, "[") && strings.HasSuffix(text, ")") && strings.Count(text, "](") == 1 ||
+		strings.Contains(text, ".....") || strings.Contains(text, ". . . .") || strings.Contains(text, "see [")
+}
