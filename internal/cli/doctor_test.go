@@ -78,9 +78,10 @@ func TestDoctor(t *testing.T) {
 	}{
 		"well": {profileKey, []llmtest.Reply{call, answer}, statusOK, `file +~.\.config.*key +set, 14 characters +\(WORK_KEY in the environment\).*` +
 			`model +small +\(profile work, line 5\).*ok +model +small is listed.*ok +tool call.*ok +second step.*of 8000 tokens a minute.*ok +cache.*tesseract`},
-		"no key":      {"", nil, statusUsage, `key +not set.*FAIL +settings .*WORK_KEY, which is not set.*ok +cache`},
-		"a wrong key": {"wrong", nil, statusUnavailable, `FAIL +server .*put a valid one in WORK_KEY\n +ok +cache`},
-		"no call":     {profileKey, []llmtest.Reply{{Text: "I cannot."}}, statusIncomplete, `FAIL +tool call .*"I cannot."`},
+		"no key":              {"", nil, statusUsage, `key +not set.*FAIL +settings .*WORK_KEY, which is not set.*ok +cache`},
+		"a wrong key":         {"wrong", nil, statusUnavailable, `FAIL +server .*put a valid one in WORK_KEY\n +ok +cache`},
+		"no call":             {profileKey, []llmtest.Reply{{Text: "I cannot."}}, statusIncomplete, `FAIL +tool call .*"I cannot."`},
+		"the same call again": {profileKey, []llmtest.Reply{call}, statusOK, `warn +second step .*called get_opening_time with`},
 		"a refused second step": {
 			profileKey, []llmtest.Reply{call, llmtest.Failure(400, "", "no, org_01hushhush with "+profileKey)}, statusUnavailable, `ok +tool call.*FAIL +second step .*refused`,
 		},

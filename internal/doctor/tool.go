@@ -49,7 +49,7 @@ func tryTool(ctx context.Context, client *llm.Client, maxTokens int, report func
 	reply, cost, err = complete(ctx, client, request)
 	check := Check{Name: "second step", Found: "answered from the tool's result; " + cost, Err: err}
 	if err == nil && !strings.Contains(reply.Content, openingTime) {
-		check.Optional, check.Err = true, remedy.Suggest(fmt.Errorf("the server took the tool's result, but the model did not answer from it; %s", cost), remedy.TryAnotherModel)
+		check.Optional, check.Err = true, remedy.Suggest(fmt.Errorf("the server took the tool's result, but the model %s; %s", describe(reply), cost), remedy.TryAnotherModel)
 	}
 	report(check)
 }
@@ -72,9 +72,14 @@ func noCall(reply agent.Reply) error {
 	if reply.Finish == "length" {
 		return agent.Fail(agent.Truncated, remedy.Suggest(errors.New("the reply was cut off before a call"), remedy.RaiseReplyCap))
 	}
-	said := reply.Content
+	return agent.Fail(agent.Empty, remedy.Suggest(fmt.Errorf("the model made no proper call; it %s", describe(reply)), remedy.TryAnotherModel))
+}
+
+// describe says what a model did in place of what it was asked for.
+func describe(reply agent.Reply) string {
+	const width = 120
 	if len(reply.Calls) > 0 {
-		said = reply.Calls[0].Name + reply.Calls[0].Arguments
+		return "called " + ui.OneLine(reply.Calls[0].Name+" with "+reply.Calls[0].Arguments, width)
 	}
-	return agent.Fail(agent.Empty, remedy.Suggest(fmt.Errorf("the model made no proper call, and wrote %q", ui.OneLine(said, 120)), remedy.TryAnotherModel))
+	return fmt.Sprintf("wrote %q", ui.OneLine(reply.Content, width))
 }
