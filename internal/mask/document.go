@@ -17,7 +17,7 @@ const (
 
 func styleOf(name string) style {
 	switch strings.ToLower(path.Ext(name)) {
-	case ".yaml", ".yml", ".json", ".jsonc", ".toml", ".ini", ".cfg", ".cnf", ".conf", ".config", ".properties",
+	case ".yaml", ".yml", ".json", ".jsonc", ".jsonl", ".ndjson", ".toml", ".ini", ".cfg", ".cnf", ".conf", ".config", ".properties",
 		".env", ".xml", ".plist", ".tfvars", ".service", ".nmconnection":
 		return configuration
 	case ".go", ".py", ".js", ".mjs", ".jsx", ".ts", ".tsx", ".java", ".kt", ".scala", ".cs", ".c", ".h", ".cc", ".cpp",
@@ -40,6 +40,8 @@ type Document struct {
 
 	previous, line string
 	spans          []Span
+	// harmlessNames counts the names of secrets in the line that had no secret after them.
+	harmlessNames int
 }
 
 // Document starts on the file called name, which may be empty.
@@ -69,7 +71,7 @@ func (d *Document) Text(text string) string {
 
 // Find returns the secrets in the next line. The result lasts until the next call.
 func (d *Document) Find(line string) []Span {
-	d.previous, d.line, d.spans = d.line, line, d.spans[:0]
+	d.previous, d.line, d.spans, d.harmlessNames = d.line, line, d.spans[:0], 0
 	for _, secret := range d.known {
 		for at := range occurrences(line, secret) {
 			d.add(at, at+len(secret))

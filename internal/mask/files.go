@@ -31,20 +31,21 @@ func (m Masker) Withholds(name, start string) (reason string) {
 }
 
 // keyFile matches the start of PEM, OpenSSH, PGP, PuTTY and age keys, and of
-// service accounts in JSON.
+// service accounts and web keys in JSON.
 var keyFile = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`\A\s*(?:` +
 		`(?:(?:Bag Attributes|-----BEGIN )(?s:.*?))?-+ ?BEGIN [A-Z0-9 ]*PRIVATE KEY` +
 		`|PuTTY-User-Key-File-` +
 		`|(?:#.*\s+)*AGE-SECRET-KEY-1` +
-		`|\{[^{}]*"private_key"\s*:\s*"-----BEGIN )`)
+		`|\{[^{}]*"private_key"\s*:\s*"-----BEGIN ` +
+		`|\{(?:\s*"keys"\s*:\s*\[\s*\{)?[^{}]*"d"\s*:\s*"[\w-]{40})`)
 })
 
 func isKeyFile(start string) bool {
 	// The pattern is slow to build, and few files come this far.
 	start = strings.TrimSpace(start)
 	suspect := hasPrefix(start, "-", "Bag", "{") && strings.Contains(start, "PRIVATE KEY") || hasPrefix(start, "PuTTY", "AGE-") ||
-		strings.HasPrefix(start, "#") && strings.Contains(start, "KEY-1")
+		strings.HasPrefix(start, "#") && strings.Contains(start, "KEY-1") || strings.HasPrefix(start, "{") && strings.Contains(start, `"kty"`)
 	return suspect && keyFile().MatchString(start)
 }
 

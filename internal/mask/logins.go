@@ -69,3 +69,18 @@ func (d *Document) findInLogin(start, end int) {
 		d.add(end-len(password), end)
 	}
 }
+
+// findInCookies takes the NAME=VALUE pairs of a Cookie header, from line[from:] on.
+func (d *Document) findInCookies(from int) {
+	line := d.line[:until(d.line, from, `"'`)]
+	for !d.keysOnly && from < len(line) {
+		end := until(line, from, "; ")
+		if _, value, _ := strings.Cut(line[from:end], "="); isRandom(value) && !isPlaceholder(value) {
+			d.add(end-len(value), end)
+		}
+		if !strings.HasPrefix(line[end:], ";") {
+			return
+		}
+		from = skip(line, end, "; ")
+	}
+}

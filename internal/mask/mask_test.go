@@ -53,6 +53,10 @@ func TestSecrets(t *testing.T) {
 			"postgres://app:«a/b+c»@db/shop, root:«swordfish»@tcp(db)/shop, https://«" + random + "»@github.com/a",
 			"mysql -uroot -p«hunter22» shop\nINFO login user=ana password=«swordfish» ok",
 			"API key: «" + random + "»\nUsername: ana\nPassword: «swordfish»",
+			"//nas/a /mnt cifs user=ana,password=«swordfish» 0 0",
+			`[{"user":"ana","password":"«two words»"}]`,
+			"Cookie: theme=dark; session=«" + random + "»",
+			"| Setting | Note | Value |\n|---|---|---|\n| Password | rotated | «Tr0ub4dor» |\n| Room | new | Floor12 |",
 			"**Password:** «Sunflower24»",
 			"db:\n  password: «correct horse battery»\n  port: 5432",
 			"+  api_key: «" + random + "»\n-password = \"«two words»\"",
@@ -73,6 +77,11 @@ func TestSecrets(t *testing.T) {
 		},
 		"app.json":       {`{"user":"ana","password":"«a \" b»","inner":"{\"token\":\"«` + random + `»\"}"}`, `{"name": "DB_PASSWORD", "value": "«swordfish»"}`},
 		"web.config":     {`<password>«swordfish»</password><add key="ApiKey" value="«` + random + `»"/>`},
+		"pom.xml":        {"<password>\n  «swordfish»\n</password>\n<secret><![CDATA[«a<b-c»]]></secret>"},
+		"compose.yaml":   {`command: ["--requirepass", "«hunter22»"]`},
+		"users.jsonl":    {`{"user":"ana","token":"«abcdefghij»"}`},
+		"main.tf":        {`password = "«two words»"`},
+		"settings.csv":   {"setting,value\ndb_password,«swordfish»\napi_key,«" + random + "»\nhost,server01\nReset password,31", "Owner,Ana\nuser,password\nana,«swordfish»"},
 		"app.properties": {"spring.datasource.password=«swordfish»"},
 		"redis.conf":     {"requirepass «swordfish»"},
 		"main.py":        {`connect(password="«swordfish»", user=user)`},
@@ -107,12 +116,18 @@ func TestWhatIsNoSecretStays(t *testing.T) {
 		"config.yaml": {"password_min_length: 12\nmax_tokens: 4096\npassword: ${DB_PASSWORD}\nid-token: write\nkey: reports/2024/q1\npublic_key: " + random},
 		"en.json":     {`{"password": "Password", "forgotPassword": "Forgot your password?"}`},
 		"main.go":     {"password := os.Getenv(\"DB_PASSWORD\")\nUser{Password: hash256, Token: utf8Token}\nif password == \"abc123\" {"},
+		"tickets.csv": {"id,subject\n1,Reset password\n2,Printer jams"},
 		"fares.csv":   {"line,season pass,trade secret\nNorth,120.00,recipe"},
 	} {
 		for _, text := range texts {
 			check(t, Masker{}, name, text)
 		}
 	}
+}
+
+func TestALineFullOfNames(t *testing.T) {
+	names := strings.Repeat("(password=a", 20_000)
+	check(t, Masker{}, "", names+` "password": "«`+strings.Repeat(random, 30)+`»"`)
 }
 
 func TestKeysOnly(t *testing.T) {
@@ -148,12 +163,22 @@ func TestWithheldFiles(t *testing.T) {
 		}
 	}
 	for name, start := range map[string]string{
+		"public.json":    `{"kty": "RSA", "n": "` + keyBody + `"}`,
 		"credentials.md": "", "credentials.go": "", "example.env": "", "secrets.pdf": "", "config.yaml": "password: a",
 		"users.csv": "id,name,password", "ml.txt": "machine learning needs no login or password",
 		"vpn.md": "# VPN\nSave this:\n[Interface]\nPrivateKey = a",
 	} {
 		if reason := (Masker{}).Withholds(name, start); reason != "" {
 			t.Errorf("%s: %s", name, reason)
+		}
+	}
+}
+
+func TestAWebKeyIsAPrivateKey(t *testing.T) {
+	key := `{"kty": "EC", "d": "` + keyBody + `"}`
+	for _, start := range []string{key, `{"keys": [` + key + `]}`} {
+		if reason := (Masker{KeysOnly: true}).Withholds("a.json", start); reason != PrivateKey {
+			t.Errorf("%s: %q", start, reason)
 		}
 	}
 }

@@ -20,6 +20,13 @@ func (d *Document) findValue(kind nameKind, start, end int) {
 		d.block = block{state: inList, indent: start}
 		return
 	}
+	if d.style == configuration && kind >= tokenName && strings.HasSuffix(d.line[:start], "<") && strings.TrimRight(d.line[end:], " ") == ">" {
+		d.block = block{state: inScalar, indent: start - len("<")}
+		return
+	}
+	if strings.HasPrefix(d.line[end:], ": ") && hasSuffix(d.line[start:end], "Cookie", "cookie") {
+		d.findInCookies(at)
+	}
 	if sure == noValue {
 		d.block.expectValue(kind, d.line, start, end)
 		return
@@ -69,6 +76,8 @@ func (d *Document) afterSeparator(kind nameKind, start, end int) (int, evidence)
 		if value := skip(line, at+1, " "); hasPrefix(line[value:], `"`, `'`) {
 			return value, firm
 		}
+	case closed > end && strings.HasPrefix(name, "--") && hasPrefix(rest, `, "`, `,"`, `, '`): // ["--password", "x"]
+		return skip(line, at+1, " "), loose
 	case rest[0] == '|' && at > closed && d.style != sourceCode:
 		return skip(line, at+1, " "), loose
 	case closed > end || at == closed || rest[0] == '-':
@@ -93,6 +102,7 @@ func (d *Document) evidenceOf(start, end, separator, value int) evidence {
 		return loose
 	case line[separator] == '=' && separator == end && len(rest) == len(line)-value: // NAME=value
 		if isVariable(name) || d.startsLine(start) || hasSuffix(line[:start], ";", "&", "?") || strings.HasPrefix(name, "--") ||
+			strings.HasSuffix(line[:start], ",") && !strings.Contains(rest[:until(rest, 0, " ")], ")") || // a list of options, as mount takes
 			only(name, lowerCase) && !strings.ContainsAny(rest[:until(rest, 0, " ")], ",).") { // a log's field, and no argument of a call
 			return firm
 		}
@@ -149,7 +159,9 @@ func (d *Document) findValueAt(kind nameKind, name, at int, sure evidence) {
 	switch kind {
 	case passwordName:
 		standsAlone := d.startsLine(name) || strings.HasSuffix(d.line[:name], ";")
-		isPhrase := d.style == configuration || d.style == prose && standsAlone && !strings.ContainsAny(value, "([")
+		isJSON := quoted && strings.HasSuffix(d.line[:name], `"`)
+		isPhrase := d.style == configuration ||
+			(d.style == prose && (standsAlone || isJSON) || quoted && standsAlone) && !strings.ContainsAny(value, "([")
 		secret = isUnlikeAWord(value) || sure == firm && (oneWord || isPhrase)
 	case shortName:
 		secret = sure == firm && (isUnlikeAWord(value) || d.style == configuration && oneWord)
@@ -181,6 +193,9 @@ func (d *Document) valueBounds(name, at int, sure evidence) (start, end int, quo
 	}
 	switch {
 	case line[at-1] == '>' && strings.HasSuffix(line[:name], "<"):
+		if value, _, ok := strings.Cut(line[at:], "]]>"); ok && strings.HasPrefix(value, "<![CDATA[") {
+			return at + len("<![CDATA["), at + len(value), true
+		}
 		return at, until(line, at, "<"), true
 	case sure == firm && d.isSetting(name) && !strings.HasSuffix(line[:name], `"`):
 		value, _, _ := strings.Cut(line[at:], " #")

@@ -5,11 +5,16 @@ import (
 	"strings"
 )
 
-// A table is rows whose header names a column of secrets.
+// A table is rows whose header names a column of secrets, or a column of values
+// whose names are in the rows.
 type table struct {
 	separator byte // 0 outside such a table
 	columns   map[int]nameKind
-	lines     int // seen so far in the document
+	// valueColumn is the one headed "value", or noColumn.
+	valueColumn int
+	lines       int // seen so far in the document
+	// mostCells is the most filled cells in a line that might have been the header.
+	mostCells int
 	width     int
 	isCSV     bool
 	// openColumn is where the last line ended, if inQuotes says that it did so inside a cell.
@@ -17,6 +22,8 @@ type table struct {
 	inQuotes   bool
 	afterRow   bool // the last line had bars, so this one is no header
 }
+
+const noColumn = -1
 
 func (d *Document) findInTable() {
 	const latestCSVHeader = 5
@@ -34,16 +41,7 @@ func (d *Document) findInTable() {
 	}
 	switch {
 	case t.separator != 0 && (t.inQuotes || strings.IndexByte(line, t.separator) >= 0):
-		for column, cell := range t.cells(line, t.separator) {
-			kind, value := t.columns[column], line[cell.Start:cell.End]
-			if kind == notSecret || isPlaceholder(value) {
-				continue
-			}
-			// Documents also tabulate facts about passwords, and data files do not.
-			if kind == passwordName && (t.separator != '|' || isUnlikeAWord(value)) || kind != passwordName && len(value) >= 12 && isUnlikeAWord(value) || isRandom(value) {
-				d.add(cell.Start, cell.End)
-			}
-		}
+		d.findInRow()
 	case hasBars && !t.afterRow:
 		t.readHeader(line, "|")
 	case t.lines <= latestCSVHeader && t.separator == 0 && (t.isCSV || !strings.Contains(line, ", ")):
@@ -52,30 +50,78 @@ func (d *Document) findInTable() {
 	t.afterRow = hasBars
 }
 
+func (d *Document) findInRow() {
+	t := &d.table
+	rowKind := notSecret
+	for column, cell := range t.cells(d.line, t.separator) {
+		kind, value := t.columns[column], d.line[cell.Start:cell.End]
+		if column == t.valueColumn {
+			kind = rowKind
+		} else if column < t.valueColumn {
+			rowKind = max(rowKind, kindOfLabel(value))
+		}
+		if kind == notSecret || isPlaceholder(value) {
+			continue
+		}
+		// Documents also tabulate facts about passwords, and data files do not.
+		isPassword := kind == passwordName && (isUnlikeAWord(value) || t.separator != '|' && (column != t.valueColumn || strings.ContainsAny(value, letters)))
+		if isPassword || len(value) >= 12 && isUnlikeAWord(value) || isRandom(value) {
+			d.add(cell.Start, cell.End)
+		}
+	}
+}
+
+const longestLabel = 40
+
+// kindOfLabel says what the name of a column or a row promises about its cells.
+func kindOfLabel(label string) nameKind {
+	if len(label) > longestLabel {
+		return notSecret
+	}
+	switch kind := kindOfName(label); {
+	case kind < tokenName, kind == schemeName, strings.Count(label, " ") >= 3:
+		return notSecret
+	case kind == passwordName && !contains(strings.ToLower(label), "pass", "pwd"):
+		return tokenName // a column of trade secrets is no column of keys
+	default:
+		return kind
+	}
+}
+
 func (t *table) readHeader(line, separators string) {
-	const longestName = 40
 	i := strings.IndexAny(line, separators)
 	if i < 0 || line[i] != '|' && (only(line[:i], " \t") || only(line[i:], separators)) {
 		return
 	}
 	var columns map[int]nameKind
+	valueColumn, filled, hasLogins := noColumn, 0, false
 	for column, cell := range new(table).cells(line, line[i]) {
 		name := line[cell.Start:cell.End]
-		if len(name) > longestName || strings.ContainsAny(name, "={'`") {
+		if len(name) > longestLabel || strings.ContainsAny(name, "={'`") {
 			return
 		}
-		if kind := kindOfName(name); kind >= tokenName && kind != schemeName && strings.Count(name, " ") < 3 {
-			if kind == passwordName && !contains(strings.ToLower(name), "pass", "pwd") {
-				kind = tokenName // a column of trade secrets is no column of keys
-			}
+		if name != "" {
+			filled++
+		}
+		hasLogins = hasLogins || oneOf(strings.ToLower(name), "user", "username", "user name", "login", "email", "e-mail", "name", "account")
+		if strings.EqualFold(name, "value") {
+			valueColumn = column
+		} else if kind := kindOfLabel(name); kind != notSecret {
 			if columns == nil {
 				columns = make(map[int]nameKind)
 			}
 			columns[column] = kind
 		}
 	}
-	if columns != nil {
-		t.separator, t.columns, t.width = line[i], columns, strings.Count(line, line[i:i+1])+1
+	if line[i] != '|' && t.isCSV {
+		// A header is wider than the titles above it. Below one, "Reset password" is just a cell.
+		isRow := filled <= t.mostCells && !hasLogins
+		if t.mostCells = max(t.mostCells, filled); isRow {
+			return
+		}
+	}
+	if columns != nil || valueColumn != noColumn {
+		t.separator, t.columns, t.valueColumn, t.width = line[i], columns, valueColumn, strings.Count(line, line[i:i+1])+1
 	}
 }
 

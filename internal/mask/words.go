@@ -89,9 +89,26 @@ func (d *Document) findAtStop(start, end int) {
 		}
 	}
 	if kind != notSecret {
-		const longestSetting = 8000 // keeps the work on a huge line linear
-		d.line = line[:min(len(line), end+longestSetting)]
+		d.findValueNearby(kind, start, end)
+	}
+}
+
+// findValueNearby bounds how far a value is looked for, so that a huge line
+// full of names is not read again for each of them.
+func (d *Document) findValueNearby(kind nameKind, start, end int) {
+	const longestSetting, usualSetting, manyNames = 8000, 100, 100
+	line, found := d.line, len(d.spans)
+	findsWithin := func(reach int) bool {
+		d.line = line[:min(len(line), end+reach)]
 		d.findValue(kind, start, end)
 		d.line = line
+		return len(d.spans) > found
+	}
+	if d.harmlessNames < manyNames {
+		if !findsWithin(longestSetting) {
+			d.harmlessNames++
+		}
+	} else if findsWithin(usualSetting) {
+		findsWithin(longestSetting) // the secret may go on
 	}
 }
