@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 
+	"docagent/internal/passage"
 	"docagent/localtools/source"
 )
 
@@ -86,6 +87,9 @@ func (r *reading) converterFor(extension string) converter {
 
 // Refusal says why a file of this name and size is not even opened, if so.
 func Refusal(name string, size int64) string {
+	if source.IsArchiveName(name) && passage.IsURL(name) {
+		return "an archive: download it, and name the file"
+	}
 	if source.IsArchiveName(name) { // one that lies among documents is often an old copy of them
 		return "an archive: name it as a source to read it"
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"docagent/internal/mask"
+	"docagent/internal/passage"
 	"docagent/internal/plaintext"
 	"docagent/localtools/source"
 )
@@ -16,8 +17,11 @@ const maxKeyFileBytes = 16 << 10
 // Withholds tells a listing, at far less cost than [Extractor.Lines], why a file
 // is left out as a private key or as credentials, if it is.
 func (e *Extractor) Withholds(listed source.File, open func(source.File) (*source.Content, error)) (reason string) {
-	if reason := e.masker(listed.NamedHidden).Withholds(withoutGzip(listed.Path), ""); reason != "" || listed.Size > maxKeyFileBytes {
-		return reason
+	// An address such as /docs/secrets/ is no file's name. Its content has one, with the format.
+	if !passage.IsURL(listed.Path) {
+		if reason := e.masker(listed.NamedHidden).Withholds(withoutGzip(listed.Path), ""); reason != "" || listed.Size > maxKeyFileBytes {
+			return reason
+		}
 	}
 	file, err := open(listed)
 	if err != nil {
@@ -26,7 +30,7 @@ func (e *Extractor) Withholds(listed source.File, open func(source.File) (*sourc
 	defer file.Close()
 	buffer := blocks.Get().(*block)
 	defer blocks.Put(buffer)
-	n, _ := file.ReadAt(buffer[:listed.Size], 0) // reading it in earnest will report a fault
+	n, _ := file.ReadAt(buffer[:min(listed.Size, maxKeyFileBytes)], 0) // reading it in earnest will report a fault
 	// Guessing an encoding is slow, and the signs are ASCII in all but UTF-16.
 	text := strings.TrimPrefix(string(buffer[:n]), "\ufeff")
 	if bytes.HasPrefix(buffer[:n], []byte("\xff\xfe")) || bytes.HasPrefix(buffer[:n], []byte("\xfe\xff")) {

@@ -177,7 +177,7 @@ func (c *crawl) enqueue(links []*url.URL) {
 		if !c.scope.holds(link) || !c.frontier.see(link) || isNoPage(link) || c.excludes(link) {
 			continue
 		}
-		if reason := extract.Refusal(link.Path, 0); reason != "" {
+		if reason := extract.Refusal(link.Scheme+"://"+link.Host+link.Path, 0); reason != "" {
 			c.skip(link, unreadable, reason)
 		} else {
 			c.frontier.push(c.scope.adopt(link))
