@@ -179,6 +179,8 @@ func (a *Archive) describe(name string, mode fs.FileMode, size int64) File {
 	switch {
 	case strings.ContainsFunc(file.Path, unicode.IsControl):
 		file.Skipped = errControlChars.Error()
+	case isKeyName(file.Path):
+		file.Skipped = errPrivateKey.Error()
 	case mode&fs.ModeSymlink != 0:
 		file.Skipped = errLink.Error()
 	case !mode.IsRegular():

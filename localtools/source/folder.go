@@ -131,7 +131,7 @@ func (f *Folder) descend(name string, arrive arrival) error {
 		if rules, err = f.rulesIn(rules, parent, dir); err != nil {
 			return err
 		}
-		if f.excludes(rules, dir, base, isDir) {
+		if f.excludes(rules, dir, base, isDir) || !isDir && isKeyName(base) {
 			return ErrExcluded
 		}
 		if f.Keep.rejects(dir+base, isDir) {

@@ -64,7 +64,7 @@ func TestWalkAndOpenAgree(t *testing.T) {
 	}{
 		"names": {nil,
 			"a.md a/b.md docagent-notes.md id_rsa.pub id_rsa_howto.md keys.key/a.md",
-			".env .git/config a/.secret id_rsa a/id_ed25519_work site.PEM tls.key logs/docagent-1-a.jsonl ~$report.docx"},
+			".env .git/config a/.secret logs/docagent-1-a.jsonl ~$report.docx"},
 		"patterns": {ignoreFiles{"": "# note\n*.log\n!keep.log\nbuild/\n/top\ndoc/*.txt\n**/a/b\n[!x]y\n{c,d}\n\\#hash\nspace  \n["},
 			"keep.log sub/build sub/top doc/deep/a.txt sub/doc/a.txt xy c",
 			"a.log sub/a.log build/keep.log top doc/a.txt a/x/a/b zy {c,d} #hash space"},
@@ -99,6 +99,25 @@ func TestWalkAndOpenAgree(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestKeysAreListedAsSkipped(t *testing.T) {
+	dir, keys := t.TempDir(), strings.Fields("a/id_ed25519_work id_rsa site.PEM tls.key")
+	write(t, dir, ignoreFile, "ignored.pem")
+	for _, name := range append([]string{"ignored.pem", ".hidden.pem"}, keys...) {
+		write(t, dir, name, name)
+	}
+	f := open(t, dir)
+	var want []string
+	for _, name := range keys {
+		want = append(want, name+": "+errPrivateKey.Error())
+		if _, err := read(f, name); !errors.Is(err, ErrExcluded) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	if diff := cmp.Diff(want, listing(t, f)); diff != "" {
+		t.Error(diff)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	errPrivateKey   = errors.New("a private key")
+	errPrivateKey   = errors.New("a private key, going by its name")
 	errControlChars = errors.New("control characters in its name")
 )
 
@@ -97,7 +97,7 @@ func (n *Named) check(name string) (target string, info fs.FileInfo, err error) 
 	switch {
 	case err != nil:
 		err = cause(err)
-	case isKeyName(strings.ToLower(path.Base(name))), isKeyName(strings.ToLower(filepath.Base(target))):
+	case isKeyName(name), isKeyName(filepath.Base(target)):
 		err = errPrivateKey
 	case strings.ContainsFunc(name, unicode.IsControl):
 		err = errControlChars

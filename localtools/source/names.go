@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// isExcludedName reports whether a name alone keeps a file or folder out.
+// isExcludedName reports whether a name alone keeps a file or folder out of a walk.
 func isExcludedName(name string, isDir bool) bool {
 	if strings.HasPrefix(name, ".") {
 		return true
@@ -16,11 +16,12 @@ func isExcludedName(name string, isDir bool) bool {
 	name = strings.ToLower(name)
 	isOfficeLock := strings.HasPrefix(name, "~$")
 	isRunLog := strings.HasPrefix(name, "docagent-") && strings.HasSuffix(name, ".jsonl")
-	return isOfficeLock || isRunLog || isKeyName(name)
+	return isOfficeLock || isRunLog
 }
 
 // isKeyName knows the names that private keys and key stores usually have.
 func isKeyName(name string) bool {
+	name = strings.ToLower(path.Base(name))
 	switch path.Ext(name) {
 	case ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore":
 		return true
@@ -34,5 +35,5 @@ func isKeyName(name string) bool {
 	return false
 }
 
-// IsExcludedFile applies the same rule to a file inside another, such as an attachment.
-func IsExcludedFile(name string) bool { return isExcludedName(name, false) }
+// IsExcludedFile applies the same rules to a file inside another, such as an attachment.
+func IsExcludedFile(name string) bool { return isExcludedName(name, false) || isKeyName(name) }

@@ -126,6 +126,9 @@ func (w *walker) describe(path string, info fs.FileInfo) (file File, ok bool) {
 		// Such a name could pass for further lines of a listing.
 		return File{Path: path, Skipped: errControlChars.Error()}, true
 	}
+	if isKeyName(path) {
+		return File{Path: path, Skipped: errPrivateKey.Error()}, true
+	}
 	if info.Mode()&fs.ModeSymlink != 0 {
 		err := w.folder.reach(path, func(_ *os.Root, _ string, target fs.FileInfo) error {
 			info = target
