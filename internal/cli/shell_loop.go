@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,6 +22,9 @@ func (a *app) refuseRestOfLoop(piped, question string) error {
 	given := strings.Fields(question)
 	for _, path := range slices.Concat(a.settings.All(config.Docs), a.settings.All(config.In)) {
 		given = append(given, path.Text)
+	}
+	if in := a.settings.Get(config.In).Text; in != "" {
+		given = append(given, filepath.Join(cmp.Or(a.settings.Get(config.Docs).Text, config.DefaultDocs), in))
 	}
 	if items := restOfLoop(piped, question, given); items != "" {
 		return usageError("stdin holds more %s, as if a shell loop were reading it, and they would be lost; "+
@@ -44,7 +48,7 @@ func restOfLoop(piped, question string, given []string) (items string) {
 	switch {
 	case len(lines) == 0:
 		return ""
-	case areSiblings(lines, given):
+	case areSiblings(lines, given), areNamesBeside(lines, given):
 		return "paths"
 	case areQuestions(lines, question):
 		return "questions"
@@ -54,7 +58,9 @@ func restOfLoop(piped, question string, given []string) (items string) {
 }
 
 func areQuestions(lines []string, question string) bool {
-	asks := regexp.MustCompile(`(?i)[?？؟]["']?$|^(what|who|whose|when|where|which|why|how|explain|describe|summari[sz]e|compare|list|tell me)\s`)
+	asks := regexp.MustCompile(`(?i)[?？؟]["']?$|^(\d+[.):,]?\s*|[-*]\s+)?"?(` +
+		`what|what's|who|whose|when|where|which|why|how|is|are|can|does|did|should|was|were|do (i|we|you|they)|` +
+		`explain|describe|summari[sz]e|compare|list|tell me|give|name the)\s`)
 	// "Which of these are about billing?" means the piped text, and so does "this" if that is one line.
 	pointsAtStdin := regexp.MustCompile(`(?i)\b(these|following|above|piped|stdin|questions)\b`).MatchString(question) ||
 		len(lines) == 1 && regexp.MustCompile(`(?i)\bthis\b`).MatchString(question)
@@ -88,6 +94,16 @@ func areSiblings(lines, given []string) bool {
 		unlike := slices.DeleteFunc(slices.Clone(lines), isLike)
 		// The loop has already taken its own item off the list.
 		return !slices.Contains(lines, word) && len(unlike) < len(lines) && !slices.ContainsFunc(unlike, func(line string) bool { return !exists(line) })
+	})
+}
+
+// areNamesBeside reports whether the lines are the rest of `ls DIR`, and one of the given words is DIR/NAME.
+func areNamesBeside(lines, given []string) bool {
+	return slices.ContainsFunc(given, func(word string) bool {
+		dir, name := filepath.Split(filepath.Clean(word))
+		return dir != "" && exists(word) && !slices.ContainsFunc(lines, func(line string) bool {
+			return line == name || !exists(dir+line)
+		})
 	})
 }
 
