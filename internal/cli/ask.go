@@ -121,7 +121,7 @@ func (a *app) ask(c *cli.Context) error {
 		request.words = slices.Insert(request.words, 0, "Find these values.")
 	}
 	if err == nil {
-		request.words, err = a.takeSourceArguments(request.words)
+		request.words = a.takeSourceArguments(request.words)
 	}
 	if err == nil && a.readsStdin() && len(request.words) == 0 {
 		err = usageError("stdin is a source, so it cannot also hold questions; give the question as an argument")

@@ -40,9 +40,7 @@ docagent search -d . --exact -- -ErrorAction`,
 func (a *app) search(c *cli.Context) (err error) {
 	asked := c.Args().Slice()
 	if !c.Bool("exact") {
-		if asked, err = a.takeSourceArguments(asked); err != nil {
-			return err
-		}
+		asked = a.takeSourceArguments(asked)
 	}
 	query := index.Query{
 		Text: strings.Join(asked, " "), Limit: c.Int("k"),

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -12,28 +11,25 @@ import (
 	"docagent/localtools"
 )
 
-// takeSourceArguments makes sources of the files and folders that follow a
-// quoted question, and returns the words that are left.
-func (a *app) takeSourceArguments(arguments []string) (question []string, err error) {
+// takeSourceArguments makes sources of the files, folders and addresses that
+// follow a quoted question, and returns the words that are left.
+func (a *app) takeSourceArguments(arguments []string) (question []string) {
 	if len(arguments) < 2 {
-		return arguments, nil
+		return arguments
 	}
 	if !isWholeQuestion(arguments[0]) {
-		a.warnOfFileAsWord(arguments)
-		return arguments, nil
+		a.warnOfSourceAsWord(arguments)
+		return arguments
 	}
 	question = []string{arguments[0]}
 	for _, argument := range arguments[1:] {
-		switch {
-		case passage.IsURL(argument):
-			return nil, usageError("an address follows the question; put -d before it to read it, or move it inside the quotes")
-		case exists(argument), looksLikePath(argument): // a mistyped one must not become words
+		if exists(argument) || looksLikeSource(argument) { // a mistyped one must not become words
 			a.settings.AddSource(argument)
-		default:
+		} else {
 			question = append(question, argument)
 		}
 	}
-	return question, nil
+	return question
 }
 
 // isWholeQuestion also knows the scripts that put no spaces between words.
@@ -43,21 +39,29 @@ func isWholeQuestion(argument string) bool {
 	})
 }
 
-func looksLikePath(argument string) bool {
-	if dir := filepath.Dir(argument); argument == localtools.Stdin || dir != "." && dir != "/" && exists(dir) {
+func looksLikeSource(argument string) bool {
+	if dir := filepath.Dir(argument); argument == localtools.Stdin || passage.IsURL(argument) || dir != "." && dir != "/" && exists(dir) {
 		return true
 	}
-	return regexp.MustCompile(`^[^\s]*[\pL\d*}\])_-]\.[A-Za-z][A-Za-z\d]{1,7}$|^[^\n]{1,100}\.(?i:pdf|docx|xlsx|pptx)$`).MatchString(argument)
+	const (
+		fileName    = `^\S*[\pL\d*}\])_-]\.[A-Za-z][A-Za-z\d]{1,7}$|^\S*[\w*]{2}\.[ch]$`
+		spacedName  = `^[^\n]{1,100}\.(?i:pdf|docx?|xlsx|pptx|od[tsp]|rtf|epub|eml|md|txt|csv|html|zip)$`
+		folderOrAll = `^\S+/$|^\S*/\*+$|^\S*\*\.\w+$` // a shell passes on a pattern that matches nothing
+		site        = `^www\.\S+$`
+	)
+	return regexp.MustCompile(fileName + "|" + spacedName + "|" + folderOrAll + "|" + site).MatchString(argument)
 }
 
-// warnOfFileAsWord speaks up when the answer will not come from a file that the question names.
-func (a *app) warnOfFileAsWord(arguments []string) {
+// warnOfSourceAsWord speaks up when the answer will not come from a source that the question names.
+func (a *app) warnOfSourceAsWord(arguments []string) {
 	if a.settings.Get(config.Docs).Origin == config.Flag {
 		return
 	}
-	for _, word := range arguments {
-		if info, err := os.Stat(word); filepath.Ext(word) != "" && err == nil && info.Mode().IsRegular() {
-			a.warn("%s counts as a word of the question; to ask that file, put -d before it", word)
+	for i, word := range arguments {
+		// In a longer sentence, the name of a folder is most likely just a word.
+		standsApart := len(arguments) == 2 || i+1 < len(arguments) && isWholeQuestion(arguments[i+1])
+		if passage.IsURL(word) || exists(word) && (standsApart || len(word) > 1 && strings.ContainsAny(word, "./")) && !sameFile(word, config.DefaultDocs) {
+			a.warn("%s counts as a word of the question; to read it, put -d before it", a.settings.Masker().Text(word))
 			return
 		}
 	}

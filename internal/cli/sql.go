@@ -43,7 +43,7 @@ docagent sql -d budget.xlsx --json "SELECT * FROM budget_2025 LIMIT 5"`,
 func (a *app) sql(ctx context.Context, arguments []string, timeout time.Duration, asJSON bool) error {
 	var statements []string
 	for _, argument := range arguments {
-		if exists(argument) || !strings.ContainsAny(argument, " \n") && looksLikePath(argument) {
+		if exists(argument) || !strings.ContainsAny(argument, " \n") && looksLikeSource(argument) {
 			a.settings.AddSource(argument)
 		} else {
 			statements = append(statements, argument)
