@@ -41,7 +41,7 @@ func (r *partReader) read(ctx context.Context) (notes []string, err error) {
 		for _, p := range done {
 			read += len(p.sections)
 		}
-		parts = append(done, r.split(r.sections[read:])...)
+		parts = slices.Concat(done, r.split(r.sections[read:]))
 	}
 	if parts, err = r.readParts(ctx, parts); err != nil {
 		return nil, err

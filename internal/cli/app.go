@@ -52,8 +52,10 @@ func (a *app) root() *cli.App {
 	root := &cli.App{
 		Name:  "docagent",
 		Usage: "ask your documents a question",
-		UsageText: `docagent ask --offline -d docs "how do I follow up on an answer?"
-docagent ask -d docs/example "Who suits the project best?"
+		UsageText: `docagent ask "How long is the warranty?" manual.pdf
+docagent ask --whole "Summarise this report" report.pdf
+docagent ask --each --csv --fields "company, revenue" reports/*.pdf
+docagent ask --offline -d docs "how do I follow up on an answer?"
 git diff | docagent "What does this change?"
 docagent search -d . "rate limit"
 docagent -d ~/notes                      # a conversation`,

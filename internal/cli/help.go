@@ -25,15 +25,50 @@ func (a *app) printHelp(root *cli.App, path []string) {
 		fmt.Fprintf(&help, "\n%s\n", strings.Join(ui.Wrap(command.Description, width), "\n"))
 	}
 
-	var commands, flags [][2]string
+	var commands [][2]string
 	for _, sub := range command.VisibleCommands() {
 		commands = append(commands, [2]string{strings.TrimSpace(sub.Name + " " + sub.ArgsUsage), sub.Usage})
 	}
-	for _, flag := range command.Flags {
-		spelling, usage := describeFlag(flag)
-		flags = append(flags, [2]string{spelling, usage})
+	a.stdout.Printf("%s%s%s", &help, helpTable("Commands", commands, width), flagTables(command.Flags, width))
+}
+
+// flagGroups orders the help of a command that has many flags. One that no group names comes last.
+var flagGroups = []struct{ title, names string }{
+	{"Common flags", "docs whole each fields csv continue json offline model profile quiet"},
+	{"Sources", "in exclude ocr max-pages refresh no-mask"},
+	{"Scripts", "batch jobs schema require-answer no-stdin timeout"},
+	{"Model", "base-url budget max-tokens temperature reasoning-effort system"},
+	{"Tools and MCP servers", "remote stdio server mcp-config header hosted tools allow max-iterations no-prefetch"},
+}
+
+func flagTables(flags []cli.Flag, width int) string {
+	const fitsAtAGlance = 16
+	var tables strings.Builder
+	add := func(title string, flags []cli.Flag) {
+		var rows [][2]string
+		for _, flag := range flags {
+			spelling, usage := describeFlag(flag)
+			rows = append(rows, [2]string{spelling, usage})
+		}
+		tables.WriteString(helpTable(title, rows, width))
 	}
-	a.stdout.Printf("%s%s%s", &help, helpTable("Commands", commands, width), helpTable("Flags", flags, width))
+	if len(flags) <= fitsAtAGlance {
+		add("Flags", flags)
+		return tables.String()
+	}
+	flags = slices.Clone(flags)
+	for _, group := range flagGroups {
+		var members []cli.Flag
+		for name := range strings.FieldsSeq(group.names) {
+			if i := slices.IndexFunc(flags, func(flag cli.Flag) bool { return flag.Names()[0] == name }); i >= 0 {
+				members = append(members, flags[i])
+				flags = slices.Delete(flags, i, i+1)
+			}
+		}
+		add(group.title, members)
+	}
+	add("Other flags", flags)
+	return tables.String()
 }
 
 func describeFlag(flag cli.Flag) (spelling, usage string) {
