@@ -108,9 +108,12 @@ func (a *audit) lineOf(c *claim, v value) (line passage.Passage, ok bool) {
 			shared++
 		}
 		if p := t.passage; shared > bestShared && p.Path != "" {
-			line, ok, bestShared = passage.Passage{Source: p.Source, Path: p.Path, Page: p.Page, Verbatim: p.Verbatim, StartLine: number, EndLine: number, Text: text}, true, shared
-			if number == 0 {
-				line = p
+			// A statement's result stays whole, since its lines are not those of its file.
+			if line, ok, bestShared = p, true, shared; number > 0 && p.SQL == "" {
+				line.StartLine, line.EndLine, line.Text = number, number, text
+				if number > p.StartLine {
+					line.Offset = 0
+				}
 			}
 		}
 	}
