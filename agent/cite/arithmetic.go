@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// maxOperands bounds the search for a calculation, which tries every pair.
+// maxOperands, of each kind, bounds the search for a calculation.
 const maxOperands = 60
 
 // An operand is a supported figure, from which others may follow.
@@ -58,7 +58,7 @@ func (f figure) followsFrom(operands []operand) (exact float64, ok bool) {
 	if f.isYear() || f.readings == nil {
 		return 0, false
 	}
-	operands = operands[:min(len(operands), maxOperands)]
+	operands = f.nearest(operands, maxOperands)
 	mayRound := f.isRounded() || !f.isCommon()
 	try := func(results ...float64) {
 		for _, result := range results {
@@ -67,49 +67,89 @@ func (f figure) followsFrom(operands []operand) (exact float64, ok bool) {
 			}
 		}
 	}
-	near := f.nearest(operands)
+	paired, years := f.nearest(operands, f.mostPaired()), yearsSpanned(operands)
 	for _, value := range valueViews {
-		for i, a := range operands {
+		for i, a := range paired {
 			x := value(a)
 			if f.unit.dimension == percent && a.unit.dimension == percent {
 				try(100 - x)
+			} else if f.unit.dimension == "" && a.unit.dimension == "" && x < 1 {
+				try(1 - x)
 			}
-			for j, b := range operands {
-				if i != j && near(a) && near(b) {
-					try(f.resultsOf(a, b, x, value(b))...)
+			for j, b := range paired {
+				if i != j {
+					try(f.resultsOf(a, b, x, value(b), years)...)
 				}
 			}
-			// The sum or the mean of this operand and the like ones that follow it.
+		}
+		// The sum or the mean of an operand and the like ones that follow it, or what is left of it without them.
+		for i, a := range operands {
+			x := value(a)
 			sum, count := x, 1.0
 			for _, b := range operands[i+1:] {
 				if b.unit.dimension == a.unit.dimension && !b.isYear() && !a.isYear() && f.adds(a) {
 					sum, count = sum+value(b), count+1
-					try(sum, sum/count)
+					if try(sum, sum/count); !f.isCommon() && sum < 2*x {
+						try(x - (sum - x))
+					}
 				}
 			}
-			if ok {
-				return exact, true
-			}
+		}
+		if ok {
+			return exact, true
 		}
 	}
 	return 0, false
 }
 
-// nearest returns a test for the operands that may be paired. Some pair of many
-// would give any short figure, so that may only come from the few around it.
-func (f figure) nearest(operands []operand) func(operand) bool {
-	const few = 4
+// mostPaired is how many operands of a kind may be paired. Some pair of many
+// would give any short figure by chance, so a short one gets only a few.
+func (f figure) mostPaired() int {
+	switch {
+	case f.isCommon():
+		return 4
+	case f.significantDigits() == 3:
+		return 12
+	default:
+		return 30
+	}
+}
+
+// nearest returns so many operands of each kind (amounts, percentages, years and
+// figures of the question) from around the figure: each value once, in order.
+func (f figure) nearest(operands []operand, most int) (near []operand) {
+	type kind struct{ percent, year, asked bool }
 	distance := func(o operand) int { return max(o.start-f.start, f.start-o.start) }
-	var distances []int
-	for _, o := range operands {
-		if !o.isYear() && !o.asked {
-			distances = append(distances, distance(o))
+	taken := map[kind]int{}
+	for _, o := range slices.SortedStableFunc(slices.Values(operands), func(a, b operand) int { return distance(a) - distance(b) }) {
+		k := kind{o.unit.dimension == percent, o.isYear(), o.asked}
+		if taken[k] < most && !slices.ContainsFunc(near, o.repeats) {
+			near = append(near, o)
+			taken[k]++
 		}
 	}
-	slices.Sort(distances)
-	return func(o operand) bool {
-		return !f.isCommon() || len(distances) <= few || o.isYear() || o.asked || distance(o) <= distances[few-1]
+	// The order is that of each value's first mention.
+	var ordered []operand
+	for _, o := range operands {
+		if i := slices.IndexFunc(near, o.repeats); i >= 0 {
+			ordered, near = append(ordered, near[i]), slices.Delete(near, i, i+1)
+		}
 	}
+	return ordered
+}
+
+func (o operand) repeats(other operand) bool {
+	return o.exact == other.exact && o.scale() == other.scale()
+}
+
+func yearsSpanned(operands []operand) float64 {
+	first, last := math.Inf(1), math.Inf(-1)
+	for _, o := range operands {
+		if o.isYear() {
+			first, last = min(first, o.exact), max(last, o.exact)
+		}
+	}
+	return max(last-first, 0)
 }
 
 // adds reports whether the figure could be a sum of operands like a.
@@ -117,10 +157,13 @@ func (f figure) adds(a operand) bool {
 	return f.unit.dimension == a.unit.dimension || f.unit.dimension != percent && a.unit.dimension != percent
 }
 
-// resultsOf returns what two operands, whose values are x and y, can give that is of the figure's kind.
-func (f figure) resultsOf(a, b operand, x, y float64) []float64 {
+// resultsOf returns what two operands, whose values are x and y, can give that is
+// of the figure's kind. years is how many lie between those that the answer names.
+func (f figure) resultsOf(a, b operand, x, y, years float64) []float64 {
 	aShare, bShare, share := a.unit.dimension == percent, b.unit.dimension == percent, f.unit.dimension == percent
 	switch {
+	case a.isYear() && b.isYear() && f.digits == "" && x > y: // a "three-year average" counts both ends
+		return []float64{x - y, x - y + 1}
 	case a.isYear() && b.isYear() && !share:
 		return []float64{x - y}
 	case a.isYear() || b.isYear():
@@ -128,6 +171,8 @@ func (f figure) resultsOf(a, b operand, x, y float64) []float64 {
 	case share && aShare && bShare:
 		points := f.unit.sizes[0]
 		return []float64{(x + y) / points, (x - y) / points, (x + y) / 2}
+	case share && !aShare && !bShare && years > 1 && !f.isCommon(): // also the growth in each year
+		return []float64{100 * x / y, 100 * (x - y) / y, 100 * (math.Pow(x/y, 1/years) - 1)}
 	case share && !aShare && !bShare:
 		return []float64{100 * x / y, 100 * (x - y) / y}
 	case share || aShare:
@@ -136,7 +181,9 @@ func (f figure) resultsOf(a, b operand, x, y float64) []float64 {
 		return []float64{x * y / 100, x * (1 + y/100), x * (1 - y/100)}
 	case f.scales != nil:
 		return []float64{x + y, x - y, (x + y) / 2, x * y}
-	default:
+	case f.isCommon():
 		return []float64{x + y, x - y, (x + y) / 2, x * y, x / y}
+	default: // also days outstanding
+		return []float64{x + y, x - y, (x + y) / 2, x * y, x / y, 365 * x / y}
 	}
 }

@@ -7,29 +7,28 @@ import "slices"
 func (a *audit) calculate() {
 	equations := findEquations(tokenize(a.prose, a.figures))
 	for _, f := range a.figures {
-		if !f.claim.supported && (isConstant(a.prose, f.figure) || countsOwnList(a.prose, f.figure)) {
+		if f.constant = isConstant(a.prose, f.figure); !f.claim.supported && (f.constant || countsOwnList(a.prose, f.figure)) {
 			f.claim.supported = true
 		}
 	}
+	var steps []float64
 	for progress := true; progress; {
 		progress = false
-		var steps []float64
-		for _, e := range equations {
+		// An equation is worked once, as soon as all its figures are supported.
+		equations = slices.DeleteFunc(equations, func(e equation) bool {
 			if slices.ContainsFunc(e.left, func(t token) bool { return t.claim != nil && !t.claim.claim.supported }) {
-				continue
+				return false
 			}
 			results, worked := e.work()
-			if steps = append(steps, worked...); e.result != nil && results != nil && e.whole {
-				_, right := e.result.isAmong(results)
-				e.result.miscalculated = !right
-				e.result.claim.supported = e.result.claim.supported && right
-			}
-		}
-		for _, f := range a.figures {
+			steps = append(steps, worked...)
+			e.judge(results)
+			return true
+		})
+		for i, f := range a.figures {
 			if !f.claim.supported && !f.miscalculated && f.readings != nil {
 				exact, ok := f.isAmong(steps)
 				if !ok {
-					exact, ok = a.derive(f)
+					exact, ok = a.derive(i)
 				}
 				if ok {
 					f.exact, f.claim.supported, progress = exact, true, true
@@ -39,10 +38,26 @@ func (a *audit) calculate() {
 	}
 }
 
-// derive reports whether a figure repeats a supported one, or follows from several.
-func (a *audit) derive(f *figureClaim) (exact float64, ok bool) {
+// judge supports or refutes the stated result, by those that the left side gives.
+func (e equation) judge(results []float64) {
+	if e.result == nil || results == nil || !e.whole {
+		return
+	}
+	exact, right := e.result.isAmong(results)
+	if right && !e.result.claim.supported {
+		e.result.exact = exact
+	}
+	e.result.miscalculated = !right
+	// A figure in a quotation shares its claim, which arithmetic cannot support.
+	e.result.claim.supported = right && (e.result.claim.supported || e.result.claim.start == e.result.start)
+}
+
+// derive reports whether the figure at index i repeats a supported one, or follows from several.
+func (a *audit) derive(i int) (exact float64, ok bool) {
+	const reach = 150 // figures on either side, so that the time grows only with an answer's length
+	f := a.figures[i]
 	var operands []operand
-	for _, other := range a.figures {
+	for _, other := range a.figures[max(i-reach, 0):min(i+reach, len(a.figures))] {
 		if !other.claim.supported || other.readings == nil {
 			continue
 		}
@@ -53,8 +68,7 @@ func (a *audit) derive(f *figureClaim) (exact float64, ok bool) {
 				return exact, true
 			}
 		}
-		isRepeat := slices.ContainsFunc(operands, func(o operand) bool { return o.exact == other.exact && o.scale() == other.scale() })
-		if !isRepeat && !isConstant(a.prose, other.figure) {
+		if !other.constant {
 			operands = append(operands, other.operand)
 		}
 	}

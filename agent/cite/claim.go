@@ -24,6 +24,8 @@ type figureClaim struct {
 	claim *claim
 	// bracketed is set for (1,577), and miscalculated if the answer's own arithmetic gives another result.
 	bracketed, miscalculated bool
+	// constant is set for the 365 of a formula, from which nothing follows by itself.
+	constant bool
 }
 
 // What stands in the place of citations and of code in the text that claims are read from.
@@ -122,8 +124,10 @@ func isConstant(prose string, f figure) bool {
 	const operators = "×*/÷^+−-·"
 	word, _ := wordBefore(before, len(before))
 	calculates := strings.ContainsRune(operators, runeBefore(before, len(before))) && !strings.HasSuffix(before, "**") && !strings.HasSuffix(before, "\n-") ||
-		strings.ContainsRune(operators, runeAt(after, 0)) && !strings.HasPrefix(after, "**") || isOneOf(word, "x times by") || strings.HasSuffix(before, "}")
-	return calculates && f.scales == nil && slices.ContainsFunc([]float64{1, 2, 3, 4, 7, 12, 24, 52, 60, 100, 360, 365, 1000, 1024, 3600, 1e6}, func(n float64) bool { return f.is(n, false) })
+		strings.ContainsRune(operators, runeAt(after, 0)) && !strings.HasPrefix(after, "**") || isOneOf(word, "x times cdot div by") || strings.HasSuffix(before, "}") ||
+		slices.ContainsFunc([]string{`\times`, `\cdot`, "x "}, func(sign string) bool { return strings.HasPrefix(after, sign) })
+	endsRatio := f.digits == "1" && runeBefore(prose, f.start) == ':' // as in 0.95:1
+	return endsRatio || calculates && f.scales == nil && slices.ContainsFunc([]float64{0.5, 1, 2, 3, 4, 7, 12, 24, 52, 60, 100, 360, 365, 1000, 1024, 3600, 1e6}, func(n float64) bool { return f.is(n, false) })
 }
 
 // sentenceAround returns the bounds of the sentence at position i, with any citations just after its stop.

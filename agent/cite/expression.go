@@ -2,11 +2,12 @@ package cite
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-// A token is a figure, or one of ( ) + - * / ^ =. Any other text is a '?'.
+// A token is a figure, or one of ( ) + - * / ^ √ =. Any other text is a '?'.
 type token struct {
 	symbol rune
 	claim  *figureClaim
@@ -15,6 +16,7 @@ type token struct {
 // signs maps the ways of writing arithmetic, LaTeX's included, to tokens.
 var signs = []struct{ written, symbols string }{
 	{`\frac{`, "("}, {`\dfrac{`, "("}, {"}{", ")/("}, {`\times`, "*"}, {`\cdot`, "*"}, {`\div`, "/"}, {`\approx`, "="}, {`\left`, ""}, {`\right`, ""},
+	{`\sqrt`, "√"}, {"√", "√"}, {latexSpace, ""}, {`\;`, ""}, {`\!`, ""}, {"&=", "="},
 	{"**", ""}, {"{", "("}, {"}", ")"}, {"[", "("}, {"]", ")"}, {"(", "("}, {")", ")"}, {"+", "+"}, {"-", "-"}, {"−", "-"}, {"–", "-"},
 	{"×", "*"}, {"*", "*"}, {"x ", "*"}, {"·", "*"}, {"/", "/"}, {"÷", "/"}, {"^", "^"}, {"=", "="}, {"≈", "="},
 }
@@ -31,11 +33,11 @@ func tokenize(text string, claims []*figureClaim) (tokens []token) {
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
 		symbols := "?"
-		if strings.ContainsRune(spaces+"$\\~\x00", r) {
+		if strings.ContainsRune(spaces+"$\\~"+citationBlank, r) || r == '\n' && continuesEquation(text[i+1:]) {
 			symbols = ""
 		}
 		for _, sign := range signs {
-			if strings.HasPrefix(text[i:], sign.written) && !(r == 'x' && isLetter(runeBefore(text, i))) {
+			if strings.HasPrefix(text[i:], sign.written) && !isInWord(text, i) {
 				symbols, size = sign.symbols, len(sign.written)
 				break
 			}
@@ -50,12 +52,23 @@ func tokenize(text string, claims []*figureClaim) (tokens []token) {
 	return tokens
 }
 
+// isInWord tells the x of "tax " and the hyphen of "long-term" from signs.
+func isInWord(text string, i int) bool {
+	return isLetter(runeBefore(text, i)) && (text[i] == 'x' || text[i] == '-' && isLetter(runeAt(text, i+1)))
+}
+
+func continuesEquation(line string) bool {
+	line = strings.TrimLeft(line, spaces+"\t&")
+	return strings.HasPrefix(line, "=") || strings.HasPrefix(line, "≈") || strings.HasPrefix(line, `\approx`)
+}
+
 // An equation is arithmetic that an answer writes out, and the figure that it is said to give.
 type equation struct {
 	left []token
 	// result is nil if more arithmetic follows the sign.
 	result *figureClaim
-	// whole is false if words interrupt the left side, so that we may have read only its end.
+	// whole is false if words interrupt the left side. We may then have misread
+	// it, so it can support a result but not refute one.
 	whole bool
 }
 
@@ -83,8 +96,33 @@ func findEquations(tokens []token) (equations []equation) {
 		if len(e.left) >= 3 {
 			equations = append(equations, e)
 		}
+		if labelled := withoutLabels(tokens[max(i-longestExpression, 0):i]); labelled != nil && !slices.Equal(labelled, e.left) {
+			equations = append(equations, equation{left: labelled, result: e.result})
+		}
 	}
 	return equations
+}
+
+// withoutLabels returns the longest expression that ends the tokens once their
+// words and years are dropped, as in "(cash 3 + receivables 4) / 2022 debt 9".
+func withoutLabels(tokens []token) (kept []token) {
+	for _, t := range tokens {
+		switch last := len(kept) - 1; {
+		case t.symbol == '=':
+			kept = kept[:0]
+		case t.symbol == ')' && last >= 0 && kept[last].symbol == '(':
+			kept = kept[:last]
+		case t.symbol != '?' && (t.claim == nil || !t.claim.isYear()):
+			kept = append(kept, t)
+		}
+	}
+	for ; len(kept) >= 3; kept = kept[1:] {
+		c := calculator{tokens: kept, value: func(claim *figureClaim) float64 { return claim.written() }}
+		if !math.IsNaN(c.evaluate()) {
+			return kept
+		}
+	}
+	return nil
 }
 
 func depthOf(tokens []token) (depth int) {
@@ -107,10 +145,12 @@ type calculator struct {
 	steps []float64
 }
 
+// longestExpression, in tokens, also bounds the recursion.
+const longestExpression = 200
+
 // evaluate returns NaN if the tokens are no expression.
 func (c *calculator) evaluate() float64 {
-	const longest = 200 // which also bounds the recursion
-	if len(c.tokens) > longest {
+	if len(c.tokens) > longestExpression {
 		return math.NaN()
 	}
 	result := c.sum()
@@ -169,6 +209,8 @@ func (c *calculator) term() float64 {
 		return -c.term()
 	case c.take('+'):
 		return c.term()
+	case c.take('√'):
+		return math.Sqrt(c.term())
 	case c.take('('):
 		if result := c.sum(); c.take(')') {
 			return result

@@ -29,9 +29,15 @@ func (f figure) isYear() bool {
 }
 
 // isCommon reports whether so many texts hold the figure that finding it proves little.
-func (f figure) isCommon() bool {
-	significant := strings.Trim(strings.NewReplacer(".", "", ",", "", " ", "").Replace(f.digits), "0")
-	return len(significant) <= 2 || f.isYear()
+func (f figure) isCommon() bool { return f.significantDigits() <= 2 || f.isYear() }
+
+func (f figure) significantDigits() (count int) {
+	for _, r := range strings.Trim(f.digits, "0., ") {
+		if unicode.IsDigit(r) {
+			count++
+		}
+	}
+	return count
 }
 
 // A figureList is the figures of a text, and the scales that it gives to bare
@@ -76,24 +82,32 @@ func digitFigure(text string, i int) figure {
 	}
 	f.readings = readingsOf(f.digits)
 
-	joined := before == '-' && isLetter(runeBefore(text, i-1)) || before == '_' || before == '#' || before == '.' && isLetter(runeBefore(text, i-1))
+	joined := before == '-' && isLetter(runeBefore(text, i-1)) || followsNameAndUnderscore(text, i) || before == '#' || before == '.' && isLetter(runeBefore(text, i-1))
 	prefix, prefixStart := wordBefore(text, i)
+	followsLetter := isLetter(before) && runeBefore(text, prefixStart) != '\\' // \approx24 is LaTeX, and no name
 	if isOneOf(prefix, "usd eur gbp chf") {
 		f.start = prefixStart
-	} else if f.supportOnly = isLetter(before) || joined; unicode.Is(unicode.Sc, runeBefore(text, f.start)) {
+	} else if f.supportOnly = followsLetter || joined; unicode.Is(unicode.Sc, runeBefore(text, f.start)) {
 		f.start -= utf8.RuneLen(runeBefore(text, f.start))
 	}
 	f.readSuffix(text)
 	f.readHedge(text)
 
-	// Letters that are no unit make a name of it: 4xlarge, 10-K.
+	// Letters after one digit make a name, as in 2FA, and so does the letter of 10-K.
+	// After a longer number they are a unit that we do not know, as in 475kW.
 	suffix, end := wordAt(text, f.end)
-	if isOneOf(suffix, "st nd rd th s x er º ª") {
+	if isOneOf(suffix, "st nd rd th s x er º ª") || suffix != "" && len(f.digits) > 1 && digitsAt(text, end) == 0 {
 		f.end = end
 	} else if afterHyphen, _ := wordAt(text, skip(text, f.end, "-‑")); suffix != "" || len(afterHyphen) == 1 {
 		f.supportOnly = true
 	}
 	return f
+}
+
+// followsNameAndUnderscore tells the 2 of part_2 from the emphasis of _2_.
+func followsNameAndUnderscore(text string, i int) bool {
+	name := strings.TrimRight(text[:i], "_")
+	return len(name) < i && !isNoWordPart(runeBefore(name, len(name)))
 }
 
 // addWord takes in a word, and reports whether it has made a figure of f.
@@ -157,7 +171,7 @@ func (f *figure) readSuffix(text string) {
 		}
 	}
 	word, end = next()
-	if second, secondEnd := wordAt(text, skip(text, end, " ")); word+" "+second == "per cent" || word+" "+second == "por ciento" {
+	if second, secondEnd := wordAt(text, skip(text, end, " ")); word+" "+second == "per cent" || word+" "+second == "por ciento" || word == "percentage" && isOneOf(second, "point points") {
 		word, end = percent, secondEnd
 	}
 	if u, ok := v.units[word]; ok && (!isMoney || u.dimension == percent) {

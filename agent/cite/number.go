@@ -19,6 +19,8 @@ type reading struct {
 	unlikely bool
 }
 
+const latexSpace = `\,`
+
 // readDigits reads the digits and marks of the number that starts at i. It
 // returns them in ASCII, with a space for any kind of group mark but . and ,.
 func readDigits(text string, i int) (digits string, end int) {
@@ -36,7 +38,10 @@ func readDigits(text string, i int) (digits string, end int) {
 			mark, size = '.', len(`\.`)
 		case strings.HasPrefix(text[end:], "{,}"): // as LaTeX has it
 			mark, size = ',', len("{,}")
-		case strings.ContainsRune(spaces+"'’", r):
+		case strings.ContainsRune(spaces+"'’", r), strings.HasPrefix(text[end:], latexSpace):
+			if r == '\\' {
+				size = len(latexSpace)
+			}
 			group := strings.LastIndexByte(string(out), ' ') + 1
 			if len(out)-group > 3 || strings.ContainsAny(string(out), ".,") || digitsAt(text, end+size) != 3 {
 				return string(out), end

@@ -17,6 +17,9 @@ func (claim figure) states(shown figure, asked, declared []float64) (exact float
 		for _, byScale := range scaleFactors(claim, shown, asked, declared) {
 			factor := byUnit * byScale
 			for _, r := range shown.readings {
+				if r.unlikely && byUnit != 1 { // or 1,603 would pass for 160.3%
+					continue
+				}
 				value := r.value * factor
 				mayRound := !r.unlikely && !shown.isYear() && (factor != 1 || claim.isRounded())
 				if claim.is(value, mayRound) && (factor == 1 || !claim.isYear() && !shown.isYear()) {

@@ -120,3 +120,13 @@ func FuzzClaims(f *testing.F) {
 		s.Check("It is 7 on 5 May, \"so they say\" [5].")
 	})
 }
+
+func TestLocatedValueKeepsItsOrigin(t *testing.T) {
+	s := &Shown{}
+	s.Add(1, passage.Passage{Path: "orders.csv", SQL: "SELECT sum(n) FROM orders", Verbatim: true, StartLine: 1, EndLine: 2, Text: "sum(n)\n4498"})
+	s.Add(2, passage.Passage{Path: "scan.pdf", OCR: true, StartLine: 4, EndLine: 5, Text: "Fee\n731"})
+	cited := s.Locate([]byte(`{"total":4498,"fee":731}`)).Citations
+	if len(cited) != 2 || cited[0].Location() != "orders.csv, by SELECT sum(n) FROM orders" || !cited[1].OCR || cited[1].StartLine != 5 {
+		t.Errorf("got %+v", cited)
+	}
+}
