@@ -43,7 +43,7 @@ func (c listCache) load() ([]File, bool) {
 	data, err := os.ReadFile(c.path())
 	var list cachedList
 	ok := err == nil && gob.NewDecoder(bytes.NewReader(data)).Decode(&list) == nil
-	return list.Files, ok && list.Version == version.String() && list.Stamp == c.stamp
+	return list.Files, ok && list.Version == version.Build() && list.Stamp == c.stamp
 }
 
 // store ignores errors, which only make the next reader go through the archive again.
@@ -58,7 +58,7 @@ func (c listCache) store(files []File) {
 		return
 	}
 	defer os.Remove(draft.Name())
-	err = gob.NewEncoder(draft).Encode(cachedList{version.String(), c.stamp, files})
+	err = gob.NewEncoder(draft).Encode(cachedList{version.Build(), c.stamp, files})
 	if draft.Close() == nil && err == nil {
 		_ = os.Rename(draft.Name(), c.path())
 	}

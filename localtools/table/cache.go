@@ -24,9 +24,7 @@ import (
 
 const (
 	cacheFolder = "tables"
-	// layoutVersion changes with the way that files are read or stored.
-	layoutVersion = 1
-	cacheLife     = 30 * 24 * time.Hour
+	cacheLife   = 30 * 24 * time.Hour
 )
 
 // A Store keeps a SQLite database for each file that has been queried. A database
@@ -119,7 +117,7 @@ func (s *Store) folder() (dir string, ok bool) {
 func (s *Store) openCached(ctx context.Context, dir string, content *source.Content) (*database, error) {
 	masker := s.extractor.Mask
 	identity := fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q %q %t %q", content.Key, filepath.Base(content.Name), masker.KeysOnly, masker.Literals())))
-	state := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %d", version.String(), layoutVersion, content.Stamp, content.Size()))
+	state := sha256.Sum256(fmt.Appendf(nil, "%s %d %d", version.Build(), content.Stamp, content.Size()))
 	file := filepath.Join(dir, fmt.Sprintf("%s-%.8x.db", identity, state))
 	db := &database{file: file, uri: fileURI(file, "mode=ro&immutable=1")}
 	if db.readContents(ctx) == nil {

@@ -60,7 +60,7 @@ const (
 )
 
 func (c *crawl) manifest(movedTo string) *manifest {
-	m := &manifest{Version: version.String(), MovedTo: movedTo, Checked: c.fetcher.oldest, MaxPages: c.options.MaxPages}
+	m := &manifest{Version: version.Build(), MovedTo: movedTo, Checked: c.fetcher.oldest, MaxPages: c.options.MaxPages}
 	reason := "the crawl stopped at " + words.Count(c.documents, "page")
 	if c.fetcher.stopped != nil {
 		m.Stopped = c.fetcher.stopped.Error()
@@ -83,7 +83,7 @@ func (c *crawl) manifest(movedTo string) *manifest {
 // serves reports whether a crawl now, of at most maxPages, would only find the same.
 func (m *manifest) serves(maxPages int) bool {
 	hasSamePages := m.MaxPages == maxPages || m.Unfetched == 0 && m.count(noFault) <= maxPages
-	return hasSamePages && m.Stopped == "" && m.Version == version.String() && time.Since(m.Checked) < freshFor
+	return hasSamePages && m.Stopped == "" && m.Version == version.Build() && time.Since(m.Checked) < freshFor
 }
 
 func (m *manifest) count(kind fault) (count int) {
