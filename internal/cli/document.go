@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"docagent/agent"
 	"docagent/internal/config"
@@ -69,7 +70,7 @@ func (a *app) ownSource(path string) string {
 	switch {
 	case kindOf(path) == "file", localtools.IsInArchive(path):
 		return path
-	case path == agent.PipedName && a.stdinIsOurs():
+	case strings.HasPrefix(path+"/", agent.PipedName+"/") && a.stdinIsOurs(): // the document, or a member of a piped archive
 		return localtools.Stdin
 	}
 	return ""
