@@ -81,7 +81,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int, wantsRows
 		result.Text += " No passage has the question's words."
 	}
 	hits = worthShowing(hits, result.Passages)
-	moreNote := " Not every match is shown: " + found.Totals() + "."
+	const moreNote = " Not every match is shown."
 	room -= sentSize(result.String() + "\n\n" + moreNote + described)
 	shown, complete := excerpts(query, hits, found.Weights, excerpt.Room{Usual: usual, Most: room})
 	// Weak matches always go unshown, but the model is told if good ones do.

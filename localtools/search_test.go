@@ -158,7 +158,7 @@ func TestTheModelSeesEveryInvoicesTotal(t *testing.T) {
 }
 
 func TestOpeningSaysWhenGoodMatchesAreLeftOut(t *testing.T) {
-	if got := opening(t, docsOf(t, manual()), "backup", 4000).Text; !strings.HasSuffix(got, "in 80 passages of 80 documents.") {
+	if got := opening(t, docsOf(t, manual()), "backup", 4000).Text; !strings.HasSuffix(got, "Not every match is shown.") {
 		t.Error(got)
 	}
 }

@@ -24,7 +24,7 @@ type shownText struct {
 }
 
 func newShownText(number int, p passage.Passage) *shownText {
-	around := slices.Concat([]string{p.Text}, p.Parents, []string{p.Heading, p.Path}, p.Twins)
+	around := slices.Concat([]string{p.ShownText()}, p.Parents, []string{p.Heading, p.Path}, p.Twins)
 	for _, line := range p.Header {
 		around = append(around, line.Text)
 	}
@@ -67,11 +67,13 @@ func (s *Shown) texts() (texts []*shownText) {
 // lineAt returns the number and the text of the passage's line at a position.
 // The number is 0 for what was only shown with the passage.
 func (t *shownText) lineAt(at int) (number int, text string) {
-	start, end := lineAround(t.text, at)
-	if at <= len(t.passage.Text) {
-		number = t.passage.StartLine + strings.Count(t.text[:at], "\n")
+	if at > len(t.passage.ShownText()) {
+		start, end := lineAround(t.text, at)
+		return 0, t.text[start:end]
 	}
-	return number, t.text[start:end]
+	// The line is cited as the document has it, link targets and all.
+	above := strings.Count(t.text[:at], "\n")
+	return t.passage.StartLine + above, strings.SplitN(t.passage.Text, "\n", above+2)[above]
 }
 
 func (t *shownText) hasNumber(n int) bool {

@@ -55,7 +55,7 @@ func (p Passage) label(previous Passage) string {
 	case p.Titles() == previous.Titles():
 		label = strings.Replace(label, "same file", "same section", 1)
 	default:
-		label += " | " + p.Titles()
+		label += " | " + p.titlesAfter(previous)
 	}
 	if p.OCR {
 		label += " | read by OCR, may be misread"
@@ -70,6 +70,20 @@ func (p Passage) label(previous Passage) string {
 		}
 	}
 	return label
+}
+
+// titlesAfter is [Passage.Titles] without the outer ones that previous has too.
+func (p Passage) titlesAfter(previous Passage) string {
+	above := append(slices.Clone(previous.Parents), previous.Heading)
+	shared := 0
+	for shared < min(len(p.Parents), len(above)) && p.Parents[shared] == above[shared] {
+		shared++
+	}
+	// The innermost stays, so that it is plain how far the two agree.
+	if shared > 1 {
+		p.Parents = append([]string{gap}, p.Parents[shared-1:]...)
+	}
+	return p.Titles()
 }
 
 // writeLines leaves out blank lines, which would only cost tokens.

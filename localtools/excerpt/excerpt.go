@@ -15,7 +15,7 @@ import (
 const (
 	// worthShare is the share of the best unit's worth below which none is shown, given
 	// usualBytes of room. More room lowers it in step.
-	worthShare, usualBytes = 0.25, 2400
+	worthShare, usualBytes = 0.2, 2400
 	// smallGapBytes is about what it costs to mark a gap, so no less is left out.
 	smallGapBytes = 60
 )
@@ -37,11 +37,11 @@ type hit struct {
 
 type scoredUnit struct {
 	unit
-	text   string // as it is shown
-	tie    tie
-	lead   int
-	worth  float64
-	chosen bool
+	text               string // as it is shown
+	tie                tie
+	lead               int
+	worth              float64
+	hasKeyword, chosen bool
 }
 
 // A place is one unit of one hit.
@@ -69,7 +69,7 @@ func Choose(found []passage.Passage, question string, weights index.Weights, roo
 	var picks [][]place
 	used := 0
 	for _, candidate := range candidates {
-		if candidate.unit().worth < candidates[0].unit().worth*worthShare*usualBytes/float64(room.Usual) {
+		if candidate.unit().worth < candidates[0].unit().worth*worthShare*usualBytes/float64(max(room.Usual, usualBytes)) {
 			break
 		}
 		limit := min(room.Usual, room.Most)

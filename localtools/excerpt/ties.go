@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // exceptionWords mark a sentence that limits what was said before it.
@@ -43,11 +44,15 @@ func tieOf(text string) tie {
 	return loose
 }
 
-// leadOf returns the place of the unit that introduces the i-th, or -1: the
-// start of its item, the line above its list, or the label above its rows.
+// leadOf returns the place of the unit that introduces the i-th, or -1: the start
+// of its item, the line above its list, or the label above its rows or paragraphs.
 func (h *hit) leadOf(i int) int {
 	u := h.units[i]
-	for j := i - 1; j >= 0; j-- {
+	if h.isLabel(i) && (i == 0 || !h.isLabel(i-1)) { // it takes the place of an earlier label
+		return -1
+	}
+	inList := u.kind == item || u.indent > 0
+	for j := i - 1; j >= 0 && h.units[j].kind != title; j-- {
 		above := h.units[j]
 		switch {
 		case u.continues && u.kind == item:
@@ -55,23 +60,15 @@ func (h *hit) leadOf(i int) int {
 				return j
 			}
 		case u.kind == row:
-			if above.kind != row || h.introduces(j) {
+			if above.kind != row || h.isLabel(j) {
 				return j
 			}
-		case u.kind == item || u.indent > 0:
-			if above.kind == item && above.indent < u.indent && !above.continues {
-				return j
-			}
-			if above.kind != item && above.indent == 0 {
-				if h.introduces(j) {
-					return j
-				}
-				return -1
-			}
-		case h.introduces(j) || u.kind == code:
+		case inList && above.kind == item && above.indent < u.indent && !above.continues,
+			h.introduces(j) && (j == i-1 || inList && above.indent <= u.indent),
+			h.isLabel(j), u.kind == code:
 			return j
-		default:
-			return -1
+		case above.kind != item && above.indent == 0:
+			inList = false
 		}
 	}
 	return -1
@@ -80,8 +77,27 @@ func (h *hit) leadOf(i int) int {
 // introduces reports whether a unit is incomplete without what follows it.
 func (h *hit) introduces(i int) bool {
 	text := strings.TrimSpace(h.units[i].text)
-	isLabel := h.units[i].kind == prose && strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**")
-	return isLabel || strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+	return strings.HasSuffix(text, ":") || strings.HasSuffix(text, "：")
+}
+
+// isLabel recognises what serves as a heading without being one: a few words on
+// a line of their own, or a row with one cell.
+func (h *hit) isLabel(i int) bool {
+	const longestLabel = 80
+	u := h.units[i]
+	text := strings.Trim(u.text, " |*_")
+	if len(text) > longestLabel || u.continues || strings.ContainsAny(text, "|\n") {
+		return false
+	}
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return u.kind == row && (h.introduces(i) || !strings.ContainsAny(text, ",;\t")) || u.kind == prose && !strings.ContainsRune(".!?。！？", last)
+}
+
+// lacksFirstCell recognises a row that shares its first cell with the row above.
+func (h *hit) lacksFirstCell(i int) bool {
+	text := strings.TrimSpace(h.units[i].text)
+	rest, opens := strings.CutPrefix(text, "|")
+	return h.units[i].kind == row && opens && (!strings.HasSuffix(text, "|") || strings.HasPrefix(strings.TrimSpace(rest), "|"))
 }
 
 // companions returns the places of the units without which the i-th could mislead.
@@ -90,7 +106,7 @@ func (h *hit) companions(i int) (places []int) {
 	if u.lead >= 0 && h.units[u.lead].kind != head { // column names come with any row
 		places = append(places, u.lead)
 	}
-	if i > 0 && u.tie != loose && u.continues {
+	if i > 0 && h.units[i-1].kind != title && (u.tie != loose && u.continues || h.lacksFirstCell(i)) {
 		places = append(places, i-1)
 	}
 	for j := i + 1; j < len(h.units); j++ {
@@ -106,7 +122,11 @@ func (h *hit) companions(i int) (places []int) {
 // needed returns the i-th unit's place, and those of all that must be shown with it.
 func (h *hit) needed(i int) []int {
 	places := []int{i}
-	if h.introduces(i) { // it is chosen for what it introduces
+	// A unit with no word of the question means something only as the sequel of the one before it.
+	for j := i; j > 0 && !h.units[j].hasKeyword && h.units[j-1].kind != title; j-- {
+		places = append(places, j-1)
+	}
+	if h.introduces(i) || h.isLabel(i) { // it is chosen for what follows it
 		for j := i + 1; j < len(h.units); j++ {
 			if h.units[j].lead == i {
 				places = append(places, j)

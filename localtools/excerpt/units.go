@@ -1,6 +1,7 @@
 package excerpt
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -41,7 +42,7 @@ func split(hit passage.Passage) (units []unit) {
 		return []unit{{kind: code, end: len(hit.Text)}}
 	}
 	for _, block := range joinShortTables(blocks(hit)) {
-		if block.kind != prose && block.kind != item || block.end-block.start <= shortParagraphBytes {
+		if block.kind != prose && block.kind != item || !hasSentences(hit.Path) || block.end-block.start <= shortParagraphBytes {
 			units = append(units, block)
 			continue
 		}
@@ -55,6 +56,13 @@ func split(hit passage.Passage) (units []unit) {
 		}
 	}
 	return units
+}
+
+// hasSentences is false of source code, logs and data, whose lines are never cut.
+func hasSentences(name string) bool {
+	const formats = " .md .markdown .mdx .txt .rst .adoc .org .tex .html .htm .pdf .doc .docx .odt .rtf .epub .eml .mbox .ppt .pptx .odp "
+	extension := strings.ToLower(path.Ext(name))
+	return extension == "" || passage.IsURL(name) || strings.Contains(formats, " "+extension+" ")
 }
 
 // blocks groups a hit's lines into paragraphs, items, rows and listings.
@@ -81,7 +89,7 @@ func blocks(hit passage.Passage) (all []unit) {
 		default:
 			block.kind = kindOf(hit, number, text)
 			joins = last >= 0 && (block.kind == head && all[last].kind == head ||
-				block.kind == prose && !afterBlank && (all[last].kind == prose || all[last].kind == item))
+				block.kind == prose && !afterBlank && wraps(all[last], block, hit.Text))
 		}
 		if afterBlank = false; joins {
 			all[last].end = block.end
@@ -90,6 +98,12 @@ func blocks(hit passage.Passage) (all []unit) {
 		}
 	}
 	return all
+}
+
+// wraps reports whether a line of prose goes on from the block just above it. In a
+// PDF no blank line ends a list, so a finished item is taken to end there.
+func wraps(above, line unit, text string) bool {
+	return above.kind == prose || above.kind == item && (line.indent > 0 || !strings.HasSuffix(strings.TrimSpace(text[:above.end]), "."))
 }
 
 func isTitle(hit passage.Passage, line string) bool {

@@ -44,7 +44,7 @@ func weigh(found []passage.Passage, question string, weights index.Weights) (hit
 			if i == 0 || h.units[i-1].kind == title {
 				match += firstBonus
 			}
-			u.worth = (baseWorth + match) * standing * standing / math.Pow(float64(100+len(u.text)), lengthEffect)
+			u.worth = (baseWorth + match) * standing * standing / math.Pow(float64(100+min(len(u.text), shortParagraphBytes)), lengthEffect)
 			if !wantsLinks && isPointer(p.Text[u.start:u.end]) {
 				u.worth *= pointerShare
 			}
@@ -74,6 +74,7 @@ func (h *hit) matches(weights index.Weights, find func(string) []string) []float
 	for i, u := range h.units {
 		if u.kind != title {
 			inUnit[i] = find(u.text)
+			h.units[i].hasKeyword = len(inUnit[i]) > 0
 		}
 	}
 	matches, total := make([]float64, len(h.units)), math.SmallestNonzeroFloat64

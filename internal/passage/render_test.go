@@ -1,0 +1,35 @@
+package passage
+
+import "testing"
+
+func TestPlain(t *testing.T) {
+	for markdown, want := range map[string]string{
+		`## Limits<a name="limits"></a>`:                      "## Limits",
+		`Up to 1\.25 Gbps \(see [the *FAQ*](../faq.md#a)\)\.`: "Up to 1.25 Gbps (see the *FAQ*).",
+		`[Zebra](https://example.org/Zebra_(animal) "Title")`: "Zebra",
+		"Use `a\\.b` or\n```\nsed 's/\\./_/'\n```\nnot\\.":    "Use `a\\.b` or\n```\nsed 's/\\./_/'\n```\nnot.",
+	} {
+		if got := Plain(markdown); got != want {
+			t.Errorf("%q gave %q", markdown, got)
+		}
+	}
+	for _, same := range []string{`f[i](x)`, `C:\Users\me`, `a \| b`, `    grep a\.b`, `[write](mailto:a@b.org)`, `[1] (see 2.1)`, `ends in \`, "[open", "`open \\."} {
+		if got := Plain(same); got != same {
+			t.Errorf("%q gave %q", same, got)
+		}
+	}
+}
+
+func TestRenderAllSaysEachThingOnce(t *testing.T) {
+	head := []Line{{Number: 4, Text: "Item | Price"}}
+	row := Passage{Path: "a.pdf", StartLine: 7, EndLine: 7, Page: 2, Heading: "Prices", Header: head, Text: "Tea | 3", Size: Size{Lines: 90, Pages: 5}, GapBefore: true, GapAfter: true}
+	later := row
+	later.StartLine, later.EndLine, later.Text, later.GapAfter = 12, 12, "Milk | 2", false
+	other := Passage{Path: "b.md", StartLine: 1, EndLine: 1, Text: "Hello", Size: Size{Lines: 40}}
+	const want = "[3] a.pdf:7-7 (page 2 of 5) | Prices\n4\tItem | Price\n…\n7\tTea | 3\n…\n\n" +
+		"[4] same section:12-12 (page 2)\n12\tMilk | 2\n\n" +
+		"[5] b.md:1-1 of 40\n1\tHello\n\n"
+	if got := RenderAll([]Passage{row, later, other}, 3); got != want {
+		t.Error(got)
+	}
+}

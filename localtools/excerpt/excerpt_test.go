@@ -1,0 +1,113 @@
+package excerpt
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"docagent/internal/passage"
+	"docagent/localtools/index"
+)
+
+func hitOf(path string, score float64, lines ...string) passage.Passage {
+	return passage.Passage{Path: path, StartLine: 10, EndLine: 9 + len(lines), Score: score, Text: strings.Join(lines, "\n"), Size: passage.Size{Lines: 900}}
+}
+
+func byteCount(text string) int { return len(text) }
+
+// zebra asks about the one word "zebra".
+func zebra(room int, hits ...passage.Passage) string {
+	excerpts, _ := Choose(hits, "zebra", index.Weights{"zebra": 1}, Room{Usual: room, Most: 9000}, byteCount)
+	return passage.RenderAll(excerpts, 1)
+}
+
+var filler = strings.Repeat("Other animals graze somewhere else during the long summer months. ", 5)
+
+func TestWhatIsNeverPartedAndWhatIsLeftOut(t *testing.T) {
+	table := hitOf("a.pdf", 1, "Animal | Weight", "Kept in 2020")
+	for i := range 80 {
+		table.Text += fmt.Sprintf("\n%s | %d", map[bool]string{true: "Zebra", false: "Okapi"}[i == 50], i)
+	}
+	table.EndLine = 91
+	table.Tables = []passage.Table{{Head: []passage.Line{{Number: 10, Text: "Animal | Weight"}}, EndLine: 91}}
+
+	for name, c := range map[string]struct {
+		hit  passage.Passage
+		want []string
+	}{
+		"a rule and its exception": {
+			hitOf("a.md", 1, filler+"Visitors may feed a zebra. "+filler, "", filler, "", "However, foals must never be fed."),
+			[]string{"…\n10\tVisitors may feed a zebra.\n…", "14\tHowever, foals must never be fed."},
+		},
+		"an item and the remark under it": {
+			hitOf("a.md", 1, filler, "", "+ Zebra limit: 5", "", "  Nobody can raise it.", "+ Okapi limit: 7"),
+			[]string{"12\t+ Zebra limit: 5\n14\t  Nobody can raise it.\n…"},
+		},
+		"an item and the line above its own list": {
+			hitOf("a.pdf", 1, "In 2021 we had:", "• Nine okapis, "+filler, "In 2020 we had:", "• Two giraffes, "+filler, "• One zebra."),
+			[]string{"12\tIn 2020 we had:", "14\t• One zebra."},
+		},
+		"a row, its label and its column names": {table, []string{"10\tAnimal | Weight\n11\tKept in 2020\n…", "62\tZebra | 50\n…"}},
+		"a listing": {
+			hitOf("a.md", 1, filler, "", "Run this:", "```", `grep 'a\.b'`, "", "feed zebra", "```"),
+			[]string{"12\tRun this:\n13\t```\n14\tgrep 'a\\.b'\n16\tfeed zebra\n17\t```"},
+		},
+	} {
+		got := zebra(1, c.hit)
+		for _, want := range c.want {
+			if !strings.Contains(got, want) || strings.Contains(got, "Other animals") || strings.Contains(got, "2021") {
+				t.Errorf("%s: want %q and little else in:\n%s", name, want, got)
+			}
+		}
+	}
+}
+
+func TestSizeFollowsTheEvidence(t *testing.T) {
+	best := hitOf("a.md", 10, "A zebra has stripes.")
+	if got := zebra(usualBytes, best, hitOf("b.md", 9, "A zebra runs.")); !strings.Contains(got, "b.md") {
+		t.Errorf("a close second is missing:\n%s", got)
+	}
+	weak := hitOf("b.md", 4.6, "A zebra runs.")
+	if got := zebra(usualBytes, best, weak); got != "[1] a.md:10-10 of 900\n10\tA zebra has stripes.\n\n" {
+		t.Errorf("a clear winner is not alone:\n%s", got)
+	}
+	if got := zebra(4*usualBytes, best, weak); !strings.Contains(got, "b.md") {
+		t.Errorf("more room buys nothing:\n%s", got)
+	}
+}
+
+func TestLinkTargetsGoOnlyToAQuestionAboutThem(t *testing.T) {
+	hits := []passage.Passage{hitOf("a.md", 1, "See the [zebra page](https://example.org/z).")}
+	for question, want := range map[string]bool{"Where do zebras live?": false, "What is the URL of the zebra page?": true} {
+		excerpts, _ := Choose(hits, question, index.Weights{"zebra": 1}, Room{Usual: 500, Most: 500}, byteCount)
+		if got := passage.RenderAll(excerpts, 1); strings.Contains(got, "example.org") != want {
+			t.Errorf("%s:\n%s", question, got)
+		}
+	}
+}
+
+func TestExcerptsAreTrueRunsOfTheirLinesInOrder(t *testing.T) {
+	pieces := []string{"A zebra eats. ", filler, "However, not so. ", "\n", "\n\n", "\n- item ", "\n  more ", "as follows:", "\n```\n", "斑马吃草。", "[a](b.md) "}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		text := "Start "
+		for range random.IntN(30) {
+			text += pieces[random.IntN(len(pieces))]
+		}
+		lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+		room := Room{Usual: random.IntN(900) + 1, Most: 900}
+		excerpts, _ := Choose([]passage.Passage{hitOf("a.md", 1, lines...)}, "zebra", index.Weights{"zebra": 1}, room, byteCount)
+		if got := passage.RenderAll(excerpts, 1); len(got) > room.Most {
+			t.Fatalf("%d bytes of %q", len(got), text)
+		}
+		end := 0
+		for _, p := range excerpts {
+			own := strings.Join(lines[p.StartLine-10:p.EndLine-9], "\n")[p.Offset:]
+			if p.StartLine <= end || !strings.HasPrefix(own, p.Text) || strings.TrimSpace(own) != strings.TrimSpace(p.Text) && !p.GapAfter {
+				t.Fatalf("%+v is no true excerpt of %q", p, text)
+			}
+			end = p.EndLine
+		}
+	}
+}
