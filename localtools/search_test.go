@@ -162,3 +162,16 @@ func TestOpeningSaysWhenGoodMatchesAreLeftOut(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestTheLoopsSearchIsBriefAndSaysHowLongADocumentIs(t *testing.T) {
+	files := manual()
+	files["hr/leave.md"] += strings.Repeat("\n## Other\n\nNothing of note.\n", 10)
+	ctx := agent.WithHints(t.Context(), agent.Hints{SearchBytes: 2400})
+	result, err := docsOf(t, files).searchTool().Call(ctx, json.RawMessage(`{"query":"parental leave lasts 16 weeks"}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := result.String(); !strings.HasPrefix(got, "[1] hr/leave.md:3-3 of 43 | Parental leave\n3\tParental leave lasts 16 weeks.\n") || len(result.Passages) > 3 {
+		t.Error(got)
+	}
+}

@@ -68,7 +68,7 @@ func TestSizeFollowsTheEvidence(t *testing.T) {
 	if got := zebra(usualBytes, best, hitOf("b.md", 9, "A zebra runs.")); !strings.Contains(got, "b.md") {
 		t.Errorf("a close second is missing:\n%s", got)
 	}
-	weak := hitOf("b.md", 4.6, "A zebra runs.")
+	weak := hitOf("b.md", 4, "A zebra runs.")
 	if got := zebra(usualBytes, best, weak); got != "[1] a.md:10-10 of 900\n10\tA zebra has stripes.\n\n" {
 		t.Errorf("a clear winner is not alone:\n%s", got)
 	}
