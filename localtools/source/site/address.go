@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -21,8 +22,22 @@ func parseAddress(typed string) (*url.URL, error) {
 		return nil, errors.New("not a web address: write it as https://example.org/docs/")
 	case address.User != nil:
 		return nil, errors.New("the address holds a user name or password, and no credential is ever sent: save the pages, and name their folder")
+	case isSigned(address):
+		return nil, errors.New("the address holds a token or a signature, which the model and the log would see: download the file, and name that")
 	}
 	return normalize(address), nil
+}
+
+// isSigned reports whether an address's query grants access, as a shared or presigned link's does.
+func isSigned(address *url.URL) bool {
+	const shortestSecret = 8
+	for name, values := range address.Query() {
+		endsWith := func(word string) bool { return strings.HasSuffix(strings.ToLower(name), word) }
+		if len(values[0]) >= shortestSecret && slices.ContainsFunc([]string{"token", "key", "sig", "signature", "secret", "password", "credential", "auth", "jwt"}, endsWith) {
+			return true
+		}
+	}
+	return false
 }
 
 // normalize spells an address in one way, without what does not choose the page.
