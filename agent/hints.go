@@ -16,6 +16,8 @@ type Hints struct {
 	Paths bool `json:"paths,omitempty"`
 	// Topics are the things that an opening search must each find a passage for.
 	Topics []string `json:"topics,omitempty"`
+	// Earlier are the last questions of the conversation, oldest first, for an opening search to read a follow-up by.
+	Earlier []string `json:"earlier,omitempty"`
 }
 
 type hintsKey struct{}

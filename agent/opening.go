@@ -114,7 +114,7 @@ func (r *run) search(ctx context.Context, searches []Definition, question Messag
 		})
 		c := &pendingCall{ToolCall: ToolCall{ID: "opening", Name: search.Name, Arguments: string(arguments)}, tool: r.tools.byName[search.Name]}
 		r.emit(Event{Kind: EventCalls, Calls: []ToolCall{c.ToolCall}})
-		fatal := c.run(WithHints(ctx, Hints{Topics: r.topics(), SearchBytes: r.Budget.searchBytes() / len(searches)}))
+		fatal := c.run(WithHints(ctx, Hints{Topics: r.topics(), Earlier: r.earlierQuestions(), SearchBytes: r.Budget.searchBytes() / len(searches)}))
 		found := r.tools.withServerNames(c.result)
 		if Tokens(found.String()) > tokens { // a search counts bytes, and some scripts take more tokens for them
 			found = found.cut(tokens - cutNoticeTokens)
@@ -130,6 +130,14 @@ func (r *run) search(ctx context.Context, searches []Definition, question Messag
 		all.Text = strings.TrimSpace(all.Text + "\n" + found.Text)
 	}
 	return all, ctx.Err()
+}
+
+func (r *run) earlierQuestions() (questions []string) {
+	const most = 4
+	for _, exchange := range r.question.Earlier[max(0, len(r.question.Earlier)-most):] {
+		questions = append(questions, prefixWithin(exchange.Question, maxQueryTokens/most))
+	}
+	return questions
 }
 
 // openingRoom is what the first request has left for passages.

@@ -50,7 +50,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int, wantsRows
 	if fits && (aboutTheWhole || hints.Topics != nil || float64(sentSize(whole.String())) <= cheapWhole*float64(usual)) {
 		return whole, nil
 	}
-	query := index.Query{Text: question, Limit: openingHits, Sizes: true}
+	query := index.Query{Text: question, Earlier: hints.Earlier, Limit: openingHits, Sizes: true}
 	if hints.Topics != nil {
 		described, _ := tables.describe(ctx, question, index.Found{}, room/2)
 		result := agent.Result{Text: d.folderMap(all.files, min(room/8, maxMapBytes)) + described}
@@ -58,7 +58,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int, wantsRows
 		result.Passages = fit(query, hits, room-sentSize(result.Text))
 		return result, err
 	}
-	found, err := d.search(ctx, searched, query)
+	found, err := d.aim(ctx, searched, query)
 	if err != nil {
 		return agent.Result{}, err
 	}

@@ -21,7 +21,7 @@ func (d *Docs) Search(ctx context.Context, query index.Query) (index.Found, erro
 	if err != nil {
 		return index.Found{}, err
 	}
-	return d.search(ctx, all, query)
+	return d.aim(ctx, all, query)
 }
 
 func (d *Docs) search(ctx context.Context, all listing, query index.Query) (found index.Found, err error) {

@@ -1,35 +1,26 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"os/exec"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"docagent/internal/passage"
-	"docagent/localtools"
-	"docagent/localtools/index"
 )
 
 func init() {
-	suites["pdf"] = suite{"long PDFs: the first index beside pdftotext on as many cores, and finding the page", longPDFs}
+	suites["pdf"] = suite{"long PDFs: the first index beside pdftotext on as many cores", longPDFs}
 }
 
 func longPDFs(b *bench) error {
-	corpus, questions, err := b.dataset("long-pdfs")
+	corpus, _, err := b.dataset("long-pdfs")
 	if err != nil {
 		return err
 	}
-	if err := b.firstPDFIndex(corpus); err != nil {
-		return err
-	}
-	return b.evidencePages(corpus, questions)
+	return b.firstPDFIndex(corpus)
 }
 
 func (b *bench) firstPDFIndex(corpus string) error {
@@ -84,31 +75,4 @@ func processorTime(command *exec.Cmd) (time.Duration, error) {
 		return 0, err
 	}
 	return command.ProcessState.UserTime() + command.ProcessState.SystemTime(), nil
-}
-
-// evidencePages asks each question of its own document.
-func (b *bench) evidencePages(corpus string, questions []question) error {
-	docs, err := localtools.Open(corpus, localtools.Options{CacheDir: filepath.Join(b.work, "cache")})
-	if err != nil {
-		return err
-	}
-	defer docs.Close()
-	inTwo, inFive := 0, 0
-	for _, q := range questions {
-		found, err := docs.Search(context.Background(), index.Query{Text: q.Question, Limit: 5, In: q.Relevant[0]})
-		if err != nil {
-			return err
-		}
-		rank := slices.IndexFunc(found.Hits, func(hit passage.Passage) bool { return slices.Contains(q.Pages, hit.Page) })
-		if rank >= 0 {
-			inFive++
-		}
-		if rank == 0 || rank == 1 {
-			inTwo++
-		}
-	}
-	share := func(count int) string { return fmt.Sprintf("%.1f%%", 100*float64(count)/float64(len(questions))) }
-	table("Questions", "An evidence page in the first two hits", "In the first five")
-	row(len(questions), share(inTwo), share(inFive))
-	return nil
 }

@@ -16,6 +16,9 @@ type Span struct{ Start, End int }
 func (query Query) Matches(text string) []Span {
 	var spans []Span
 	q := parseQuestion(query.Text)
+	if query.Earlier != nil && q.measureLeaning() > 0 {
+		q.follow(query.Earlier)
+	}
 	if query.Exact || len(q.keywords) == 0 {
 		// QuoteMeta leaves only invalid UTF-8 to fail on, and that matches nothing.
 		if literal, err := regexp.Compile("(?i)" + regexp.QuoteMeta(strings.TrimSpace(query.Text))); err == nil {

@@ -47,11 +47,14 @@ func coverage(q *question, candidates []*candidate) float64 {
 	if len(candidates) == 0 {
 		return 0
 	}
+	if candidates[0].place != (place{}) { // it is what was asked for, whatever its words
+		return 1
+	}
 	var held, total float64
 	tokens := slices.Concat(candidates[0].around, candidates[0].body)
-	for _, k := range q.keywords {
+	for i, k := range q.keywords {
 		total += k.familyWeight
-		if slices.ContainsFunc(tokens, func(t token) bool { return familyOf(t.term) == familyOf(k.term) }) {
+		if slices.Contains(q.named[candidates[0].Path], i) || slices.ContainsFunc(tokens, func(t token) bool { return familyOf(t.term) == familyOf(k.term) }) {
 			held += k.familyWeight
 		}
 	}

@@ -41,6 +41,8 @@ type Config struct {
 // A Query says what to look for.
 type Query struct {
 	Text string
+	// Earlier is what was asked before, oldest first, if Text may be a follow-up.
+	Earlier []string
 	// Limit is the most passages to return.
 	Limit int
 	// Exact looks for Text as it is written, ignoring only case.

@@ -36,11 +36,18 @@ func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 	for i := range parts {
 		parts[i].in = parts[i].within(query).In
 	}
+	if !q.isLiteral(query) {
+		q.places = placesIn(q.text)
+		q.follow(query.Earlier)
+		if q.findNames(parts); q.asksForWholeFile() {
+			q.places = append(q.places, place{page: documentStart})
+		}
+	}
 	// No two indexes are held at once, so processes that share some cannot deadlock.
 	var found [][]*candidate
 	var all tally
 	find := func(v view, part Part) error {
-		candidates, own, err := v.find(ctx, q, part.within(query))
+		candidates, own, err := v.find(ctx, q, part, part.within(query))
 		if err == nil && query.Sizes {
 			err = v.measure(candidates)
 		}
@@ -54,7 +61,7 @@ func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 	for _, part := range parts {
 		before := total
 		err := part.Index.view(ctx, part, func(v view) (err error) {
-			if total, err = v.count(q, query, before); err != nil {
+			if total, err = v.count(q, part, query, before); err != nil {
 				return err
 			}
 			if q.weigh(total); len(parts) == 1 {
@@ -73,7 +80,11 @@ func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 	}
 	candidates := merge(q, query, parts, found)
 	if !q.isLiteral(query) {
-		rank(q, candidates, q.passages)
+		s := search{q, query, parts, candidates}
+		if err := s.refine(ctx); err != nil {
+			return Found{}, err
+		}
+		candidates = s.candidates
 	}
 	hits, covered := choose(candidates, query)
 	partial := covered < all.passages
@@ -136,9 +147,6 @@ func merge(q *question, query Query, parts []Part, found [][]*candidate) []*cand
 	slices.SortFunc(all, byScore)
 	list := newShortlist(q, query)
 	for _, c := range all {
-		if ranked {
-			c.Score = 0 // it is ranked again among those that are kept
-		}
 		if list.add(c.id, c.record) {
 			break
 		}

@@ -32,6 +32,10 @@ const stopWords = " a about an and any are as at be been being but by can could 
 // A keyword is a term that the question is about.
 type keyword struct {
 	term string
+	// word is the term as it was typed, folded.
+	word string
+	// age says how many questions ago the term was used, if this one lacks it.
+	age int
 	// share is 1, or partShare if the question has the term only inside a word or a joined term.
 	share float64
 	// The weights say how rare the term and its family are in the index.
@@ -41,9 +45,15 @@ type keyword struct {
 
 // A question is a query taken apart.
 type question struct {
-	analyzer *analyzer
-	words    []string // stop words too
-	keywords []keyword
+	naming
+	text string // without instructions
+	// leaning is set for a follow-up; see measureLeaning.
+	leaning     float64
+	wantsFigure bool
+	places      []place
+	analyzer    *analyzer
+	words       []string // stop words too
+	keywords    []keyword
 	// families finds keywords, as places in that list, by their family.
 	families map[string][]int
 	// pairs numbers the keywords that follow one another.
@@ -53,7 +63,9 @@ type question struct {
 }
 
 func parseQuestion(text string) *question {
-	q := &question{analyzer: newAnalyzer(), families: make(map[string][]int), pairs: make(map[[2]int]int)}
+	wantsFigure := asksForFigure(text)
+	text = withoutInstructions(text)
+	q := &question{wantsFigure: wantsFigure, text: text, analyzer: newAnalyzer(), families: make(map[string][]int), pairs: make(map[[2]int]int)}
 	shouted := !strings.ContainsFunc(text, unicode.IsLower)
 	var all, telling []token
 	initialsUntil := 0
@@ -61,7 +73,7 @@ func parseQuestion(text string) *question {
 		word := text[token.start:token.end]
 		acronym := !shouted && len(word) > 1 && word != strings.ToLower(word) && word == strings.ToUpper(word) // IT, WHO
 		// The letters of P&L mean nothing apart.
-		if token.start >= initialsUntil && (acronym || token.joined || !strings.Contains(stopWords, " "+fold(word)+" ")) {
+		if token.start >= initialsUntil && (acronym || token.joined || !isListed(stopWords, fold(word))) {
 			telling = append(telling, token)
 		}
 		if token.joined && strings.Contains(token.term, "&") {
@@ -78,6 +90,7 @@ func parseQuestion(text string) *question {
 	previous, joinedUntil := -1, 0
 	for _, token := range telling {
 		k := q.keyword(token.term)
+		q.keywords[k].word = fold(text[token.start:token.end])
 		if token.joined {
 			q.keywords[k].share, joinedUntil = 1, token.end
 		}

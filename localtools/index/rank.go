@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The ranking is BM25 and five additions to it. One set of round figures
+// The ranking is BM25 and some additions to it. One set of round figures
 // serves every kind of folder; "bench retrieval" shows what a change does.
 const (
 	saturation   = 1.2  // BM25's k1
@@ -21,6 +21,12 @@ const (
 	documentWeight = 0.3 // what the document's passages match between them
 	// frontMatterShare lets a passage of the text win over mere front matter.
 	frontMatterShare = 0.8
+
+	samePageShare = 0.7
+
+	nameWeight = 2   // a word that names the document, for each of its passages
+	namedGain  = 1.3 // the passages of a named document, against others
+	figureGain = 0.3 // a passage full of figures, if one is asked for
 
 	// An answer often goes on in a second document: one that has the keywords
 	// that the best passage lacks, or whose title a leading passage mentions.
@@ -44,8 +50,20 @@ func rank(q *question, candidates []*candidate, passages int) {
 	if len(candidates) == 0 {
 		return
 	}
+	for _, c := range candidates {
+		c.Score = 0
+	}
 	all := gatherEvidence(q, candidates)
 	pairWeights := weighPairs(q, all, passages)
+	pairs := make([][2]int, len(q.pairs))
+	for pair, i := range q.pairs {
+		pairs[i] = pair
+		for _, k := range pair {
+			if k := q.keywords[k]; k.age > 0 { // a pair weighs as little as its words have been made to
+				pairWeights[i] = min(pairWeights[i], k.familyWeight)
+			}
+		}
+	}
 	// documents holds each keyword's best score in any passage of a document.
 	documents := make(map[string][]float64)
 	for _, e := range all {
@@ -53,28 +71,61 @@ func rank(q *question, candidates []*candidate, passages int) {
 			documents[e.Path] = make([]float64, len(q.keywords))
 		}
 		named := e.titleIn(q.words)
+		naming := q.named[e.Path]
 		for i, k := range q.keywords {
 			score := (1-formShare)*k.weight*saturate(e.terms[i]) + formShare*k.familyWeight*saturate(e.forms[i])
+			if slices.Contains(naming, i) { // every passage of the document is about it, whether it says so or not
+				score = nameWeight * k.weight
+			}
 			documents[e.Path][i] = max(documents[e.Path][i], score)
 			e.Score += score
 			if slices.Contains(named, k.term) {
 				e.Score += titleWeight * k.weight
 			}
 		}
-		for i, weight := range pairWeights {
-			e.Score += pairWeight * weight * saturate(e.pairs[i])
+		for _, pair := range pairs {
+			if i := q.pairs[pair]; !slices.Contains(naming, pair[0]) && !slices.Contains(naming, pair[1]) {
+				e.Score += pairWeight * pairWeights[i] * saturate(e.pairs[i])
+			} else if slices.Contains(naming, pair[0]) && slices.Contains(naming, pair[1]) {
+				e.Score += pairWeight * pairWeights[i] * nameWeight
+			}
 		}
 	}
 	for _, e := range all {
 		for _, score := range documents[e.Path] {
 			e.Score += documentWeight * score
 		}
+		if _, named := q.named[e.Path]; named {
+			e.Score *= namedGain
+		}
+		if q.wantsFigure {
+			e.Score *= 1 + figureGain*e.density()
+		}
 		if e.frontBytes == len(e.Text) {
 			e.Score *= frontMatterShare
 		}
 	}
+	if q.leaning > 0 {
+		favourNewWords(q, all)
+	}
 	slices.SortFunc(all, func(a, b evidence) int { return byScore(a.candidate, b.candidate) })
 	liftSequels(all, documents)
+	spreadOverPages(all)
+}
+
+// spreadOverPages lowers all but the best passage of each page, which leads a reader to the others.
+func spreadOverPages(all []evidence) {
+	type page struct {
+		path   string
+		number int
+	}
+	seen := make(map[page]bool)
+	for _, e := range all {
+		if e.Page > 0 && seen[page{e.Path, e.Page}] {
+			e.Score *= samePageShare
+		}
+		seen[page{e.Path, e.Page}] = true
+	}
 }
 
 // liftSequels raises the passages that continue the leading ones, though never
@@ -126,15 +177,12 @@ func (e evidence) mentions(other evidence) bool {
 func gatherEvidence(q *question, candidates []*candidate) []evidence {
 	tokens := 0
 	for _, c := range candidates {
-		tokens += len(c.body)
+		tokens += c.length()
 	}
 	meanLength := float64(tokens/len(candidates) + 1)
 	all := make([]evidence, len(candidates))
 	for i, c := range candidates {
-		all[i] = evidence{
-			candidate: c,
-			terms:     make([]float64, len(q.keywords)), forms: make([]float64, len(q.keywords)), pairs: make([]float64, len(q.pairs)),
-		}
+		all[i] = q.evidenceOf(c)
 		for _, title := range c.titles() {
 			// People write "Mercury" for the title "Mercury (planet)".
 			title, _, _ = strings.Cut(title, " (")
@@ -145,10 +193,18 @@ func gatherEvidence(q *question, candidates []*candidate) []evidence {
 			names := wholeWords(slices.Collect(q.analyzer.tokens(c.names)))
 			body = slices.DeleteFunc(slices.Clone(body), func(t token) bool { return t.start < c.frontBytes && slices.Contains(names, t.term) })
 		}
-		all[i].count(q, body, 1/(1-lengthEffect+lengthEffect*float64(len(c.body))/meanLength))
+		all[i].count(q, body, 1/(1-lengthEffect+lengthEffect*float64(c.length())/meanLength))
+		if q.wantsFigure {
+			all[i].count(q, c.rowLabels(), 1)
+		}
 		all[i].count(q, c.around, settingWeight)
 	}
 	return all
+}
+
+// evidenceOf returns evidence in which nothing is counted yet.
+func (q *question) evidenceOf(c *candidate) evidence {
+	return evidence{candidate: c, terms: make([]float64, len(q.keywords)), forms: make([]float64, len(q.keywords)), pairs: make([]float64, len(q.pairs))}
 }
 
 func (e evidence) count(q *question, tokens []token, weight float64) {

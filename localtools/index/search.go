@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -27,7 +28,7 @@ const counted = `(?3 = '' OR rowid` + toDocument + ` IN (SELECT value FROM json_
 func (q *question) isLiteral(query Query) bool { return query.Exact || len(q.keywords) == 0 }
 
 // find returns the passages that are worth ranking, and counts all that match.
-func (v view) find(ctx context.Context, q *question, query Query) ([]*candidate, tally, error) {
+func (v view) find(ctx context.Context, q *question, part Part, query Query) ([]*candidate, tally, error) {
 	query.Limit = min(query.Limit, v.passages)
 	switch {
 	case query.Limit <= 0 || strings.TrimSpace(query.Text) == "":
@@ -35,7 +36,7 @@ func (v view) find(ctx context.Context, q *question, query Query) ([]*candidate,
 	case q.isLiteral(query):
 		return v.findLiteral(ctx, q, query)
 	}
-	return v.findKeywords(ctx, q, query)
+	return v.findKeywords(ctx, q, part, query)
 }
 
 // A census sums up the indexes of a corpus.
@@ -43,13 +44,16 @@ type census struct {
 	passages, skipped int
 	// terms and families count, for each keyword, the passages that hold it.
 	terms, families []int
+	// borne counts the passages of the documents that have it in their paths.
+	borne []int
 }
 
 // count returns others with this index added.
-func (v view) count(q *question, query Query, others census) (census, error) {
-	c := census{others.passages + v.passages, others.skipped + v.skipped, make([]int, len(q.keywords)), make([]int, len(q.keywords))}
+func (v view) count(q *question, part Part, query Query, others census) (census, error) {
+	c := census{others.passages + v.passages, others.skipped + v.skipped, make([]int, len(q.keywords)), make([]int, len(q.keywords)), make([]int, len(q.keywords))}
 	copy(c.terms, others.terms)
 	copy(c.families, others.families)
+	copy(c.borne, others.borne)
 	if q.isLiteral(query) {
 		return c, nil
 	}
@@ -69,6 +73,13 @@ func (v view) count(q *question, query Query, others census) (census, error) {
 			}
 		}
 		c.families[i] += holders
+		if len(q.bearers[i]) <= maxBearers {
+			_, passages, err := v.documentsAt(part, q.bearers[i])
+			if err != nil {
+				return c, err
+			}
+			c.borne[i] += passages
+		}
 	}
 	return c, nil
 }
@@ -82,6 +93,8 @@ func (q *question) weigh(c census) {
 		k.weight = k.share * rarity(c.terms[i], c.passages)
 		k.familyWeight = k.share * rarity(c.families[i], c.passages)
 	}
+	q.settleNames(c)
+	q.limitEarlier()
 }
 
 // expression joins the keywords that are worth looking up. A common one costs
@@ -97,7 +110,7 @@ func (q *question) expression(query Query) (expression string, complete bool) {
 		if common && enough || len(phrases) == shortlistKeywords {
 			return strings.Join(phrases, " OR "), false
 		}
-		if k.passages > 0 {
+		if k.passages > 0 && k.familyWeight > 0 {
 			phrases, matches = append(phrases, familyPhrase(k.term)), matches+k.passages
 		}
 	}
@@ -105,7 +118,7 @@ func (q *question) expression(query Query) (expression string, complete bool) {
 }
 
 // findKeywords returns the passages that FTS5 likes best.
-func (v view) findKeywords(ctx context.Context, q *question, query Query) (_ []*candidate, all tally, err error) {
+func (v view) findKeywords(ctx context.Context, q *question, part Part, query Query) (_ []*candidate, all tally, err error) {
 	expression, complete := q.expression(query)
 	if expression == "" {
 		return nil, all, nil
@@ -123,18 +136,34 @@ func (v view) findKeywords(ctx context.Context, q *question, query Query) (_ []*
 	if err != nil || !ids.Valid {
 		return nil, all, err
 	}
-	list, full, documents := newShortlist(q, query), false, make(map[int64]bool)
+	named, _, err := v.documentsAt(part, slices.Collect(maps.Keys(q.named)))
+	if err != nil {
+		return nil, all, err
+	}
+	// Named documents get up to half of the list before the others have their turn.
+	var first, rest []int64
+	documents := make(map[int64]bool)
 	for digits := range strings.SplitSeq(ids.String, ",") {
 		id, _ := strconv.ParseInt(digits, 10, 64) // SQLite wrote it
 		all.passages, documents[id>>passageBits] = all.passages+1, true
-		if full || !list.wants(id) {
+		if named[id>>passageBits] && len(first) < shortlistGroups/2 {
+			first = append(first, id)
+		} else {
+			rest = append(rest, id)
+		}
+	}
+	list := newShortlist(q, query)
+	for _, id := range append(first, rest...) {
+		if !list.wants(id) {
 			continue
 		}
 		_, p, err := scanPassage(load.QueryRow(id).Scan)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, all, err
 		}
-		full = list.add(id, p)
+		if list.add(id, p) {
+			break
+		}
 	}
 	all.matches, all.documents, all.atLeast = all.passages, len(documents), !complete
 	return list.candidates, all, nil

@@ -28,12 +28,18 @@ type candidate struct {
 	around []token
 	// holds says which keywords are in the passage or around it.
 	holds []bool
+	// place is where the passage is, if the question names that.
+	place place
+	// isLedTo says that the passage has a name that the best hit gives.
+	isLedTo bool
 }
 
 // wording is a passage's text, analyzed.
 type wording struct {
 	body  []token
 	words []string
+	// figures counts the numbers in body.
+	figures int
 	// shingles are the sorted hashes of each pair of neighbouring words.
 	shingles []uint64
 }
@@ -73,9 +79,8 @@ func (s *shortlist) wants(id int64) bool {
 
 // add reports whether the list is full.
 func (s *shortlist) add(id int64, p record) (full bool) {
-	p.unpack()
-	c := &candidate{record: p, id: id, wording: s.wordingOf(p.content())}
-	c.around = slices.Collect(s.question.analyzer.tokens(p.setting()))
+	c := &candidate{record: p, id: id}
+	s.analyze(c)
 	s.candidates = append(s.candidates, c)
 	document := id >> passageBits
 	if s.perDocument {
@@ -86,6 +91,12 @@ func (s *shortlist) add(id int64, p record) (full bool) {
 	c.group = s.groupOf(c, document)
 	s.members[member{c.group, document}] = true
 	return len(s.founders) > s.size || len(s.candidates) >= s.capacity()
+}
+
+func (s *shortlist) analyze(c *candidate) {
+	c.unpack()
+	c.wording = s.wordingOf(c.content())
+	c.around = slices.Collect(s.question.analyzer.tokens(c.setting()))
 }
 
 // groupOf finds c's twins, or founds a group. A group has at most one passage
@@ -109,6 +120,11 @@ func (s *shortlist) wordingOf(text string) wording {
 	}
 	w.body = slices.AppendSeq(make([]token, 0, len(text)/5), s.question.analyzer.tokens(text))
 	w.words = wholeWords(w.body)
+	for _, t := range w.body {
+		if isFigure(t) {
+			w.figures++
+		}
+	}
 	if !s.perDocument {
 		w.shingles = make([]uint64, len(w.words))
 		var previous uint64

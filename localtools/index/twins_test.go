@@ -77,7 +77,7 @@ func TestASearchCountsWhatItLeavesOut(t *testing.T) {
 		c[fmt.Sprint("logs/", i)] = fmt.Sprintf("# A%d\nzebra, zebra\n# B%[1]d\nzebra", i)
 	}
 	f := private(t, c)
-	for query, want := range map[Query]Found{
+	for query, want := range map[*Query]Found{
 		{Text: "zebra", Limit: 10}:                                 {Partial: true, Matches: 250, Documents: 125},
 		{Text: "zebra okapi", Limit: 10}:                           {Partial: true, Matches: 252, Documents: 127},
 		{Text: "zebra", Limit: 10, Exact: true, PerDocument: true}: {Partial: true, Matches: 375, Documents: 125, Literal: true},
@@ -85,7 +85,7 @@ func TestASearchCountsWhatItLeavesOut(t *testing.T) {
 		{Text: "zebra", Limit: 2, In: "logs/7"}:                    {Matches: 2, Documents: 1},
 		{Text: "okapi", Limit: 1}:                                  {Matches: 2, Documents: 2},
 	} {
-		got, err := f.Search(t.Context(), c.files(), query)
+		got, err := f.Search(t.Context(), c.files(), *query)
 		must(t, err)
 		got.Hits, got.Coverage, got.Weights = nil, 0, nil
 		if diff := cmp.Diff(want, got); diff != "" {

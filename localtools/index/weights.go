@@ -8,7 +8,7 @@ type Weights map[string]float64
 func (q *question) weights() Weights {
 	weights := make(Weights, len(q.keywords))
 	for _, k := range q.keywords {
-		if k.passages > 0 {
+		if k.passages > 0 && k.familyWeight > 0 {
 			weights[familyOf(k.term)] = max(weights[familyOf(k.term)], k.familyWeight)
 		}
 	}
