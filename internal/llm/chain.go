@@ -28,8 +28,11 @@ func ModelNames(list string) (names []string) {
 // An outage is a failure that another model of the same server would not share.
 type outage struct {
 	error
-	// reason is the cause alone, with no advice.
+	// reason is the cause alone, with no advice. It goes into the ledger, so it
+	// has none of the server's own words, which may repeat the key.
 	reason string
+	// detail is what the server said, if the reason needs it.
+	detail string
 	// rest is how long the model is best left alone.
 	rest time.Duration
 }
@@ -106,7 +109,7 @@ func (c *Chain) try(request agent.Request, emit func(agent.Event), repeatable bo
 		if len(untried) == 0 || !repeatable {
 			return reply, fmt.Errorf("%s%w", strings.Join(append(failures, ""), "; "), err)
 		}
-		failures = append(failures, failure.reason)
+		failures = append(failures, strings.TrimSuffix(failure.reason+": "+failure.detail, ": "))
 	}
 }
 

@@ -2,6 +2,7 @@ package llm
 
 import (
 	"errors"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -79,5 +80,17 @@ func TestEveryModelFails(t *testing.T) {
 	}
 	if asked() != "retired empty retired empty" { // a model that failed lately is still the last resort
 		t.Errorf("asked %s", asked())
+	}
+}
+
+func TestServersWordsStayOutOfTheLedger(t *testing.T) {
+	server := llmtest.Start(t, llmtest.Failure(503, "", "no upstream for Bearer the-key"))
+	config := Config{BaseURL: server.URL, APIKey: "the-key", Model: "a,b", CacheDir: t.TempDir()}
+	if _, changes, _ := askChain(t, config, hello); len(changes) != 1 || !strings.Contains(changes[0], "a is down: no upstream") {
+		t.Errorf("the user heard %q", changes)
+	}
+	config.Model = "a"
+	if data, err := os.ReadFile(newLedger(config).path); !strings.Contains(string(data), "a is down") || strings.Contains(string(data), "the-key") {
+		t.Errorf("the ledger holds %s (%v)", data, err)
 	}
 }

@@ -26,7 +26,7 @@ func (c *Client) refusal(e *apiError) error {
 	case e.code == "model_not_found" || e.code == "model_decommissioned" || e.status == http.StatusNotFound && e.says("model") ||
 		e.status == http.StatusBadRequest && e.says("invalid model", "model not exist", "not a valid model"):
 		reason := fmt.Sprintf("the model %s is retired or unknown to %s", c.config.Model, c.server())
-		unknown := LastingError{outage{errors.New(reason), reason, downRest}}
+		unknown := LastingError{outage{error: errors.New(reason), reason: reason, rest: downRest}}
 		if c.config.Model != DefaultModel && (c.groq || e.code == "model_not_found" || e.code == "model_decommissioned") {
 			return remedy.Suggest(unknown, remedy.UseModel, DefaultModel)
 		}

@@ -106,7 +106,8 @@ func (c *Client) judge(err error, size demand, tried *attempts) (reason string, 
 	}
 	if tried.failures > maxRetries {
 		return "", 0, agent.Fail(agent.Unavailable, outage{
-			fmt.Errorf("%s; try again later", reason), fmt.Sprintf("%s is down: %v", c.config.Model, cause(err)), downRest,
+			error:  fmt.Errorf("%s; try again later", reason),
+			reason: c.config.Model + " is down", detail: cause(err).Error(), rest: downRest,
 		})
 	}
 	return reason, wait, nil
@@ -128,10 +129,10 @@ func (c *Client) rateLimited(e *apiError, size demand, tried *attempts) (time.Du
 			other = smallerModel
 		}
 		spent := remedy.Suggest(errors.New(reason), remedy.WaitOrChangeModel, when, c.config.Model+","+other)
-		return 0, agent.Fail(agent.RateLimited, LastingError{outage{spent, reason, max(told, downRest)}})
+		return 0, agent.Fail(agent.RateLimited, LastingError{outage{error: spent, reason: reason, rest: max(told, downRest)}})
 	case wait > maxRateWait || tried.rateWaits > maxRateWaits:
 		limited := fmt.Errorf("rate limited by %s; try again %s", c.server(), when)
-		return 0, agent.Fail(agent.RateLimited, outage{limited, c.config.Model + " is rate limited", max(told, downRest)})
+		return 0, agent.Fail(agent.RateLimited, outage{error: limited, reason: c.config.Model + " is rate limited", rest: max(told, downRest)})
 	default:
 		c.pace.hold(wait, size, e.findNumber(`Requested (\d+)`))
 		return wait, nil
