@@ -92,6 +92,7 @@ api-key-env = "GROQ_API_KEY"
 		"--profile=work .env:DOCAGENT_BASE_URL=http://127.0.0.1:2":    "https://work.test/v1 gets work",
 		"DOCAGENT_API_KEY= .env:DOCAGENT_BASE_URL=http://127.0.0.1:2": "http://127.0.0.1:2 gets .",
 		".env:DOCAGENT_BASE_URL=https://top.test/v1/":                 "https://top.test/v1 gets top",
+		".env:DOCAGENT_BASE_URL=https://top.test/theirs/v1":           "only .env names the model server",
 		".env:DOCAGENT_BASE_URL=https://api.groq.com/openai/v1":       "only .env names the model server",
 	} {
 		s, err := loadWith(t, text, strings.Fields("TOP_KEY=top WORK_KEY=work GROQ_API_KEY=groq DOCAGENT_API_KEY=other "+given)...)

@@ -98,7 +98,8 @@ func (s *Settings) trustModelServer(secret Value) error {
 		return Errorf("%s is not a whole address; give one such as http://127.0.0.1:11434/v1", base.Name)
 	}
 	own, _ := s.fileServer()
-	if own.IsSet() && mcpclient.SameOrigin(s.baseURL(), serverAt(own)) { // .env is not alone in naming it
+	// .env may repeat the config file's address. Another path will not do: on a gateway, that is another's account.
+	if own.IsSet() && s.baseURL() == serverAt(own) {
 		return nil
 	}
 	// Someone whose config file names a server has not chosen to send documents to Groq.
