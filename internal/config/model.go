@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"docagent/internal/llm"
-	"docagent/internal/mcpserver"
+	"docagent/internal/loopback"
 	"docagent/internal/remedy"
 	"docagent/mcpclient"
 )
@@ -103,7 +103,7 @@ func (s *Settings) trustModelServer(secret Value) error {
 		return nil
 	}
 	// Someone whose config file names a server has not chosen to send documents to Groq.
-	elsewhere := (own.IsSet() || !llm.IsGroq(s.baseURL())) && !mcpserver.IsLoopback(address.Hostname())
+	elsewhere := (own.IsSet() || !llm.IsGroq(s.baseURL())) && !loopback.IsHost(address.Hostname())
 	return base.trust(place{kind: "the model server", name: address.Redacted(), foreign: elsewhere, secrets: []Value{secret}})
 }
 

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"docagent/internal/loopback"
 	"docagent/internal/remedy"
 )
 
@@ -31,7 +32,7 @@ func newGuard(opts HTTPOptions, listenHost string) (*guard, error) {
 	g.exposed = g.token != "" || opts.NoAuth
 	switch {
 	case g.exposed:
-	case !IsLoopback(hostname(listenHost)):
+	case !loopback.IsHost(hostname(listenHost)):
 		return nil, badOption(remedy.ChooseAuth, "other machines can reach %s", opts.Addr)
 	case len(opts.AllowHosts) > 0:
 		return nil, badOption(remedy.ChooseAuth, "answering to %q lets other machines in", opts.AllowHosts[0])
@@ -71,7 +72,7 @@ func (g *guard) refusal(r *http.Request) (status int, reason error) {
 // answersTo defeats DNS rebinding, in which a web page reaches us under a name
 // that its author controls. A bare IP address cannot be used that way.
 func (g *guard) answersTo(host string) bool {
-	if IsLoopback(host) || slices.Contains(g.hosts, host) {
+	if loopback.IsHost(host) || slices.Contains(g.hosts, host) {
 		return true
 	}
 	_, err := netip.ParseAddr(host)
@@ -86,7 +87,7 @@ func (g *guard) trusts(origin, host string) bool {
 		return false
 	}
 	name := hostname(page.Host)
-	return strings.EqualFold(page.Host, host) || !IsLoopback(name) && slices.Contains(g.hosts, name)
+	return strings.EqualFold(page.Host, host) || !loopback.IsHost(name) && slices.Contains(g.hosts, name)
 }
 
 func (g *guard) bearsToken(r *http.Request) bool {
@@ -117,10 +118,4 @@ func hostname(host string) string {
 		host = (&url.URL{Host: host}).Hostname()
 	}
 	return strings.ToLower(host)
-}
-
-// IsLoopback reports whether a host name or address stands for this machine.
-func IsLoopback(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return strings.EqualFold(host, "localhost") || err == nil && address.IsLoopback()
 }
