@@ -81,6 +81,9 @@ func decodeError(data []byte) (*apiError, bool) {
 		detail.Status, code = status, detail.Type
 	}
 	e := newAPIError(detail.Status, code, message)
+	if detail.Type == "invalid_request_error" { // inside a stream it may come with no status
+		e.status = cmp.Or(e.status, http.StatusBadRequest)
+	}
 	e.generation, e.contextSize = string(detail.Generation), detail.Context
 	return e, true
 }
@@ -175,11 +178,11 @@ func (e *apiError) transient(fromGroq bool) bool {
 		return advice == "true"
 	}
 	switch e.status {
-	case 0, http.StatusRequestTimeout, http.StatusConflict, capacityExceeded:
+	case http.StatusRequestTimeout, http.StatusConflict, capacityExceeded:
 		return true
 	case http.StatusUnprocessableEntity: // Groq's may be the model's slip; Mistral's is a fault in the request
 		return fromGroq
-	case http.StatusInternalServerError:
+	case 0, http.StatusInternalServerError:
 		return !e.blamesTemplate()
 	default:
 		return e.status >= http.StatusInternalServerError && e.status != http.StatusNotImplemented

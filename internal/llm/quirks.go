@@ -88,7 +88,7 @@ func (q quirks) adapt(err error, config Config) quirks {
 	case !answered || e.tooLarge() != nil:
 	case e.slip() != nil:
 		q.NullTypes = q.NullTypes || e.says("but got null")
-	case e.status == http.StatusInternalServerError: // llama.cpp reports a template's failure so
+	case e.status == http.StatusInternalServerError, e.status == 0: // a template's failure is a 500 on llama.cpp, and inside the stream on LM Studio
 		q.NullTypes = q.NullTypes && (IsGroq(config.BaseURL) || !e.blamesTemplate() && !e.blamesTypeList())
 	case e.status == http.StatusBadRequest, e.status == http.StatusUnprocessableEntity:
 		return q.without(e, config)

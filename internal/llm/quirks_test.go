@@ -141,6 +141,9 @@ func TestWhatCannotSucceedIsNotRetried(t *testing.T) {
 		{Config{ReasoningEffort: "hihg"}, llmtest.Failure(400, "", "Unsupported: `reasoning_effort` must be one of `low`, `high`"), 1, "must be one of"},
 		{Config{}, llmtest.Reply{Status: 422, Body: `{"detail":[{"loc":["body","messages"]}]}`}, 1, "refused the request"},
 		{Config{}, llmtest.Failure(500, "", "tools param requires --jinja flag"), 1, "--jinja"},
+		{Config{}, stream(`{"error":{"message":"Error rendering prompt with jinja template"}}`), 1, "jinja template"},
+		{Config{}, stream(`{"error":{"message":"no tools here","type":"invalid_request_error"}}`), 1, "no tools here"},
+		{Config{}, llmtest.Reply{Body: `{"error":"Unexpected endpoint or method. (POST /chat/completions). Returning 200 anyway"}`}, 1, "no such API"},
 		{Config{}, llmtest.Failure(429, "insufficient_quota", "You exceeded your current quota"), 1, "add credit"},
 		{Config{}, llmtest.Failure(400, "", "neither 'max_tokens' nor max_completion_tokens is supported"), 3, "refused the request"},
 	} {

@@ -33,6 +33,8 @@ func (c *Client) refusal(e *apiError) error {
 		return remedy.Suggest(unknown, remedy.NameKnownModel)
 	case e.status == http.StatusNotFound || e.status == http.StatusMethodNotAllowed || e.status/100 == 3:
 		return LastingError{remedy.Suggest(fmt.Errorf("%s has no such API (HTTP %d)", c.server(), e.status), remedy.CheckBaseURL)}
+	case e.says("unexpected endpoint"): // LM Studio's 404, which comes under HTTP 200
+		return LastingError{remedy.Suggest(fmt.Errorf("%s has no such API", c.server()), remedy.CheckBaseURL)}
 	case e.status == http.StatusPaymentRequired:
 		return c.noCredit(e)
 	case !e.transient(c.groq) && c.config.Temperature != nil && e.says("temperature"):
