@@ -82,7 +82,7 @@ func (c *Client) getModels(ctx context.Context) ([]byte, error) {
 
 func (c *Client) listFailure(err error) error {
 	known := c.unreachable(err)
-	if failure, answered := errors.AsType[*apiError](err); answered && failure.status == http.StatusNotFound {
+	if failure, answered := errors.AsType[*apiError](err); answered && (failure.status == http.StatusNotFound || failure.status == http.StatusMethodNotAllowed) {
 		known = c.noList()
 	} else if answered {
 		known = c.refusal(failure)
