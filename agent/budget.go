@@ -36,20 +36,20 @@ type Budget struct {
 // Zero stands for the default of either.
 func NewBudget(limit, maxTokens int) *Budget {
 	b := &Budget{asked: limit, maxTokens: maxTokens}
-	b.Restart(0, 0)
+	b.Restart(0, 0, 0)
 	return b
 }
 
 // Restart forgets what the budget has learned, as it must for another model, and starts from
-// what is already known of that one: its rate limit, and the most that it has taken in one
-// request. Zero stands for unknown.
-func (b *Budget) Restart(tokenLimit, ceiling int) {
+// what is already known of that one: its rate limit, and the most that it takes in one
+// request and gives in one reply. Zero stands for unknown.
+func (b *Budget) Restart(tokenLimit, ceiling, replyCeiling int) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	// The user's word goes before an old refusal, since the server may have been given more room.
 	b.ceiling = cmp.Or(b.asked, min(cmp.Or(ceiling, highestLimit), highestLimit))
 	b.limit = min(cmp.Or(tokenLimit, b.asked, defaultLimit), b.ceiling)
-	b.outputLimit, b.scale, b.perMinute = max(b.maxTokens, 2*maxReplyCap), 1, tokenLimit
+	b.outputLimit, b.scale, b.perMinute = cmp.Or(b.maxTokens, replyCeiling, 2*maxReplyCap), 1, tokenLimit
 }
 
 // Limit returns the budget as it now stands.

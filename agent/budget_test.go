@@ -117,8 +117,17 @@ func TestBudgetStartsFromWhatIsKnown(t *testing.T) {
 	} {
 		budget := NewBudget(test.asked, 0)
 		budget.shrink(Request{MaxTokens: 2000}, &TooLargeError{Limit: 1000}) // another model's refusal
-		if budget.Restart(test.tokenLimit, test.ceiling); budget.Limit() != test.want {
+		if budget.Restart(test.tokenLimit, test.ceiling, 0); budget.Limit() != test.want {
 			t.Errorf("%+v: got %d", test, budget.Limit())
+		}
+	}
+}
+
+func TestRestartKeepsToAKnownCapOnReplies(t *testing.T) {
+	for maxTokens, want := range map[int]int{0: 1000, 1500: 1500} {
+		budget := NewBudget(0, maxTokens)
+		if budget.Restart(8000, 0, 1000); budget.replyCap(Request{}, true) != want {
+			t.Errorf("with a cap of %d from the user, got %d", maxTokens, budget.replyCap(Request{}, true))
 		}
 	}
 }

@@ -3,6 +3,7 @@ package ask
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"docagent/agent"
 	"docagent/internal/config"
@@ -29,16 +30,23 @@ func openModel(settings *config.Settings, user User) (*model, error) {
 	m := &model{budget: agent.NewBudget(chosen.Budget, chosen.MaxTokens), groq: llm.IsGroq(chosen.BaseURL)}
 	m.Chain = llm.NewChain(chosen.Config, func(to *llm.Client, why string) {
 		user.Warn(settings.Redactor().Replace(why))
-		m.budgetFor(to)
+		restartBudget(m.budget, to, chosen.Budget > 0, user)
 	})
-	m.budgetFor(m.Current())
+	restartBudget(m.budget, m.Current(), chosen.Budget > 0, user)
 	return m, nil
 }
 
-// budgetFor starts the budget from what earlier requests, of any process, have shown of a model.
-func (m *model) budgetFor(client *llm.Client) {
+// restartBudget starts the budget from what earlier requests, of any process, have shown of a model.
+func restartBudget(budget *agent.Budget, client *llm.Client, setByUser bool, user User) {
 	limits := client.Limits()
-	m.budget.Restart(limits.Tokens.Limit, limits.Ceiling)
+	// The plan may have grown. A question too large for the old limit would never be sent, and so never show it.
+	if setByUser && !limits.Fresh {
+		limits.Tokens.Limit = 0
+	}
+	budget.Restart(limits.Tokens.Limit, limits.Ceiling, limits.ReplyCeiling)
+	if !setByUser && budget.Limit() == limits.Ceiling && limits.Ceiling != limits.Tokens.Limit {
+		user.Note(fmt.Sprintf("The budget is %d tokens, since %s took no more in the last hour.", limits.Ceiling, client.Model()))
+	}
 }
 
 // withSampler lets servers use the model during a run, and reports that to emit.

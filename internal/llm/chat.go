@@ -39,15 +39,15 @@ func (c *Client) Complete(ctx context.Context, request agent.Request, emit func(
 	if reply.TokenLimit > 0 { // only a hosted service has rate limits
 		c.prompts.refusesLong.Store(true)
 	}
-	if err == nil {
-		err = c.prompts.check(request, reply.Usage.PromptTokens)
-	}
-	if tooLarge, ok := errors.AsType[*agent.TooLargeError](err); ok && tooLarge.Limit > 0 && !tooLarge.Output {
-		c.ledger.update(func(r *record, now time.Time) { r.Ceiling = fact[int]{tooLarge.Limit, now.Add(ceilingLife)} })
-	}
 	if err != nil {
+		c.noteRefusal(err)
 		return reply, err
 	}
+	if dropped := c.prompts.check(request, reply.Usage.PromptTokens); dropped != nil {
+		c.noteDropped(request, reply.Usage.PromptTokens, dropped.Limit)
+		return reply, dropped
+	}
+	c.noteSuccess(reply)
 	return normalize(request, reply)
 }
 

@@ -24,9 +24,9 @@ type promptWatch struct {
 	largest atomic.Int64
 }
 
-// check returns an [*agent.TooLargeError] if read, the server's count, is too
-// low to be true or is exactly the size of a context.
-func (w *promptWatch) check(request agent.Request, read int) error {
+// check returns nil, unless read, the server's count, is too low for the whole
+// prompt or is exactly the size of a context.
+func (w *promptWatch) check(request agent.Request, read int) *agent.TooLargeError {
 	if read < smallestRead {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (w *promptWatch) check(request agent.Request, read int) error {
 		return nil
 	}
 	dropped := &agent.TooLargeError{Limit: window, Reason: fmt.Sprintf("the server read only %d tokens of the prompt", read)}
-	if request.Tokens() <= read { // its tokens are smaller than ours, by how much it cannot say
+	if request.Tokens() <= read { // the server counts more tokens than we estimate, and half as many again is a safe guess
 		dropped.Requested = read*3/2 + request.MaxTokens
 	}
 	return dropped

@@ -142,5 +142,6 @@ func BenchmarkLedger(b *testing.B) {
 		}
 		c.quirks()
 		ticket.settle(header)
+		c.noteSuccess(agent.Reply{TokenLimit: 8000})
 	}
 }

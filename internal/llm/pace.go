@@ -125,8 +125,11 @@ func (p *pacer) hold(wait time.Duration, d demand, requested int) {
 		if until := now.Add(wait); until.After(r.NotBefore) {
 			r.NotBefore = until
 		}
-		if requested == 0 || requested > d.prompt*3/4+d.replyCap {
+		switch {
+		case requested > max(d.prompt*3/4+d.replyCap, d.prompt*11/10+usualReply): // the prompt alone does not explain it
 			r.CountsCap = fact[bool]{true, now.Add(lessonLife)}
+		case requested == 0 && !r.CountsCap.known(): // the cap may be the cause, so allow for it while the limit refills
+			r.CountsCap = fact[bool]{true, now.Add(wait + time.Minute)}
 		}
 	})
 }
@@ -140,7 +143,11 @@ func (t *ticket) settle(header http.Header) {
 	t.pacer.ledger.update(func(r *record, now time.Time) {
 		r.Claims = slices.DeleteFunc(r.Claims, func(c claim) bool { return c.ID == t.id })
 		r.Heard = r.Heard || header != nil
+		before := r.Tokens.Limit
 		r.Tokens.hear(header, "Tokens", time.Minute, t.sent, now)
+		if before > 0 && r.Tokens.Limit > before { // the refusals were those of a smaller plan
+			r.Ceiling, r.ReplyCeiling = fact[int]{}, fact[int]{}
+		}
 		r.Requests.hear(header, "Requests", 24*time.Hour, t.sent, now)
 	})
 	select {

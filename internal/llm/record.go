@@ -26,8 +26,11 @@ type record struct {
 	// CountsCap says that a request needs room for the whole of its reply's cap.
 	CountsCap fact[bool]   `json:"counts_cap,omitzero"`
 	Quirks    fact[quirks] `json:"quirks,omitzero"`
-	// Ceiling is the most that one request may hold, as a refusal gave it.
-	Ceiling fact[int] `json:"ceiling,omitzero"`
+	// Ceiling is the most that one request may hold, and ReplyCeiling the highest cap for its reply.
+	Ceiling      fact[int] `json:"ceiling,omitzero"`
+	ReplyCeiling fact[int] `json:"reply_ceiling,omitzero"`
+	// Suspicion becomes a Ceiling if another reply confirms it.
+	Suspicion fact[suspicion] `json:"suspicion,omitzero"`
 	// Outage says why the model cannot answer for now.
 	Outage fact[string] `json:"outage,omitzero"`
 }
@@ -51,6 +54,8 @@ func (r *record) expire(now time.Time) {
 	r.CountsCap.expire(now)
 	r.Quirks.expire(now)
 	r.Ceiling.expire(now)
+	r.ReplyCeiling.expire(now)
+	r.Suspicion.expire(now)
 	r.Outage.expire(now)
 }
 
@@ -59,7 +64,8 @@ func (r *record) expire(now time.Time) {
 func (r *record) plausible(now time.Time) bool {
 	within := func(t time.Time, most time.Duration) bool { return t.Sub(now) <= most+time.Second }
 	return r.Tokens.plausible(now) && r.Requests.plausible(now) &&
-		within(r.NotBefore, maxRateWait) && within(r.Outage.Until, longestRest) && within(r.Ceiling.Until, ceilingLife) &&
+		within(r.NotBefore, maxRateWait) && within(r.Outage.Until, longestRest) &&
+		within(r.Ceiling.Until, ceilingLife) && within(r.ReplyCeiling.Until, ceilingLife) && r.Ceiling.Value >= 0 && r.ReplyCeiling.Value >= 0 &&
 		within(r.Quirks.Until, lessonLife) && within(r.CountsCap.Until, lessonLife) &&
 		!slices.ContainsFunc(r.Claims, func(c claim) bool { return c.Tokens < 0 || !within(c.Until, claimLife) })
 }
@@ -68,8 +74,10 @@ func (r *record) plausible(now time.Time) bool {
 type Limits struct {
 	// Tokens are for a minute. Requests are for a day on Groq, and for a minute elsewhere.
 	Tokens, Requests Allowance
-	// Ceiling is the most that one request may hold, as a recent refusal gave it.
-	Ceiling int
+	// Fresh says that the server named its limit of tokens within the last minute.
+	Fresh bool
+	// Ceiling is the most that one request may hold, and ReplyCeiling the highest cap for its reply.
+	Ceiling, ReplyCeiling int
 }
 
 // An Allowance is a limit, and how much of it should be left by now.
@@ -79,9 +87,11 @@ type Allowance struct{ Limit, Remaining int }
 func (c *Client) Limits() Limits {
 	r, now := c.ledger.read(), time.Now()
 	return Limits{
-		Tokens:   Allowance{int(r.Tokens.Limit), int(r.Tokens.left(now))},
-		Requests: Allowance{int(r.Requests.Limit), int(r.Requests.left(now))},
-		Ceiling:  r.Ceiling.Value,
+		Tokens:       Allowance{int(r.Tokens.Limit), int(r.Tokens.left(now))},
+		Requests:     Allowance{int(r.Requests.Limit), int(r.Requests.left(now))},
+		Fresh:        now.Sub(r.Tokens.At) < time.Minute,
+		Ceiling:      r.Ceiling.Value,
+		ReplyCeiling: r.ReplyCeiling.Value,
 	}
 }
 

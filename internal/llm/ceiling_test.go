@@ -1,0 +1,71 @@
+package llm
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"docagent/agent"
+	"docagent/internal/llm/llmtest"
+)
+
+func TestWhatLaterProcessesAreToldOfLimits(t *testing.T) {
+	type step struct {
+		request agent.Request
+		reply   llmtest.Reply
+	}
+	reads := func(words, tokens int) step {
+		return step{prompt(words), stream(fmt.Sprintf(`{"choices":[{"delta":{"content":"ok"},"finish_reason":"stop"}],"usage":{"prompt_tokens":%d}}`, tokens))}
+	}
+	plan := func(limit string) step {
+		return step{hello, llmtest.Reply{Text: "ok", Header: map[string]string{"x-ratelimit-limit-tokens": limit, "x-ratelimit-remaining-tokens": limit}}}
+	}
+	tooLarge := step{hello, llmtest.Failure(413, "", "Request too large (ITPM): Limit 7000, Requested 9100")}
+	capTooHigh := step{hello, limited("", "Request too large (OTPM): Limit 1000, Requested 2000.")}
+	for name, test := range map[string]struct {
+		steps                         []step
+		ceiling, replyCeiling, tokens int
+	}{
+		"a round count, once":            {steps: []step{reads(1500, 2048)}},
+		"and for much the same prompt":   {steps: []step{reads(1500, 2048), reads(1500, 2048), reads(1510, 2048)}},
+		"and for another prompt":         {steps: []step{reads(1500, 2048), reads(1900, 2048)}, ceiling: 2048},
+		"with a higher count in between": {steps: []step{reads(1500, 2048), reads(2500, 3001), reads(1900, 2048)}},
+		"a round count that is too low":  {steps: []step{reads(3000, 2048)}, ceiling: 2048},
+		"whole messages dropped":         {steps: []step{reads(3000, 900), reads(4000, 900)}},
+		"a context that has grown":       {steps: []step{reads(3000, 2048), reads(3000, 3501)}},
+		"refusals":                       {steps: []step{plan("8000"), tooLarge, capTooHigh, plan("8000")}, ceiling: 7000, replyCeiling: 1000, tokens: 8000},
+		"refusals under a smaller plan":  {steps: []step{plan("8000"), tooLarge, capTooHigh, plan("250000")}, tokens: 250000},
+		"a server that names no limit":   {steps: []step{plan("8000"), reads(10, 20)}},
+	} {
+		var replies []llmtest.Reply
+		for _, step := range test.steps {
+			replies = append(replies, step.reply)
+		}
+		config := Config{BaseURL: llmtest.Start(t, replies...).URL, Model: "m", CacheDir: t.TempDir()}
+		for _, step := range test.steps {
+			_, _, _ = complete(t, New(config), step.request) // only what is left in the ledger matters
+		}
+		if got := New(config).Limits(); got.Ceiling != test.ceiling || got.ReplyCeiling != test.replyCeiling || got.Tokens.Limit != test.tokens {
+			t.Errorf("%s: %+v", name, got)
+		}
+	}
+}
+
+func TestOnlyProofThatTheCapCountsIsKeptForLong(t *testing.T) {
+	for name, test := range map[string]struct {
+		size      demand
+		requested int
+		kept      bool
+	}{
+		"the prompt and the cap":  {demand{2000, 2000}, 3900, true},
+		"the prompt alone":        {demand{2000, 2000}, 2000, false},
+		"a cap too small to tell": {demand{2000, 300}, 2000, false},
+		"no figures":              {demand{2000, 2000}, 0, false},
+	} {
+		p := newPacer(&ledger{})
+		p.hold(time.Second, test.size, test.requested)
+		if p.ledger.record.expire(time.Now().Add(time.Hour)); p.ledger.record.CountsCap.Value != test.kept {
+			t.Errorf("%s: kept is %v", name, !test.kept)
+		}
+	}
+}
