@@ -24,14 +24,18 @@ func newOpenDocument(a *archive, out *writer) *openDocument {
 	return &openDocument{archive: a, out: out, styles: newOpenStyles(), lists: newOpenLists(), fields: map[string]string{}}
 }
 
-func convertOpenDocument(a *archive, out *writer) error {
+func checkUnlocked(a *archive) error {
 	locked := false
 	err := a.scan("META-INF/manifest.xml", func(n node) { locked = locked || n.name == "encryption-data" })
-	if err != nil {
-		return err
-	}
-	if locked {
+	if err == nil && locked {
 		return errLocked
+	}
+	return err
+}
+
+func convertOpenDocument(a *archive, out *writer) error {
+	if err := checkUnlocked(a); err != nil {
+		return err
 	}
 	var margins writer // the headers and footers
 	d := newOpenDocument(a, &margins)

@@ -1,6 +1,10 @@
 package extract
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
 
 var ods = parts{
 	"styles.xml": `<office:document-styles><style:master-page><style:header><text:p>Page 1</text:p></style:header></style:master-page></office:document-styles>`,
@@ -34,6 +38,21 @@ h1 # Old (hidden sheet)
 Tar (hidden row) | 2`)
 	const flood = `<d><spreadsheet><table><table-row number-rows-repeated="9999999"><table-cell number-columns-repeated="9999"><p>x</p></table-cell></table-row></table></spreadsheet></d>`
 	wantUnreadable(t, New(""), save(t, "flood.ods", ods.with("content.xml", flood).zip(t)), "too large")
+}
+
+func TestValuesOfODS(t *testing.T) {
+	const content = `<d><spreadsheet><table name="Plan"><table-row number-rows-repeated="2"><table-cell number-columns-repeated="16384"/></table-row>
+	<table-header-rows><table-row><table-cell><p>Depot</p></table-cell><table-cell><p>Zip</p></table-cell><table-cell><p>Fare</p></table-cell><table-cell><p>Day</p></table-cell></table-row></table-header-rows>
+	<table-row><table-cell number-rows-spanned="3"><annotation><p>Ask</p></annotation><p>North</p></table-cell><table-cell value="501"><p>00501</p></table-cell>
+		<table-cell value="1234.5"><p>1.235 €</p></table-cell><table-cell date-value="2025-04-03T00:00:00"><p>03/04/25</p></table-cell></table-row>
+	<table-row number-rows-repeated="2"><covered-table-cell/><table-cell value="7" number-columns-repeated="2"/><table-cell date-value="2025-04-04T05:06:07"/></table-row>
+	<table-row number-rows-repeated="1048000"><table-cell number-columns-repeated="16384"/></table-row></table></spreadsheet></d>`
+	tables, err := ReadWorkbook(t.Context(), sectionOf(ods.with("content.xml", content).zip(t)))
+	repeated := []string{"North", "7", "7", "2025-04-04 05:06:07"}
+	want := []SheetTable{{"Plan", []string{"Depot", "Zip", "Fare", "Day"}, [][]string{{"North", "00501", "1234.5", "2025-04-03"}, repeated, repeated}, []int{4, 5, 6}}}
+	if diff := cmp.Diff(want, tables); diff != "" || err != nil {
+		t.Error(diff, err)
+	}
 }
 
 var odp = parts{"content.xml": `<office:document-content><office:presentation>

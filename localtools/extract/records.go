@@ -51,7 +51,7 @@ func GridFormatOf(name string) GridFormat {
 	switch extension(withoutGzip(name)) {
 	case ".csv", ".tsv":
 		return Separated
-	case ".xlsx", ".xlsm":
+	case ".xlsx", ".xlsm", ".ods":
 		return Workbook
 	case ".jsonl", ".ndjson":
 		return JSONLines

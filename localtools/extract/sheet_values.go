@@ -18,36 +18,50 @@ type SheetTable struct {
 	RowNumbers []int
 }
 
-// ReadWorkbook returns the tables of an .xlsx file. All rows of a table are of one
-// length. A merged cell's text is in each of its rows, but a number only in the
+// ReadWorkbook returns the tables of an .xlsx or .ods file. All rows of a table are
+// of one length. A merged cell's text is in each of its rows, but a number only in the
 // first, so that sums stay right. Errors are as from [Extractor.Lines].
 func ReadWorkbook(ctx context.Context, source *io.SectionReader) (tables []SheetTable, err error) {
 	read := zipped(func(a *archive, out *writer) error {
-		book, err := openWorkbook(a)
-		if err != nil {
-			return err
-		}
-		book.valuesOnly = true
 		cells := 0
-		for _, part := range book.sheets {
-			sheet, err := book.readSheet(part, out)
-			if err != nil {
-				return err
-			}
+		add := func(name string, sheet *sheet) error {
 			for rows := range sheet.tables {
 				columns := usedColumns(rows)
 				if cells += len(rows) * len(columns); cells*cellCost > maxTextBytes {
 					return tooLarge("its tables are", maxTextBytes)
 				}
-				tables = append(tables, valuesOf(part.name, rows, columns))
+				tables = append(tables, valuesOf(name, rows, columns))
 			}
+			return nil
 		}
-		return nil
+		if a.has("content.xml") {
+			return eachOpenSheet(a, add)
+		}
+		return eachExcelSheet(a, out, add)
 	})
 	if err := read(ctx, source, &writer{}); err != nil {
 		return nil, nameFailure(ctx, err)
 	}
 	return tables, nil
+}
+
+// eachExcelSheet calls visit with the values of each sheet, until that fails.
+func eachExcelSheet(a *archive, out *writer, visit func(name string, s *sheet) error) error {
+	book, err := openWorkbook(a)
+	if err != nil {
+		return err
+	}
+	book.valuesOnly = true
+	for _, part := range book.sheets {
+		sheet, err := book.readSheet(part, out)
+		if err == nil {
+			err = visit(part.name, sheet)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func usedColumns(rows []sheetRow) (columns []int32) {

@@ -14,7 +14,7 @@ import (
 )
 
 // ErrNoTables is the error for sources that hold no file of tables.
-var ErrNoTables = errors.New("the sources hold no table: name a .csv, .tsv, .xlsx or .jsonl file, or a folder that has one")
+var ErrNoTables = errors.New("the sources hold no table: name a .csv, .tsv, .xlsx, .ods or .jsonl file, or a folder that has one")
 
 // A Catalog is the tables of some files. It reads a file only when one of its tables is asked for.
 type Catalog struct {
