@@ -39,6 +39,7 @@ type Excerpt struct {
 	OCR       bool           `json:"ocr,omitempty"`
 	Anchor    string         `json:"anchor,omitempty"`
 	SQL       string         `json:"sql,omitempty"`
+	Joined    []string       `json:"joined,omitempty"`
 	Text      string         `json:"text"`
 }
 
@@ -64,7 +65,7 @@ func (r *run) exchange(answer string, cited []passage.Passage) *Exchange {
 
 	exchange := &Exchange{Question: r.question.Text, Answer: answer}
 	for _, p := range kept {
-		exchange.Evidence.Passages = append(exchange.Evidence.Passages, Excerpt{p.Source, p.Path, p.StartLine, p.EndLine, p.Offset, p.Page, p.OCR, p.Anchor, p.SQL, p.Text})
+		exchange.Evidence.Passages = append(exchange.Evidence.Passages, Excerpt{p.Source, p.Path, p.StartLine, p.EndLine, p.Offset, p.Page, p.OCR, p.Anchor, p.SQL, p.Joined, p.Text})
 	}
 	return exchange
 }
@@ -79,7 +80,7 @@ func (e Evidence) passages() (passages []passage.Passage) {
 		}
 		passages = append(passages, passage.Passage{
 			Source: x.Source, Path: x.Path, StartLine: x.StartLine, EndLine: x.EndLine, Offset: x.Offset, Page: x.Page, OCR: x.OCR, Anchor: x.Anchor, Text: x.Text,
-			SQL: x.SQL, Verbatim: x.Source == passage.Stdin || x.Source == passage.ToolOutput || x.SQL != "",
+			SQL: x.SQL, Joined: x.Joined, Verbatim: x.Source == passage.Stdin || x.Source == passage.ToolOutput || x.SQL != "",
 		})
 	}
 	if e.Text != "" {

@@ -74,6 +74,7 @@ const (
 	// A result of more rows or bytes than this is for a statement to sum up, not for a model.
 	queryRows, queryBytes = 200, 6000
 	queryTimeout          = 30 * time.Second
+	queryMemory           = 1 << 30
 )
 
 type queryArguments struct {
@@ -100,7 +101,7 @@ func (d *Docs) queryTables(ctx context.Context, arguments queryArguments) (agent
 	}
 
 	var rows resultText
-	outcome, err := catalog.Query(ctx, table.Query{SQL: statement, Timeout: queryTimeout, MaxRows: queryRows, Header: rows.addHeader, Row: rows.addRow})
+	outcome, err := catalog.Query(ctx, table.Query{SQL: statement, Timeout: queryTimeout, MaxBytes: queryMemory, MaxRows: queryRows, Header: rows.addHeader, Row: rows.addRow})
 	switch {
 	case errors.Is(err, table.ErrTooManyRows):
 		outcome.Notes = append(outcome.Notes, fmt.Sprintf("the result is cut after %s; count or sum in SQL, or go on with LIMIT and OFFSET", words.Count(rows.count, "row")))
@@ -119,7 +120,7 @@ func (d *Docs) queryTables(ctx context.Context, arguments queryArguments) (agent
 		return agent.Result{Text: text.String()}, nil
 	}
 	return agent.Result{Passages: []passage.Passage{{
-		Path: outcome.Paths[0], SQL: statement, Verbatim: true, StartLine: 1, EndLine: 1 + strings.Count(text.String(), "\n"), Text: text.String(),
+		Path: outcome.Paths[0], Joined: outcome.Paths[1:], SQL: statement, Verbatim: true, StartLine: 1, EndLine: 1 + strings.Count(text.String(), "\n"), Text: text.String(),
 	}}}, nil
 }
 

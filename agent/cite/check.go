@@ -116,7 +116,7 @@ func (a *Answer) add(cited []resolved) (labels, places string) {
 		if !strings.HasSuffix(labels, label) {
 			labels += label
 		}
-		if slices.Contains(a.Citations, citation) {
+		if slices.ContainsFunc(a.Citations, citation.equals) {
 			continue
 		}
 		if a.Citations = append(a.Citations, citation); c.shown {

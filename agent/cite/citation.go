@@ -2,6 +2,7 @@ package cite
 
 import (
 	"fmt"
+	"reflect"
 	"strconv"
 
 	"docagent/internal/passage"
@@ -21,8 +22,10 @@ type Citation struct {
 	// URL is where a browser shows a passage of a web page.
 	URL string `json:"url,omitempty"`
 	// SQL is the statement of which Text is the result. The lines are then those of the result.
-	SQL  string `json:"sql,omitempty"`
-	Text string `json:"text"`
+	SQL string `json:"sql,omitempty"`
+	// Joined are the files that the statement reads beside Path.
+	Joined []string `json:"joined,omitempty"`
+	Text   string   `json:"text"`
 	// Verified says that the model was shown those lines.
 	Verified bool `json:"verified"`
 	// Field names the value of a JSON answer that stands in those lines.
@@ -33,14 +36,16 @@ type Citation struct {
 
 // Of returns a verified citation of a passage.
 func Of(number int, p passage.Passage) Citation {
-	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, OCR: p.OCR, URL: p.URL(), SQL: p.SQL, Text: p.Text, Verified: true}
+	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, OCR: p.OCR, URL: p.URL(), SQL: p.SQL, Joined: p.Joined, Text: p.Text, Verified: true}
 }
 
 // Location gives the citation's place in a form that editors or browsers open.
 func (c Citation) Location() string {
-	p := passage.Passage{Source: c.Source, Path: c.Path, StartLine: c.StartLine, EndLine: c.EndLine, Page: c.Page, SQL: c.SQL, Anchor: passage.AnchorOf(c.URL)}
+	p := passage.Passage{Source: c.Source, Path: c.Path, StartLine: c.StartLine, EndLine: c.EndLine, Page: c.Page, SQL: c.SQL, Joined: c.Joined, Anchor: passage.AnchorOf(c.URL)}
 	return p.Reference()
 }
+
+func (c Citation) equals(other Citation) bool { return reflect.DeepEqual(c, other) }
 
 // label is how the citation is written in the answer.
 func (c Citation) label() string {

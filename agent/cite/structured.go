@@ -122,7 +122,7 @@ func (a *audit) lineOf(c *claim, v value) (line passage.Passage, ok bool) {
 
 func (a *Answer) addField(field string, line passage.Passage) {
 	citation := Of(0, line)
-	if citation.Field = field; !slices.Contains(a.Citations, citation) {
+	if citation.Field = field; !slices.ContainsFunc(a.Citations, citation.equals) {
 		a.Citations, a.Evidence = append(a.Citations, citation), append(a.Evidence, line)
 	}
 }

@@ -55,6 +55,10 @@ func citedFile(r ask.Answer, citation cite.Citation) (launch.File, bool) {
 // sourceLine is a citation's line in the source list.
 func sourceLine(r ask.Answer, citation cite.Citation) string {
 	path, own := ownPath(r, citation)
+	citation.Joined = slices.Clone(citation.Joined)
+	for i, joined := range citation.Joined {
+		citation.Joined[i], _ = ownPath(r, cite.Citation{Source: citation.Source, Path: joined})
+	}
 	citation.Path = path
 	location := citation.Location()
 	if citation.OCR {

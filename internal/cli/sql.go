@@ -19,8 +19,8 @@ import (
 	"docagent/localtools/table"
 )
 
-// maxSQLRows is about what the largest file holds, so it takes a join that has run away to reach it.
-const maxSQLRows = 10_000_000
+// The largest file can be sorted within these limits, so it takes a join that has run away to reach them.
+const maxSQLRows, maxSQLBytes = 10_000_000, 2 << 30
 
 func (a *app) sqlCommand() *cli.Command {
 	return &cli.Command{
@@ -72,7 +72,7 @@ func (a *app) sql(ctx context.Context, arguments []string, timeout time.Duration
 	}
 
 	rows := rowPrinter{out: out, csv: csv.NewWriter(out), asJSON: asJSON}
-	outcome, err := catalog.Query(ctx, table.Query{SQL: statements[0], Timeout: timeout, MaxRows: maxSQLRows, Header: rows.header, Row: rows.row})
+	outcome, err := catalog.Query(ctx, table.Query{SQL: statements[0], Timeout: timeout, MaxBytes: maxSQLBytes, MaxRows: maxSQLRows, Header: rows.header, Row: rows.row})
 	if err := out.Flush(); err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (a *app) sql(ctx context.Context, arguments []string, timeout time.Duration
 		return ctx.Err()
 	case rows.count > 0:
 		return withStatus(statusIncomplete, fmt.Errorf("the output is cut after %d rows: %w", rows.count, err))
-	case errors.Is(err, table.ErrTimeout):
+	case errors.Is(err, table.ErrStopped):
 		return withStatus(statusIncomplete, err)
 	}
 	return withStatus(statusUsage, err)

@@ -59,6 +59,7 @@ type Passage struct {
 	GapAfter    bool     `json:"gap_after,omitempty"`
 	Plain       bool     `json:"plain,omitempty" jsonschema:"The link targets and escapes in text need not be shown"`
 	SQL         string   `json:"sql,omitempty" jsonschema:"The statement of which text is the result"`
+	Joined      []string `json:"joined,omitempty" jsonschema:"The other files that it reads"`
 }
 
 // A Line is a [passage.Line].
@@ -73,7 +74,7 @@ func NewResult(passages []passage.Passage, text string) Result {
 	for i, p := range passages {
 		result.Passages[i] = Passage{
 			Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, OCR: p.OCR, URL: p.URL(),
-			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom, SQL: p.SQL,
+			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Twins: p.Twins, DiffersFrom: p.DiffersFrom, SQL: p.SQL, Joined: p.Joined,
 			Lines: p.Size.Lines, Pages: p.Size.Pages, GapBefore: p.GapBefore, GapAfter: p.GapAfter, Plain: p.Plain,
 		}
 		for _, line := range p.Header {
@@ -98,7 +99,7 @@ func (r Result) From(source passage.Source) (passages []passage.Passage, ok bool
 			Source: source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Offset: p.Offset, Page: p.Page, OCR: p.OCR, Anchor: passage.AnchorOf(p.URL),
 			Heading: p.Heading, Score: p.Score, Text: p.Text, Parents: p.Parents, Header: header, Twins: p.Twins, DiffersFrom: p.DiffersFrom,
 			Size: passage.Size{Lines: p.Lines, Pages: p.Pages}, GapBefore: p.GapBefore, GapAfter: p.GapAfter, Plain: p.Plain,
-			SQL: p.SQL, Verbatim: p.SQL != "",
+			SQL: p.SQL, Joined: p.Joined, Verbatim: p.SQL != "",
 		})
 	}
 	return passages, true

@@ -31,6 +31,8 @@ type Passage struct {
 	// SQL is the statement of which Text is the result. Such a passage is Verbatim,
 	// and its Path is the first file that the statement reads.
 	SQL string
+	// Joined are the other files that it reads.
+	Joined []string
 	// Parents are the titles of the sections around Heading's, outermost first.
 	Parents []string
 	// Header holds the caption and the column names of the table that the
@@ -81,7 +83,7 @@ func (p Passage) Location() string {
 		return "result of " + p.Path
 	}
 	if p.SQL != "" {
-		return p.Path + ", by " + strings.Join(strings.Fields(p.SQL), " ")
+		return strings.Join(append([]string{p.Path}, p.Joined...), " and ") + ", by " + strings.Join(strings.Fields(p.SQL), " ")
 	}
 	location := fmt.Sprintf("%s:%d-%d", p.Path, p.StartLine, p.EndLine)
 	if p.Page > 0 {

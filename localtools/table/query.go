@@ -14,20 +14,16 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"docagent/internal/remedy"
 	"docagent/internal/words"
 )
 
 const (
-	// SQLite holds at most about one value for each token of a statement, and
-	// sorts on disk. So a limit on each value bounds them all.
+	// A statement cannot be stopped inside a row, for which SQLite holds about one
+	// value for each token. So a limit on each value bounds them all.
 	maxValueBytes, maxAllValuesBytes = 16 << 20, 512 << 20
 	// maxAttached is one below SQLite's limit. Further tables are copied through the last place.
 	maxAttached = 9
 )
-
-// ErrTimeout means that a statement ran for longer than its query allows.
-var ErrTimeout = errors.New("the statement was stopped")
 
 // ErrTooManyRows means that a result goes on after the rows that its query allows.
 var ErrTooManyRows = errors.New("the result has too many rows")
@@ -37,7 +33,9 @@ type Query struct {
 	SQL string
 	// Timeout limits the statement, but not the loading of its tables.
 	Timeout time.Duration
-	MaxRows int
+	// MaxBytes limits the statement's memory, which also holds its sorts and its result.
+	MaxBytes int64
+	MaxRows  int
 	// Header is given the names of the columns, before any row.
 	Header func(names []string) error
 	// Row is given each row: nil, int64, float64, string or []byte for each
@@ -97,7 +95,8 @@ func (c connector) Driver() driver.Driver { return c.driver }
 
 func (c connector) Connect(context.Context) (driver.Conn, error) {
 	// Without _dqs=0, a misspelt "column" would be a string.
-	return c.driver.Open("file::memory:?_dqs=0")
+	// Nothing could limit the size of temporary files, so there are none.
+	return c.driver.Open("file::memory:?_dqs=0&_pragma=temp_store(memory)")
 }
 
 func (s *session) connect(ctx context.Context) (err error) {
@@ -212,16 +211,16 @@ func (s *session) run(ctx context.Context, query Query) error {
 		return err
 	}
 	// The driver can interrupt only the search for the first row, so all the work is put before it.
-	whole := fmt.Sprintf("WITH \"/result\" AS MATERIALIZED (SELECT * FROM (%s\n) LIMIT %d) SELECT * FROM \"/result\"", s.statement.text, query.MaxRows+1)
+	whole := fmt.Sprintf("WITH \"/result\" AS MATERIALIZED (SELECT * FROM (%s\n) LIMIT %d) SELECT * FROM \"/result\"", s.statement.withCheckedSums(), query.MaxRows+1)
 	limited, cancel := context.WithCancel(ctx)
 	defer cancel()
-	timer := time.AfterFunc(query.Timeout, cancel)
+	stop := query.watch(cancel)
 	rows, err := s.conn.QueryContext(limited, whole)
 	if err == nil {
 		defer rows.Close()
 	}
-	if !timer.Stop() {
-		return remedy.Suggest(fmt.Errorf("%w after %s: see that each join has a condition", ErrTimeout, query.Timeout), remedy.RaiseTimeout)
+	if spent := stop(); spent != nil {
+		return spent
 	}
 	if err != nil {
 		return s.explain(err)

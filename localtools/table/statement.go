@@ -16,6 +16,8 @@ const maxStatementBytes = 64 << 10
 type token struct {
 	kind tokenKind
 	text string // without its quotes
+	// start is where it stands in the statement.
+	start int
 }
 
 type tokenKind uint8
@@ -33,6 +35,8 @@ func (t token) is(text string) bool { return t.kind <= word && strings.EqualFold
 func (t token) names(name string) bool {
 	return (t.kind == word || t.kind == quotedName) && strings.EqualFold(t.text, name)
 }
+
+func (t token) isArithmetic() bool { return t.kind == mark && strings.ContainsAny(t.text, "+-*/") }
 
 type statement struct {
 	text   string // without the semicolon and whatever follows it
@@ -56,6 +60,7 @@ func parseStatement(text string) (s statement, err error) {
 		case len(s.text) < len(text):
 			return s, errors.New("there is more than one statement: give one at a time")
 		default:
+			next.start = len(text) - len(rest)
 			s.tokens = append(s.tokens, *next)
 		}
 		rest = rest[size:]
@@ -90,13 +95,13 @@ func scan(text string) (next *token, size int) {
 		return nil, through(2, "*/")
 	case first == '[':
 		size = through(1, "]")
-		return &token{quotedName, strings.TrimSuffix(text[1:size], "]")}, size
+		return &token{kind: quotedName, text: strings.TrimSuffix(text[1:size], "]")}, size
 	case first == '\'' || first == '"' || first == '`':
 		quote := text[:1]
 		for size < len(text) && text[size] == first { // a doubled quote stands for one
 			size = through(size+1, quote)
 		}
-		next = &token{quotedName, strings.ReplaceAll(strings.TrimSuffix(text[1:size], quote), quote+quote, quote)}
+		next = &token{kind: quotedName, text: strings.ReplaceAll(strings.TrimSuffix(text[1:size], quote), quote+quote, quote)}
 		if first == '\'' {
 			next.kind = stringLiteral
 		}
@@ -106,11 +111,11 @@ func scan(text string) (next *token, size int) {
 			size++
 		}
 		if isDigit(first) {
-			return &token{numberLiteral, text[:size]}, size
+			return &token{kind: numberLiteral, text: text[:size]}, size
 		}
-		return &token{word, text[:size]}, size
+		return &token{kind: word, text: text[:size]}, size
 	}
-	return &token{mark, text[:1]}, 1
+	return &token{kind: mark, text: text[:1]}, 1
 }
 
 func (s statement) at(i int) token {
@@ -128,6 +133,10 @@ type use struct {
 	compared string
 	// isShown says that the column is only an item of the outermost result.
 	isShown bool
+	// isOperand says that it stands beside + - * or /.
+	isOperand bool
+	// alias is the name that a result gives to the column as it is.
+	alias string
 }
 
 func (s statement) usesOf(column string) (uses []use) {
@@ -159,6 +168,10 @@ func (s statement) usesOf(column string) (uses []use) {
 			u.function = strings.ToLower(s.at(start - 2).text)
 		}
 		u.isShown = inResult && depth == 0 && (before.is("select") || before.is(",")) && (after.is(",") || after.is("from"))
+		u.isOperand = before.isArithmetic() || after.isArithmetic() && !s.at(i+2).is(">") // -> reads JSON
+		if before.is("select") || before.is(",") {
+			u.alias = s.aliasAt(i + 1)
+		}
 		end := i + 1
 		for s.at(end).kind == mark && strings.ContainsAny(s.at(end).text, "=!<>") {
 			end++
@@ -169,6 +182,69 @@ func (s statement) usesOf(column string) (uses []use) {
 		uses = append(uses, u)
 	}
 	return uses
+}
+
+// aliasAt returns the name with which an item of a result ends, if that starts at token i.
+func (s statement) aliasAt(i int) string {
+	if s.at(i).is("as") {
+		i++
+	}
+	if t, after := s.at(i), s.at(i+1); t.names(t.text) && (after.is(",") || after.is("from")) {
+		return t.text
+	}
+	return ""
+}
+
+// usesWithAliases adds to the uses of a column those of the names that it is given.
+func (s statement) usesWithAliases(column string) []use {
+	uses, seen := s.usesOf(column), map[string]bool{"": true, strings.ToLower(column): true}
+	for i := 0; i < len(uses); i++ {
+		if alias := strings.ToLower(uses[i].alias); !seen[alias] {
+			uses, seen[alias] = append(uses, s.usesOf(alias)...), true
+		}
+	}
+	return uses
+}
+
+var summingFunctions = []string{"sum", "avg", "total"}
+
+// withCheckedSums returns the statement with [summandFunction] around what it sums.
+// SQLite would count text as 0, and text can arrive by ways that tokens do not show.
+func (s statement) withCheckedSums() string {
+	hasSubquery := slices.ContainsFunc(s.tokens[1:], func(t token) bool { return t.is("select") })
+	var text strings.Builder
+	var open []bool // for each open bracket, whether a check was put after it
+	written := 0
+	insert := func(at int, addition string) {
+		text.WriteString(s.text[written:at] + addition)
+		written = at
+	}
+	for i, t := range s.tokens {
+		switch {
+		case t.is("("):
+			first := i + 1
+			if s.at(first).is("distinct") || s.at(first).is("all") {
+				first++
+			}
+			isColumn := !hasSubquery && s.at(first+1).is(")") // which check has seen, and which is quicker as it is
+			checked := slices.ContainsFunc(summingFunctions, s.at(i-1).names) && !isColumn && !s.namesSubqueryColumns(i)
+			if open = append(open, checked); checked {
+				insert(s.at(first).start, " "+summandFunction+"(")
+			}
+		case t.is(")") && len(open) > 0:
+			if open[len(open)-1] {
+				insert(t.start, ")")
+			}
+			open = open[:len(open)-1]
+		}
+	}
+	return text.String() + s.text[written:]
+}
+
+// namesSubqueryColumns reports whether the bracket at token i is that of WITH total(a, b) AS (…).
+func (s statement) namesSubqueryColumns(i int) bool {
+	i += slices.IndexFunc(s.tokens[i:], func(t token) bool { return t.is(")") })
+	return s.at(i+1).is("as") && slices.ContainsFunc([]string{"(", "materialized", "not"}, s.at(i+2).is)
 }
 
 func (s statement) sortsByPosition() bool {
@@ -183,15 +259,19 @@ func (s statement) sortsByPosition() bool {
 // check refuses a use of a column that would give a wrong answer and no error.
 func (s statement) check(table Table, column Column) error {
 	name := Quote(column.Name)
-	for _, u := range s.usesOf(column.Name) {
+	for _, u := range s.usesWithAliases(column.Name) {
 		var compared cell
 		compared.read(u.compared, false)
 		switch {
 		case column.Type.isAmbiguous() && !u.isShown && !slices.Contains([]string{"as_number", "as_date", "count", "replace", "substr"}, u.function):
 			return fmt.Errorf("in column %s of %s, %s", name, table.Path, column.Notes[0])
-		case (column.Type == Text || column.Type == Date) && len(column.Values) > 0 && slices.Contains([]string{"sum", "avg", "total"}, u.function):
+		case (column.Type == Text || column.Type == Date) && len(column.Values) > 0 && slices.Contains(summingFunctions, u.function):
 			return fmt.Errorf("column %s of %s holds text, such as %q: %s(as_number(%[1]s, '.')) takes only those of its values that are numbers",
 				name, table.Path, column.Values[0], u.function)
+		case column.Type == Date && u.isOperand:
+			return fmt.Errorf("column %s of %s holds dates: calculate with julianday(%[1]s), or date(%[1]s, '+7 days')", name, table.Path)
+		case column.Type == Text && len(column.Values) > 0 && u.isOperand:
+			return fmt.Errorf("column %s of %s holds text, such as %q: calculate with as_number(%[1]s, '.')", name, table.Path, column.Values[0])
 		case column.Type == Text && column.AllValues && !slices.Contains(column.Values, u.compared):
 			if i := slices.IndexFunc(column.Values, func(value string) bool { return strings.EqualFold(value, u.compared) }); i >= 0 {
 				return fmt.Errorf("column %s of %s has '%s', not '%s': write it in that case, or use LIKE", name, table.Path, column.Values[i], u.compared)

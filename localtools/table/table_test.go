@@ -57,7 +57,7 @@ func (f *folder) query(sql string) (rows, notes string, err error) {
 
 func run(t testing.TB, catalog *Catalog, sql string, timeout time.Duration) (rows, notes string, err error) {
 	var lines []string
-	outcome, err := catalog.Query(t.Context(), Query{SQL: sql, Timeout: timeout, MaxRows: 100, Header: func([]string) error { return nil }, Row: func(values []any) error {
+	outcome, err := catalog.Query(t.Context(), Query{SQL: sql, Timeout: timeout, MaxBytes: 8 << 20, MaxRows: 100, Header: func([]string) error { return nil }, Row: func(values []any) error {
 		var cells []string
 		for _, value := range values {
 			cells = append(cells, Format(value))
@@ -95,6 +95,7 @@ func checkFiles(t *testing.T, name string, cases []testCase) {
 const sum = "SELECT count(*), sum(n) FROM t"
 
 func TestNumbers(t *testing.T) {
+	const weights = "k,n\na,12 kg\nb,3 kg\nc,4\n"
 	checkFiles(t, "t.csv", []testCase{
 		{name: "decimal commas", text: "k;n\na;1.234,50\nb;2,25\nc;1.000\n", sql: sum, rows: "3|2236.75"},
 		{name: "thousands", text: "k,n\na,\"1,234,567\"\nb,\"1,000\"\n", sql: sum, rows: "2|1235567"},
@@ -118,6 +119,11 @@ func TestNumbers(t *testing.T) {
 		{name: "codes", text: "invoice,n\n536365,1\n536366,1\nC536379,2\n", sql: "SELECT count(DISTINCT invoice) FROM t", rows: "3"},
 		{name: "versions", text: "k,version\na,1.10\nb,1.1\n", sql: "SELECT count(DISTINCT version) FROM t", rows: "2"},
 		{name: "sum of text", text: "k,n\na,12 kg\nb,3 kg\nc,4\n", sql: sum, err: "holds text"},
+		{name: "sum of renamed text", text: weights, sql: "SELECT sum(o) FROM (SELECT m o FROM (SELECT t.n AS m FROM t))", err: "holds text"},
+		{name: "sum of text by position", text: weights, sql: "WITH c(m) AS (SELECT n FROM t) SELECT avg(DISTINCT m) FROM c", err: `met text, such as "12 kg"`},
+		{name: "sum of chosen text", text: weights, sql: "SELECT sum(CASE WHEN k = 'a' THEN n END) FROM t", err: "met text"},
+		{name: "text times two", text: weights, sql: "SELECT sum(2 * n) FROM t", err: "holds text"},
+		{name: "sum of cleaned text", text: weights, sql: "WITH total(m) AS (SELECT sum(replace(n, 'kg', '')) FROM t) SELECT sum(m) FROM total", rows: "19"},
 		{name: "sum of some text", text: "k,n\na,12 kg\nb,3 kg\nc,04\n", sql: "SELECT sum(as_number(n, '.')) FROM t", rows: "4", note: "2 values"},
 		{name: "remainder", text: "k,n\na,3\nb,4\n", sql: "SELECT sum(n) / count(*) FROM t", rows: "3", note: "remainder"},
 		{name: "a late fraction", text: "k,n\n" + strings.Repeat("a,1\n", guessRows+9) + "b,0.5\n", sql: sum, rows: "2010|2009.5"},
@@ -136,6 +142,7 @@ func TestDates(t *testing.T) {
 		{name: "ambiguous", text: "k,d\na,03/04/2024\n", sql: "SELECT k FROM t WHERE d > '2024'", err: `"03/04/2024" (line 2) is ambiguous`},
 		{name: "told", text: "k,d\na,03/04/2024\n", sql: "SELECT as_date(d, 'dmy'), as_date(d, 'mdy') FROM t", rows: "2024-04-03|2024-03-04"},
 		{name: "no such day", text: "k,d\na,2024-02-30\nb,2024-02-29\nc,2024-01-01\n", sql: "SELECT count(d) FROM t", rows: "2", note: `"2024-02-30" (line 2)`},
+		{name: "subtracted", text: "d,e\n2024-01-01,2024-03-01\n", sql: "SELECT e - d FROM t", err: "julianday"},
 		{name: "compared as typed", text: "k,d\na,13/04/2024\n", sql: "SELECT k FROM t WHERE d = '13/04/2024'", err: "'2024-04-13'"},
 	})
 }
@@ -165,6 +172,7 @@ func TestRows(t *testing.T) {
 		{name: "open quote", text: "k,n\na,1\n\"b,2\nc,3\nd,4\n", sql: sum, err: "line 3 opens a quotation mark"},
 		{name: "second table", text: "k,n\na,1\nb,2\nc,3\n\nitem,price\nx,9\n", sql: sum, err: "line 6 starts a second table"},
 		{name: "other case", text: "k,n\nWest,1\n", sql: "SELECT n FROM t WHERE k = 'west'", err: "has 'West'"},
+		{name: "other case, renamed", text: "k,n\nWest,1\n", sql: "SELECT k AS r FROM t WHERE r = 'west'", err: "has 'West'"},
 		{name: "two spellings", text: "k,n\nWest,1\nwest,2\n", sql: "SELECT n FROM t WHERE k = 'west'", rows: "2", note: "different values"},
 		{name: "secrets", text: "user,password,n\nann,hunter2-Xy9,1\n", sql: "SELECT * FROM t", rows: "ann|[masked]|1"},
 		{name: "a secret in a cell", text: "k,n\nhttps://ann:hunter2Xy9@db.example.org,1\n", sql: "SELECT instr(k, 'hunter'), n FROM t", rows: "0|1"},
@@ -221,6 +229,7 @@ func TestStatementOnlyReads(t *testing.T) {
 		{sql: "SELECT * FROM sqlite_master", err: "the tables are t"},
 		{sql: "WITH x AS (SELECT 1) DELETE FROM t", err: "t"},
 		{sql: "SELECT length(zeroblob(900000000) || 'x')", err: "too large"},
+		{sql: "WITH RECURSIVE c(x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM c) SELECT count(DISTINCT hex(zeroblob(9000)) || x) FROM c", err: "of memory"},
 		{sql: sum, rows: "1|1"},
 		{sql: "SELECT n FROM t UNION ALL SELECT 2.5 UNION ALL SELECT '007' ORDER BY 1 DESC -- last", rows: "007;2.5;1"},
 		{sql: "WITH RECURSIVE c(x) AS (SELECT n FROM t UNION ALL SELECT x + 1 FROM c) SELECT x FROM c", err: "too many rows"},
@@ -234,7 +243,7 @@ func TestStatementOnlyReads(t *testing.T) {
 	store := NewStore("", extract.New(""))
 	defer store.Close()
 	const endless = "WITH RECURSIVE c(x) AS (SELECT n FROM t UNION ALL SELECT x + 1 FROM c) SELECT x FROM c WHERE x < 2"
-	if _, _, err := run(t, store.Catalog(f.paths, f.open), endless, 20*time.Millisecond); err == nil || !strings.Contains(err.Error(), ErrTimeout.Error()) {
+	if _, _, err := run(t, store.Catalog(f.paths, f.open), endless, 20*time.Millisecond); err == nil || !strings.Contains(err.Error(), "stopped after") {
 		t.Errorf("an endless statement gave %v", err)
 	}
 }
