@@ -69,6 +69,9 @@ func (r *run) gather(ctx context.Context, in string) (text wholeText, err error)
 				if bytes += textBytes(sections); bytes > maxWholeBytes {
 					return text, errTooMuchText
 				}
+				if pages := unreadScans(sections); pages > 0 {
+					r.outcome.Unread = append(r.outcome.Unread, fmt.Sprintf("%s: %s", paths[i], words.Count(pages, "scanned page")))
+				}
 				text.sections, text.documents = append(text.sections, sections...), text.documents+1
 			}
 		}
@@ -100,6 +103,17 @@ func readDocument(ctx context.Context, reader Tool, path string) (sections []pas
 		next.StartLine, next.Offset = page.Next.Line, page.Next.Offset
 	}
 	return sections, errTooMuchText
+}
+
+func unreadScans(sections []passage.Passage) (pages int) {
+	for _, section := range sections {
+		for line := range strings.SplitSeq(section.Text, "\n") {
+			if line == passage.UnreadScan {
+				pages++
+			}
+		}
+	}
+	return pages
 }
 
 func textBytes(passages []passage.Passage) (bytes int) {

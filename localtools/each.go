@@ -2,16 +2,19 @@ package localtools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
+	"docagent/internal/passage"
+	"docagent/localtools/extract"
 	"docagent/localtools/source"
 )
 
 // A Document is one file of the sources, to be asked about by itself.
 type Document struct {
 	Entry
-	// Version changes whenever the file does. It is empty for text that no file holds.
+	// Version changes whenever the file does, or how much of it OCR reads. It is empty for text that no file holds.
 	Version string
 
 	all    *Docs
@@ -31,18 +34,31 @@ func (d *Docs) Each(ctx context.Context) ([]Document, error) {
 			at, _ := findFile(all.files, part.Prefix+file.Path)
 			documents[at] = Document{Entry: Entry{Path: part.Prefix + file.Path, Bytes: file.Size, Skipped: refusal(file)}, all: d, member: d.sources[i], file: file}
 			if dir := d.sources[i].Dir(); dir != "" {
-				documents[at].Version = fmt.Sprint(dir, file.Path, file.Size, file.Stamp)
+				documents[at].Version = fmt.Sprintln(dir, file.Path, file.Size, file.Stamp, d.options.AllOCR)
 			}
 		}
 	}
 	return documents, nil
 }
 
-// Alone returns tools' access to this document and to no other, or the reason
+// AwaitsOCR reports whether a later run may read scanned pages that this one has not.
+func (doc Document) AwaitsOCR(ctx context.Context) bool {
+	if extract.GridFormatOf(doc.Path) != 0 { // a table may be long, and has no scans
+		return false
+	}
+	for line, err := range doc.all.lines(ctx, doc.Path) {
+		if err != nil || line.Text == passage.UnreadScan {
+			return true
+		}
+	}
+	return false
+}
+
+// Alone returns a Docs that holds this document and no other, or the reason
 // why it cannot be read. The caller closes the result.
 func (doc Document) Alone(ctx context.Context) (*Docs, error) {
 	if doc.Skipped != "" {
-		return nil, fmt.Errorf("%s", doc.Skipped)
+		return nil, errors.New(doc.Skipped)
 	}
 	for _, err := range doc.all.lines(ctx, doc.Path) {
 		if err != nil {

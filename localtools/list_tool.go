@@ -8,6 +8,7 @@ import (
 
 	"docagent/agent"
 	"docagent/internal/words"
+	"docagent/localtools/extract"
 )
 
 const (
@@ -25,14 +26,23 @@ func (d *Docs) listTool() agent.Tool {
 	return newTool(agent.ListTool, agent.Lists, "List the documents.", d.listPage)
 }
 
+// listPaths lists what a whole read must cover. A document that is refused for
+// its format or its size is among them, so that the read says what it left out.
+func (d *Docs) listPaths(ctx context.Context, folder string) (agent.Result, error) {
+	entries, err := d.List(ctx, folder)
+	paths := []string{}
+	for _, entry := range entries {
+		if entry.Skipped == "" || entry.Skipped == extract.DocumentRefusal(entry.Path, entry.Bytes) {
+			paths = append(paths, entry.Path)
+		}
+	}
+	d.reportSkipped(len(entries) - len(paths))
+	return agent.Result{Text: words.Count(len(paths), "document"), Paths: paths}, err
+}
+
 func (d *Docs) listPage(ctx context.Context, arguments listArguments) (agent.Result, error) {
 	if hints, _ := agent.HintsOf(ctx); hints.Paths {
-		documents, err := d.Documents(ctx, arguments.Folder)
-		result := agent.Result{Text: words.Count(len(documents), "document"), Paths: []string{}}
-		for _, document := range documents {
-			result.Paths = append(result.Paths, document.Path)
-		}
-		return result, err
+		return d.listPaths(ctx, arguments.Folder)
 	}
 	files, prefix, err := d.filesUnder(ctx, arguments.Folder)
 	if err != nil {

@@ -39,10 +39,11 @@ func (a *Asker) Each(ctx context.Context, documents []localtools.Document, quest
 		}
 		defer docs.Close()
 
+		isFinal := document.Version != "" && !a.options.Offline && !document.AwaitsOCR(ctx)
 		alone := *a
 		alone.Agent.Tools = func(ctx context.Context) ([]agent.Tool, error) { return a.Toolset.toolsWith(ctx, docs) }
 		alone.docs = docs
-		if answer = alone.Ask(ctx, question, watch); answer.Stop == agent.Answered && document.Version != "" && !a.options.Offline {
+		if answer = alone.Ask(ctx, question, watch); answer.Stop == agent.Answered && isFinal {
 			// What the answer cost is not spent again.
 			kept := agent.Outcome{Answer: answer.Answer, Stop: answer.Stop, Citations: answer.Citations, Unsupported: answer.Unsupported, NotFound: answer.NotFound, AnsweredBy: answer.AnsweredBy}
 			if stored, err := json.Marshal(kept); err == nil {

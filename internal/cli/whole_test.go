@@ -12,6 +12,7 @@ import (
 
 	"docagent/agent"
 	"docagent/internal/llm/llmtest"
+	"docagent/internal/passage"
 )
 
 // writeReport saves a long report in which every 40th section has a finding.
@@ -124,6 +125,27 @@ func TestFailedPartIsNamedAndAskedAgain(t *testing.T) {
 	mended.Store(true)
 	if answer, status = d.askJSON("--whole", "List every finding", "report.md"); status != 0 || answer.Iterations != 2 {
 		t.Errorf("status %d: %+v", status, answer)
+	}
+}
+
+func TestWholeReadNamesDocumentsAndScansThatItMissed(t *testing.T) {
+	d := newDesk(t, func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "It is about a warranty."} })
+	d.write("docs/old.xls", "a workbook")
+	d.write("docs/song.mp3", "no document")
+	d.write("docs/scan.txt", "Cover\n"+passage.UnreadScan+"\n")
+	answer, status := d.askJSON("--whole", "Summarise")
+	if got := strings.Join(answer.Unread, "; "); status != statusIncomplete || len(answer.Unread) != 2 || !strings.Contains(got, "save it as .xlsx; scan.txt: 1 scanned page") {
+		t.Errorf("status %d: %s", status, got)
+	}
+}
+
+func TestRowIsNotCachedWhileScansAreUnread(t *testing.T) {
+	d := newDesk(t, func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "NOT FOUND: no."} })
+	d.write("docs/scan.txt", "Cover\n"+passage.UnreadScan+"\n")
+	d.output("ask", "--each", "Any pets?")
+	scan, warranty, _ := strings.Cut(d.output("ask", "--each", "Any pets?"), "\n")
+	if strings.Contains(scan, `"cached"`) || !strings.Contains(warranty, `"cached"`) {
+		t.Errorf("got %s\n%s", scan, warranty)
 	}
 }
 

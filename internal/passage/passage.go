@@ -64,6 +64,9 @@ type Passage struct {
 // A Size is how far a document's text reaches. Only some formats have pages.
 type Size struct{ Lines, Pages int }
 
+// UnreadScan is the line that stands for a scanned page which OCR has yet to read.
+const UnreadScan = "[scanned page, not read yet]"
+
 // A Table is a table as far as it reaches in a passage.
 type Table struct {
 	// Head is its caption and column names, which may stand above the passage.

@@ -96,12 +96,6 @@ func Refusal(name string, size int64) string {
 	switch extension(name) {
 	case ".gz":
 		return gzipRefusal(name, size)
-	case ".pages":
-		return "unsupported format: save it as .docx"
-	case ".xls", ".xlsb", ".numbers":
-		return "unsupported format: save it as .xlsx"
-	case ".ppt":
-		return "unsupported format: save it as .pptx"
 	case ".bz2", ".xz", ".zst", ".7z", ".rar":
 		return "an archive: unpack it"
 	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".ico", ".heic", ".avif", ".psd":
@@ -111,6 +105,19 @@ func Refusal(name string, size int64) string {
 	case ".exe", ".dll", ".so", ".dylib", ".o", ".class", ".jar", ".pyc", ".wasm",
 		".ttf", ".otf", ".woff", ".woff2", ".sqlite", ".parquet", ".iso", ".dmg":
 		return "a binary file"
+	}
+	return DocumentRefusal(name, size)
+}
+
+// DocumentRefusal is the part of [Refusal] that concerns documents, whose text is then missed.
+func DocumentRefusal(name string, size int64) string {
+	switch extension(name) {
+	case ".pages":
+		return "unsupported format: save it as .docx"
+	case ".xls", ".xlsb", ".numbers":
+		return "unsupported format: save it as .xlsx"
+	case ".ppt":
+		return "unsupported format: save it as .pptx"
 	}
 	if size > maxFileBytes {
 		return tooLarge("it is", maxFileBytes).Reason

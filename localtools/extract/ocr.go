@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"docagent/internal/passage"
 	"docagent/internal/remedy"
 )
 
@@ -32,7 +33,7 @@ const (
 const (
 	ocrNote           = "[read by OCR, which can misread letters and figures]"
 	illegiblePageNote = "[OCR found no legible text on this page]"
-	unreadScanNote    = "[scanned page, not read yet]"
+	unreadScanNote    = passage.UnreadScan
 	unreadPictureNote = "[an image, not read by OCR]"
 )
 
