@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"context"
 	"errors"
 	"os"
 	"strings"
@@ -92,5 +93,24 @@ func TestServersWordsStayOutOfTheLedger(t *testing.T) {
 	config.Model = "a"
 	if data, err := os.ReadFile(newLedger(config).path); !strings.Contains(string(data), "a is down") || strings.Contains(string(data), "the-key") {
 		t.Errorf("the ledger holds %s (%v)", data, err)
+	}
+}
+
+func TestAnotherProcessesWaitDoesNotHoldUpAFallback(t *testing.T) {
+	server, asked := startModels(t)
+	config := Config{BaseURL: server.URL, Model: "spent", CacheDir: t.TempDir()}
+	ctx, stopWaiting := context.WithCancel(t.Context())
+	_, _ = New(config).Complete(ctx, hello, func(agent.Event) { stopWaiting() }) // only the ledger matters
+
+	config.Model = "spent,good"
+	ctx, stopWaiting = context.WithCancel(t.Context())
+	defer stopWaiting()
+	_, err := NewChain(config, func(*Client, string) {}).Complete(ctx, hello, func(event agent.Event) {
+		if event.Kind == agent.EventWait {
+			stopWaiting()
+		}
+	})
+	if err != nil || asked() != "spent good" {
+		t.Errorf("%v after asking %s", err, asked())
 	}
 }

@@ -122,18 +122,22 @@ func (c *Client) rateLimited(e *apiError, size demand, tried *attempts) (time.Du
 		wait = 2 * c.limits.backoff << min(tried.rateWaits, 4)
 	}
 	daily := e.says("per day", "per-day", "(tpd)", "(rpd)")
+	usedUp := fmt.Sprintf("the daily limit for %s is used up", c.config.Model)
 	switch tried.rateWaits++; {
 	case daily && (told == 0 || told > c.limits.dailyWait || tried.rateWaits > maxRateWaits):
-		reason, other := fmt.Sprintf("the daily limit for %s is used up", c.config.Model), "OTHER"
+		other := "OTHER"
 		if c.config.Model == DefaultModel {
 			other = smallerModel
 		}
-		spent := remedy.Suggest(errors.New(reason), remedy.WaitOrChangeModel, when, c.config.Model+","+other)
-		return 0, agent.Fail(agent.RateLimited, LastingError{outage{error: spent, reason: reason, rest: max(told, downRest)}})
+		spent := remedy.Suggest(errors.New(usedUp), remedy.WaitOrChangeModel, when, c.config.Model+","+other)
+		return 0, agent.Fail(agent.RateLimited, LastingError{outage{error: spent, reason: usedUp, rest: max(told, downRest)}})
 	case wait > maxRateWait || tried.rateWaits > maxRateWaits:
 		limited := fmt.Errorf("rate limited by %s; try again %s", c.server(), when)
 		return 0, agent.Fail(agent.RateLimited, outage{error: limited, reason: c.config.Model + " is rate limited", rest: max(told, downRest)})
 	default:
+		if daily && wait > briefWait { // a process with another model to ask need not wait with us
+			c.ledger.update(func(r *record, now time.Time) { r.Outage = fact[string]{usedUp, now.Add(wait)} })
+		}
 		c.pace.hold(wait, size, e.findNumber(`Requested (\d+)`))
 		return wait, nil
 	}
