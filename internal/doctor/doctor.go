@@ -114,6 +114,9 @@ func describeLimits(limits llm.Limits, groq bool) string {
 	if limits.Ceiling > 0 {
 		parts = append(parts, fmt.Sprintf("at most %d tokens in a request", limits.Ceiling))
 	}
+	if limits.ReplyCeiling > 0 {
+		parts = append(parts, fmt.Sprintf("at most %d tokens in a reply", limits.ReplyCeiling))
+	}
 	return cmp.Or(strings.Join(parts, "; "), "the server states none")
 }
 

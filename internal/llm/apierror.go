@@ -149,10 +149,11 @@ func (e *apiError) tooLarge() error {
 			Reason: "the request is larger than the model's context",
 			Limit:  cmp.Or(e.contextSize, e.findNumber(`(?:context length is|context length of only|n_ctx:|tokens allowed) \(?(\d+)`), e.findNumber(`(\d+) maximum context length`)),
 		}
-	case e.says("max_completion_tokens` must be less than"):
-		return &agent.TooLargeError{Reason: "the reply's cap is above the model's", Limit: e.findNumber("equal to `?(\\d+)"), Output: true}
-	case e.says("valid range of max_tokens"):
-		return &agent.TooLargeError{Reason: "the reply's cap is above the model's", Limit: e.findNumber(`(\d+)\]`), Output: true}
+	case e.says("max_completion_tokens` must be less than", "valid range of max_tokens", "tokens is too large"): // Groq, DeepSeek, OpenAI
+		return &agent.TooLargeError{
+			Reason: "the reply's cap is above the model's",
+			Limit:  e.findNumber("(?:equal to `?|at most |\\[\\d+, ?)(\\d+)"), Output: true,
+		}
 	default:
 		return nil
 	}

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -66,6 +67,19 @@ func TestOnlyProofThatTheCapCountsIsKeptForLong(t *testing.T) {
 		p.hold(time.Second, test.size, test.requested)
 		if p.ledger.record.expire(time.Now().Add(time.Hour)); p.ledger.record.CountsCap.Value != test.kept {
 			t.Errorf("%s: kept is %v", name, !test.kept)
+		}
+	}
+}
+
+func TestCapAboveTheModelsIsUnderstood(t *testing.T) {
+	for _, message := range []string{
+		"`max_completion_tokens` must be less than or equal to `4096`",
+		"Invalid max_tokens value, the valid range of max_tokens is [1, 4096]",
+		"max_tokens is too large: 8000. This model supports at most 4096 completion tokens, whereas you provided 8000.",
+	} {
+		_, _, err := complete(t, hasty(llmtest.Start(t, llmtest.Failure(400, "", message)).URL), hello)
+		if refusal, _ := errors.AsType[*agent.TooLargeError](err); refusal == nil || !refusal.Output || refusal.Limit != 4096 {
+			t.Errorf("%s: got %#v", message, err)
 		}
 	}
 }
