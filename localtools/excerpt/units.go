@@ -123,7 +123,7 @@ func kindOf(hit passage.Passage, number int, text string) kind {
 	marker, _, spaced := strings.Cut(text, " ")
 	digits := strings.TrimRight(marker, `\.)`)
 	isNumber := digits != marker && len(digits) <= 2 && strings.Trim(digits, "0123456789") == ""
-	if spaced && (isNumber || utf8.RuneCountInString(marker) == 1 && strings.Contains("-+*•◦▪●–", marker)) {
+	if spaced && (isNumber || utf8.RuneCountInString(marker) == 1 && strings.ContainsAny(marker, "-+*•◦▪●–")) {
 		return item
 	}
 	return prose

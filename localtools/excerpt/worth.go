@@ -66,11 +66,10 @@ func newHit(p passage.Passage) *hit {
 
 // matches returns how much of the question each unit has, from 0 to 1.
 func (h *hit) matches(weights index.Weights, find func(string) []string) []float64 {
-	titles := h.Titles()
+	inTitles, inUnit := find(h.Titles()), make(map[int][]string)
 	for _, line := range h.Header {
-		titles += "\n" + line.Text
+		inTitles = append(inTitles, find(line.Text)...)
 	}
-	inTitles, inUnit := find(titles), make(map[int][]string)
 	for i, u := range h.units {
 		if u.kind != title {
 			inUnit[i] = find(u.text)
