@@ -84,7 +84,11 @@ func (d *Document) Find(line string) []Span {
 		d.findInURLs()
 		d.findInCommands()
 	}
-	d.findInWords()
+	// Of private keys, words give away only those with "key" in their name or
+	// their own text, and those in Base64.
+	if !d.keysOnly || contains(line, "ey", "EY", encodedKeyStart) {
+		d.findInWords()
+	}
 	return d.spans
 }
 

@@ -8,6 +8,9 @@ import (
 // shortestToken is the shortest word that a token starts with.
 const shortestToken = 16
 
+// encodedKeyStart is "-----BEGIN " in Base64.
+const encodedKeyStart = "LS0tLS1CRUdJTi"
+
 // A shape is a kind of token that its issuer made easy to recognise.
 type shape struct {
 	prefix string
@@ -46,7 +49,7 @@ func (d *Document) findToken(start, end int) {
 	switch {
 	case strings.HasPrefix(word, "AGE-SECRET-KEY-1") && len(word) > 40:
 		d.add(start, end)
-	case strings.HasPrefix(word, "LS0tLS1CRUdJTi") && isEncodedKey(word):
+	case strings.HasPrefix(word, encodedKeyStart) && isEncodedKey(word):
 		d.add(start, skip(line, base64Bytes.skip(line, start), "="))
 	}
 	if d.keysOnly {

@@ -89,9 +89,17 @@ func (m *lineMask) add(piece Line) bool {
 	if piece.Offset == 0 {
 		m.flush()
 	}
+	isLast := len(piece.Text) < maxPieceBytes/2 // only a line's last piece is so short
+	if isLast && piece.Offset == 0 {            // nearly every line, so it is not held
+		if spans := m.secrets.Find(piece.Text); len(spans) > 0 {
+			m.apply(&piece, spans)
+		}
+		m.stopped = m.stopped || !m.yield(piece)
+		return !m.stopped
+	}
 	m.held = append(m.held, piece)
 	switch {
-	case len(piece.Text) < maxPieceBytes/2: // only a line's last piece is so short
+	case isLast:
 		m.flush()
 	case len(m.held) == window:
 		m.release(window - overlap)
@@ -124,9 +132,7 @@ func (m *lineMask) release(count int) {
 			m.offset = 0
 		}
 		if len(m.spans) > 0 {
-			masked := mask.Apply(piece.Text, m.spans)
-			piece.Text, piece.Masked = masked, masked != piece.Text
-			piece.Title = m.masker.Text(piece.Title)
+			m.apply(&piece, m.spans)
 			m.advance(length)
 		}
 		if piece.Offset > 0 && piece.Text == "" {
@@ -136,6 +142,12 @@ func (m *lineMask) release(count int) {
 		m.stopped = m.stopped || !m.yield(piece)
 	}
 	m.held = m.held[:copy(m.held, m.held[count:])]
+}
+
+func (m *lineMask) apply(piece *Line, spans []mask.Span) {
+	masked := mask.Apply(piece.Text, spans)
+	piece.Text, piece.Masked = masked, masked != piece.Text
+	piece.Title = m.masker.Text(piece.Title)
 }
 
 // advance moves the spans past a piece of so many bytes.
