@@ -35,7 +35,8 @@ func (s openStyles) define(n node) {
 		style := openStyle{parent: n.attr("parent-style-name")}
 		for p := range n.children() {
 			if p.name == "text-properties" {
-				style.lineThrough, style.position, style.display = p.attr("text-line-through-style"), p.attr("text-position"), p.attr("display")
+				style.lineThrough = cmp.Or(p.attr("text-line-through-style"), p.attr("text-line-through-type")) // Calc may write only the second
+				style.position, style.display = p.attr("text-position"), p.attr("display")
 				style.font = cmp.Or(s.fonts[p.attr("font-name")], p.attr("font-name"), p.attr("font-family"))
 			} else if p.attr("display") == "false" || p.attr("visibility") == "hidden" {
 				style.hidesWhole = true

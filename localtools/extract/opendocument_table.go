@@ -89,6 +89,9 @@ func (d *openDocument) row(row node, isHeader bool, columns []columnRun) {
 }
 
 func (d *openDocument) cellContent(cell node) {
+	if cell.attr("value") == "NaN" { // a chart's missing point
+		return
+	}
 	if d.body != "spreadsheet" {
 		cell.each(d.visit)
 		return

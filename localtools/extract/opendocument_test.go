@@ -75,3 +75,12 @@ func TestODTForm(t *testing.T) {
 		<text:section text:display="none"><text:p>unseen</text:p></text:section></office:text></d>`}
 	wantText(t, "a.odt", form.zip(t), "☒ Pets Name: Ada")
 }
+
+func TestODSStruckPartsAndMissingPoints(t *testing.T) {
+	sheet := parts{"content.xml": `<d><office:automatic-styles><style:style style:name="T" style:family="text">
+		<style:text-properties style:text-line-through-type="single"/></style:style></office:automatic-styles>
+		<office:spreadsheet><table:table table:name="Fares"><table:table-row>
+		<table:table-cell><text:p><text:span text:style-name="T">500</text:span>650</text:p></table:table-cell>
+		<table:table-cell office:value="NaN"><text:p>NaN</text:p></table:table-cell></table:table-row></table:table></office:spreadsheet></d>`}
+	wantText(t, "a.ods", sheet.zip(t), "h1 # Fares\n~~500~~650")
+}
