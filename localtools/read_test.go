@@ -187,3 +187,11 @@ func TestPagingSeesAnEdit(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAPageIsNamedByTheHeadingsThatOpenIt(t *testing.T) {
+	tool := docsOf(t, map[string]string{"a.md": "# Income\nSales\n\n# Acme\n# Balance sheet\n## Assets\nCash\n"}).readTool()
+	result, err := tool.Call(t.Context(), json.RawMessage(`{"path":"a.md","start_line":3}`))
+	if err != nil || result.Passages[0].Heading != "Balance sheet" {
+		t.Errorf("got %+v, %v", result.Passages, err)
+	}
+}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"strings"
 
 	"docagent/agent"
 	"docagent/internal/passage"
@@ -75,8 +77,13 @@ func readPageAt(c *cursor, to, bytes int) readerPage {
 	for _, line := range above.Header {
 		page.used += len(line.Text)
 	}
-	for !c.ended && (to <= 0 || c.line.Number <= to) && page.add(c.line) {
-		c.advance()
+	level := math.MaxInt // of the heading that names the page
+	for isOpening := c.line.Number > 1; !c.ended && (to <= 0 || c.line.Number <= to) && page.add(c.line); c.advance() {
+		// A running header still lies in the section before, so the headings under it decide.
+		if isOpening = isOpening && opensSection(c.line); isOpening && c.line.Kind == extract.Heading && c.line.Level <= level {
+			above, level = passage.Passage{StartLine: above.StartLine}, c.line.Level
+			c.trail.Describe(&above)
+		}
 	}
 	if len(page.passages) > 0 {
 		first := &page.passages[0]
@@ -84,6 +91,11 @@ func readPageAt(c *cursor, to, bytes int) readerPage {
 		first.Anchor = cmp.Or(first.Anchor, above.Anchor)
 	}
 	return page
+}
+
+// opensSection reports whether line may stand before the first text of a section.
+func opensSection(line extract.Line) bool {
+	return line.Kind == extract.Heading || line.Kind == extract.Furniture || strings.TrimSpace(line.Text) == ""
 }
 
 // A readerPage gathers as many lines as one result of read_doc may hold.
