@@ -118,6 +118,7 @@ func pdfTextCases() []pdfCase {
 			"Up to 10^6 cells cost 4,200^1 in H2O, or 2^8"},
 		{"an exponent drawn last", onePage(drawPlain(72, 700, "10"), drawPlain(91, 700, "litres"), drawPlain(72, 680, "a day"), drawText("R 7", 83.2, 704, "3")),
 			"10^3 litres\na day"},
+		{"a shallow subscript", onePage("BT/R 10 Tf 72 700 Td(Binary 1011)Tj/R 5.8 Tf -0.75 Ts(2)Tj 0 Ts ET"), "Binary 1011_2"},
 		{"a fraction", onePage(drawPlain(72, 700, "Add 1"), drawText("R 7", 100, 704, "3"), drawLine(99.5, 702.5, 104.4, 702.5), drawText("R 7", 100, 696, "4"), drawPlain(108, 700, "cups")),
 			"Add 1 3/4 cups"},
 		{"symbol fonts", onePage("BT/R 10 Tf 72 700 Td(Take 50 )Tj/S 10 Tf(m)Tj/R 10 Tf(g )Tj/Z 10 Tf(4)Tj/R 10 Tf( daily )Tj/Z 10 Tf(o)Tj/R 10 Tf( weekly)Tj ET"),
@@ -197,6 +198,8 @@ tr¦Fuel and wages | (300) | (280)`},
 			"th¦Date | Party | Paid out | Paid in\ntr¦3 May | Alder | | 25.00\ntr¦4 May | Birch | | 30.00"},
 		{"merged and wrapped cells", onePage(grid, drawRows(four, 700, "Depot|Service|Fare", "Northgate|Day ferry|12", "|With bar", "|Night ferry|18")),
 			"th¦Depot | Service | Fare\ntr¦Northgate | Day ferry With bar | 12\ntr¦Northgate | Night ferry | 18"},
+		{"two amounts in one cell", onePage(grid, drawRows(four, 700, "Depot|Service|Fare", "Northgate|Day ferry|12", "||13", "|Night ferry|18")),
+			"th¦Depot | Service | Fare\ntr¦Northgate | Day ferry | 12 13\ntr¦Northgate | Night ferry | 18"},
 		{"over two pages", drawnPDF{pages: []string{
 			drawRows(four, 200, "Date|Party|Paid out|Paid in", "3 May|Alder|25.00", "4 May|Birch||30.00"),
 			drawRows(four, 700, "5 May|Cedar||12.00", "6 May|Elm||14.00"),
@@ -231,7 +234,24 @@ func pdfDocumentCases() []pdfCase {
 			drawPlain(72, 70, balance)+drawPlain(280, 30, fmt.Sprint("Page ", page, " of 3")))
 		shown = append(shown, "skip¦Harbour Ferries", invoice, bodyText, balance, fmt.Sprint("skip¦Page ", page, " of 3"))
 	}
+	// sections draws each title in the same type, over a line of text.
+	sections := func(titles ...string) (content string) {
+		for i, title := range titles {
+			content += drawText("B 10", 72, 700-50*float64(i), title) + drawPlain(72, 680-50*float64(i), bodyText)
+		}
+		return content
+	}
+	overText := func(headings ...string) string { return strings.Join(headings, "\n"+bodyText+"\n") + "\n" + bodyText }
 	return []pdfCase{
+		{"a centred title", onePage(drawText("B 14", 270, 700, "A Guide to the"), drawText("B 14", 291.3, 677, "Harbour"), drawPlain(72, 600, bodyText)),
+			overText("h1¦# A Guide to the Harbour")},
+		{"a title drawn last", onePage(drawPlain(72, 680, bodyText), drawText("B 14", 200, 720, "Appendix C")), overText("h1¦# Appendix C")},
+		{"a second column's heading", onePage(drawPlain(72, 680, bodyText), drawText("B 14", 380, 720, "Notes"), drawPlain(380, 700, "Dogs go free.")),
+			bodyText + "\nh1¦# Notes\nDogs go free."},
+		{"numbered headings", onePage(sections("3 GPS", "3.1 Masts", "Repairs", "3.2 Cables", "4 Radar")),
+			overText("h1¦# 3 GPS", "h2¦## 3.1 Masts", "h2¦## Repairs", "h2¦## 3.2 Cables", "h1¦# 4 Radar")},
+		{"an item with plain units", onePage("BT/B 10 Tf 72 700 Td(Item 7. Results )Tj/R 10 Tf(\\(in millions\\))Tj ET\n", drawPlain(72, 670, bodyText)),
+			overText("h1¦# Item 7. Results (in millions)")},
 		{"running headers", report, strings.Join(shown, "\n")},
 		{"headings by their type", onePage(drawText("B 20", 72, 700, "Guide"), drawText("B 14", 72, 670, "Fares"), drawPlain(72, 650, bodyText),
 			drawText("B 10", 72, 625, "Children"), drawPlain(72, 612, bodyText), drawText("B 14", 72, 580, "Times"),

@@ -222,7 +222,7 @@ func (r *pdfWordReader) addPieces(word pdfWord, from, to int, mayLackSpace bool)
 			continue
 		case rise < -0.7 && step < 0.3 && step > -0.3 && isWide(r.text[i]): // written downwards
 			continue
-		case rise > 0.1 || rise < -0.1 || strikeAt() != word.strike:
+		case rise > 0.1 || rise < -0.1 || rise < -0.04 && r.object(i) != word.style.object || strikeAt() != word.strike:
 			if gap > 0.5 || step < -1 || rise > 0.7 || rise < -0.7 {
 				before = layout.Space
 			}

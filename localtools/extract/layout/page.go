@@ -68,6 +68,8 @@ type Block struct {
 	Box  Box
 	Size float32 // of its smallest type, apart from exponents; 0 if it has no place
 	Bold bool    // all of it
+	// StartsBold says that its first word is bold.
+	StartsBold bool
 	// Aside says that it is at an angle to the page's text.
 	Aside bool
 }
@@ -166,7 +168,7 @@ func arrange(all []*phrase, rules rules) (blocks []Block) {
 			line.Text += " " + p.text
 			line.Box, line.Size, line.Bold = line.Box.Union(p.Box), min(line.Size, p.smallest), line.Bold && p.bold
 		default:
-			blocks = append(blocks, Block{Text: p.text, Box: p.Box, Size: p.smallest, Bold: p.bold})
+			blocks = append(blocks, Block{Text: p.text, Box: p.Box, Size: p.smallest, Bold: p.bold, StartsBold: p.startsBold})
 		}
 		previous = p
 	}

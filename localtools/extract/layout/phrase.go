@@ -14,6 +14,7 @@ type phrase struct {
 	baseline, size float32
 	smallest       float32 // size, apart from exponents
 	bold           bool
+	startsBold     bool
 	words          int
 	amount         bool
 	order          int    // in reading
@@ -37,7 +38,7 @@ func phrases(words []Word, rules rules) (all []*phrase) {
 			continue
 		}
 		b.finish()
-		b.phrase = &phrase{Box: word.box(), baseline: word.Baseline, size: word.Size, smallest: word.Size, bold: true, order: len(all)}
+		b.phrase = &phrase{Box: word.box(), baseline: word.Baseline, size: word.Size, smallest: word.Size, bold: true, startsBold: word.Bold, order: len(all)}
 		b.add(word, 0, false)
 		all = append(all, b.phrase)
 	}
@@ -126,7 +127,7 @@ func (b *phraseBuilder) extend(word, next *Word) bool {
 		b.smallest = word.Size
 	case rise > 0.15 && (smaller && len(word.Text) < 24 || touches && rise > 0.22 && word.Size <= b.size):
 		script = Raised
-	case rise < -0.08 && smaller && (touches || b.style&Lowered != 0), rise < -0.15 && rise > -0.45 && word.Size == b.size && touches:
+	case (rise < -0.08 && smaller || rise < -0.04 && word.Size < 0.7*b.size) && (touches || b.style&Lowered != 0), rise < -0.15 && rise > -0.45 && word.Size == b.size && touches:
 		script = Lowered
 	case isFirst && rise < -0.15 && b.size < 0.9*word.Size && len(b.encoded) <= 3: // the number of a footnote
 		b.encoded = append([]byte{Raised.mark()}, b.encoded...)

@@ -111,12 +111,18 @@ func (g *grid) makeTable(inside []*phrase) {
 			columns = append(columns, Box{Left: x, Right: g.xs[i+1]})
 		}
 	}
+	wrapped := make([]int, len(g.ys)) // how many frames of each row have several lines
+	for f, phrases := range contents {
+		wrapped[f.top] += count(len(phrases) > 1 && len(rowsOf(phrases)) > 1)
+	}
 	lines, members := make([]cellRow, len(g.ys)), make([][]*phrase, len(g.ys))
 	for _, f := range slices.SortedFunc(maps.Keys(contents), func(a, b frame) int {
 		return cmp.Or(a.left-b.left, a.top-b.top, a.right-b.right, a.bottom-b.bottom)
 	}) {
-		c, ok := framedCell(contents[f], columnAt[f.left], columnAt[f.right], len(g.ys) == 3 && f.left == 0 && f.top > 0)
-		if !ok {
+		c, amounts, ok := framedCell(contents[f], columnAt[f.left], columnAt[f.right], len(g.ys) == 3 && f.left == 0 && f.top > 0)
+		// Amounts above one another are rows that no line parts, unless the rest of the row is one line.
+		isOneRow := wrapped[f.top] == 1 && f.bottom == f.top+1 && f.right == f.left+1
+		if !ok || amounts > 1+count(isOneRow) {
 			return
 		}
 		members[f.top] = append(members[f.top], contents[f]...)
@@ -155,16 +161,17 @@ func (g *grid) makeTable(inside []*phrase) {
 }
 
 // framedCell joins the phrases in a frame, unless they are several cells or a page's text.
-func framedCell(phrases []*phrase, from, to int, wantsOneLine bool) (c cell, ok bool) {
+// It also counts their lines that are amounts.
+func framedCell(phrases []*phrase, from, to int, wantsOneLine bool) (c cell, amounts int, ok bool) {
 	const longest = 2000
-	rows, amounts, divided := rowsOf(phrases), 0, 0
+	rows, divided := rowsOf(phrases), 0
 	for i, r := range rows {
 		line := cellOf(r[0], from, to)
 		for _, p := range r[1:] {
 			line.join(cellOf(p, from, to), " ")
 		}
 		if len(r) > 1 && r[len(r)-2].amount && r[len(r)-1].amount {
-			return c, false
+			return c, 0, false
 		}
 		amounts += count(line.amount)
 		divided += count(r.hasAmount())
@@ -174,7 +181,7 @@ func framedCell(phrases []*phrase, from, to int, wantsOneLine bool) (c cell, ok 
 			c.join(line, "\n")
 		}
 	}
-	return c, amounts < 2 && divided < 2 && len(c.text) < longest && (!wantsOneLine || len(rows) < 3)
+	return c, amounts, divided < 2 && len(c.text) < longest && (!wantsOneLine || len(rows) < 3)
 }
 
 // ruledHeader returns how many of a grid's rows name its columns.
