@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -20,6 +21,9 @@ type wordDocument struct {
 	notes      map[[2]string]string
 	noteCounts map[string]int
 	comments   map[string]markedText // by id, until they are written
+
+	// firstPageParts are the ids of the headers and footers that only a first page has.
+	firstPageParts []string
 
 	paragraph wordParagraph
 }
@@ -51,7 +55,7 @@ func convertDOCX(a *archive, out *writer) error {
 	d.embedded = partsByID(relations)
 	err = cmp.Or(err, a.parse(body, d.visit))
 	d.embedded = nil
-	for _, kind := range [...]string{"diagramData", "chart", "footnotes", "endnotes", "header", "footer"} {
+	for _, kind := range [...]string{"diagramData", "chart", "footnotes", "endnotes"} {
 		for _, r := range relations {
 			if r.kind != kind || err != nil {
 				continue
@@ -63,6 +67,30 @@ func convertDOCX(a *archive, out *writer) error {
 			err = a.parse(r.part, visit)
 		}
 	}
+	if err != nil {
+		return err
+	}
+	return d.writeMargins(relations)
+}
+
+// writeMargins writes the headers and footers. Those of a first page, such as a
+// letterhead, do not run, and so are ordinary text.
+func (d *wordDocument) writeMargins(relations []relation) (err error) {
+	var running strings.Builder
+	for _, kind := range [...]string{"header", "footer"} {
+		for _, r := range relations {
+			if r.kind != kind || err != nil {
+				continue
+			}
+			text := d.out.capture(func() { err = d.archive.parse(r.part, d.visit) })
+			if slices.Contains(d.firstPageParts, r.id) {
+				d.out.paste(text)
+			} else if running.Len() < maxTextBytes {
+				running.WriteString(string(text))
+			}
+		}
+	}
+	writeMargins(d.out, markedText(running.String()))
 	return err
 }
 
@@ -106,6 +134,10 @@ func (d *wordDocument) visit(n node) {
 		d.visitRow(n)
 	case "tc":
 		d.visitCell(n)
+	case "headerReference", "footerReference":
+		if n.attr("type") == "first" {
+			d.firstPageParts = append(d.firstPageParts, n.attr("id"))
+		}
 	case "fldSimple":
 		d.noteField(n.attr("instr"))
 		n.each(d.visit)

@@ -51,6 +51,8 @@ type htmlElement struct {
 	removed   bool
 	inHeading bool
 	apart     bool // its style sets it off from the text around it
+	// partsChildren is true of a flex or grid box, whose children stand apart from one another.
+	partsChildren bool
 }
 
 func writeHTML(source io.Reader, out *writer, withTitle bool) error {

@@ -43,6 +43,7 @@ func (p *htmlPage) styledElement(tag atom.Atom) htmlElement {
 	if len(p.tag.attrs) > 0 {
 		p.applyAttributes(&e)
 	}
+	e.apart = e.apart || parent.partsChildren && e.style.script == baseline
 	return e
 }
 
@@ -101,7 +102,7 @@ func parseDeclarations(css string) (d declarations) {
 				d.alignment = "super"
 			}
 		case "font-family":
-			d.font, _, _ = strings.Cut(value, ",")
+			d.font = value
 		}
 	}
 	return d
@@ -109,7 +110,8 @@ func parseDeclarations(css string) (d declarations) {
 
 func (e *htmlElement) apply(d declarations) {
 	if d.display != "" {
-		e.removed, e.apart = d.display == "none", d.display == "block" || d.display == "flex" || d.display == "table-cell"
+		e.partsChildren = strings.HasSuffix(d.display, "flex") || strings.HasSuffix(d.display, "grid")
+		e.removed, e.apart = d.display == "none", e.partsChildren || d.display == "block" || d.display == "table-cell"
 	}
 	if d.visibility != "" {
 		e.style.hidden = d.visibility == "hidden"

@@ -194,3 +194,24 @@ func TestSymbolFontIsComplete(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestWordMarginsRunButALetterheadDoesNot(t *testing.T) {
+	file := wordFile(wordRun("", "Dear Ann")+`<w:sectPr><w:headerReference w:type="first" r:id="first.xml"/></w:sectPr>`).
+		with("word/_rels/document.xml.rels", relationships("header", "first.xml", "header", "odd.xml", "header", "even.xml", "footer", "footer.xml"))
+	for name, text := range map[string]string{"first": "Invoice 17", "odd": "Draft", "even": "Draft", "footer": "Harbour Ferries"} {
+		file["word/"+name+".xml"] = "<w:hdr><w:p>" + wordRun("", text) + "</w:p></w:hdr>"
+	}
+	wantKinds(t, "a.docx", file.zip(t), "Dear Ann\nInvoice 17\nskip¦Draft\nskip¦Harbour Ferries")
+}
+
+func TestFiguresKeepTheirValueInHTML(t *testing.T) {
+	for page, want := range map[string]string{
+		`50 <font face="Symbol, serif">m</font>g`:                        "50 µg",
+		`<div style="display:flex"><span>10</span><span>20</span></div>`: "10 20",
+		`1<sup>1</sup>&frasl;<sub>2</sub> cups`:                          "1 1/2 cups",
+		`(<sup>3</sup>/<sub>16</sub> in)`:                                "(3/16 in)",
+		`a/<sub>2</sub>`:                                                 "a/_2",
+	} {
+		wantText(t, "a.html", page, want)
+	}
+}

@@ -16,7 +16,9 @@ const (
 	otherPictures
 )
 
-func symbolFontNamed(name string) symbolFont {
+// symbolFontNamed goes by the first name, if it is given a list.
+func symbolFontNamed(names string) symbolFont {
+	name, _, _ := strings.Cut(names, ",")
 	switch strings.ToLower(strings.Trim(name, ` "'`)) {
 	case "symbol", "symbolmt", "symbol mt", "standard symbols ps", "standard symbols l":
 		return greekSymbols

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"bytes"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,6 +36,9 @@ func (w *writer) closeStyle(next textStyle, first rune) {
 		text := string(w.line[w.scriptStart:])
 		marked := scriptText(was.script, before, text)
 		w.line = append(w.line[:w.scriptStart], marked...)
+		if was.script == subscript && isDigits(text) && (before == '/' || before == '⁄') {
+			w.line = asFraction(w.line)
+		}
 		w.lineStyle.script = baseline
 		// What follows must not read as more of the script.
 		if next.script == baseline && (unicode.IsDigit(first) || unicode.IsLetter(first) && marked != text) {
@@ -73,6 +77,22 @@ func scriptText(height script, before rune, text string) string {
 		return text
 	}
 	return "^" + scriptOperand(text)
+}
+
+// asFraction rewrites the end of a line such as 3^1/_2, which was typed as a
+// raised number over a lowered one, as 3 1/2.
+func asFraction(line []byte) []byte {
+	const digits = "0123456789"
+	slash := bytes.LastIndexAny(line, "/⁄")
+	whole, isRaised := bytes.CutSuffix(bytes.TrimRight(line[:slash], digits), []byte("^"))
+	if !isRaised {
+		return line
+	}
+	fraction := string(line[len(whole)+len("^"):slash]) + "/" + string(line[bytes.LastIndexByte(line, '_')+1:])
+	if last, _ := utf8.DecodeLastRune(whole); isAlphanumeric(last) {
+		whole = append(whole, ' ')
+	}
+	return append(whole, fraction...)
 }
 
 // scriptOperand is like operand, but lets a sign stand first: 10^-3.

@@ -18,8 +18,9 @@ type record struct {
 	trail string
 	// tables is Passage.Tables, packed.
 	tables string
-	// margin is the running headers and footers since the passage before. They
-	// are not shown, but often are all that names a report's company or year.
+	// margin is the running headers and footers since the passage before, and for
+	// the last passage those after it. They are not shown, but often are all
+	// that names a report's company or year.
 	margin string
 	// frontBytes is how much of Text, from its start, is front matter.
 	frontBytes int

@@ -30,7 +30,10 @@ func split(path string, lines iter.Seq2[extract.Line, error]) iter.Seq2[record, 
 				return
 			}
 		}
-		_ = s.placeHeld() && s.finish()
+		if s.placeHeld() {
+			s.margin += s.nextMargin
+			s.finish()
+		}
 	}
 }
 
@@ -53,6 +56,10 @@ type splitter struct {
 	hasBody    bool   // more than headings
 	frontBytes int
 	margin     string
+	// isClosed says that lines which are left out have followed it. Their text,
+	// nextMargin, goes with the next passage, or with this one if it is the last.
+	isClosed   bool
+	nextMargin string
 }
 
 func (s *splitter) add(line *extract.Line) bool {
@@ -95,17 +102,32 @@ func (s *splitter) placeHeld() bool {
 
 // place adds line to the passage, or to a new one if so many bytes do not fit.
 func (s *splitter) place(line *extract.Line, size int) bool {
+	if isLeftOut(line.Kind) || s.isClosed && isBlank(line.Text) {
+		s.leaveOut(line)
+		return true
+	}
 	limit := passageBytes
 	if !s.hasBody {
 		limit += 2 * maxHeadingBytes // a heading stays with its text
 	}
 	ends := len(s.text)+len(s.blanks)+size > limit || line.Page != s.passage.Page ||
-		isLeftOut(line.Kind) || line.Kind == extract.Heading && s.hasBody
+		s.isClosed || line.Kind == extract.Heading && s.hasBody
 	if ends && !s.finish() {
 		return false
 	}
+	if s.isClosed {
+		s.margin, s.nextMargin, s.isClosed = s.margin+s.nextMargin, "", false
+	}
 	s.keep(line)
 	return true
+}
+
+func (s *splitter) leaveOut(line *extract.Line) {
+	s.trail.Add(line)
+	s.isClosed = true
+	if line.Kind == extract.Furniture && strings.ContainsFunc(line.Text, unicode.IsLetter) && len(s.nextMargin)+len(line.Text) <= maxMarginBytes {
+		s.nextMargin += line.Text + "\n"
+	}
 }
 
 func (s *splitter) keep(line *extract.Line) {
@@ -117,12 +139,7 @@ func (s *splitter) keep(line *extract.Line) {
 		if line.Offset == 0 {
 			s.blanks = append(s.blanks, '\n')
 		}
-	case line.Kind == extract.Furniture:
-		if strings.ContainsFunc(line.Text, unicode.IsLetter) && len(s.margin)+len(line.Text) <= maxMarginBytes {
-			s.margin += line.Text + "\n"
-		}
-		return
-	case blank || isLeftOut(line.Kind):
+	case blank:
 		return
 	default:
 		*p = passage.Passage{Path: s.path, StartLine: line.Number, Offset: line.Offset, Page: line.Page, InCode: line.Kind == extract.Code}

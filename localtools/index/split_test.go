@@ -87,3 +87,10 @@ func TestARunningHeaderFindsItsDocumentButIsNotShown(t *testing.T) {
 		t.Errorf("got %+v", hit)
 	}
 }
+
+func TestAFooterAtTheEndFindsTheLastPassage(t *testing.T) {
+	f := private(t, corpus{"a": "Sales rose.\nfooter: Acme 2020", "b": "Sales fell.\nfooter: Acme 2021"})
+	if hit := f.hits(Query{Text: "sales in 2021"})[0]; hit.Text != "Sales fell." {
+		t.Errorf("got %+v", hit)
+	}
+}
