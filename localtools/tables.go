@@ -74,7 +74,7 @@ const (
 	// A result of more rows or bytes than this is for a statement to sum up, not for a model.
 	queryRows, queryBytes = 200, 6000
 	queryTimeout          = 30 * time.Second
-	queryMemory           = 1 << 30
+	queryMemory           = 1_000_000_000
 )
 
 type queryArguments struct {

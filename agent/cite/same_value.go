@@ -8,21 +8,21 @@ import (
 // states reports whether a claimed figure is a shown one, in whatever dress. If
 // so it returns the shown value in the claim's own terms, before any rounding.
 // asked and declared are the scales that bare figures may have on either side.
-func (claim figure) states(shown figure, asked, declared []float64) (exact float64, ok bool) {
+func (f figure) states(shown figure, asked, declared []float64) (exact float64, ok bool) {
 	// A version, and the 05 of a date or a time, are spelt one way only.
-	if claim.readings == nil || len(shown.digits) == 2 && shown.digits[0] == '0' {
-		return 0, claim.digits == shown.digits
+	if f.readings == nil || len(shown.digits) == 2 && shown.digits[0] == '0' {
+		return 0, f.digits == shown.digits
 	}
-	for _, byUnit := range unitFactors(claim.unit, shown.unit) {
-		for _, byScale := range scaleFactors(claim, shown, asked, declared) {
+	for _, byUnit := range unitFactors(f.unit, shown.unit) {
+		for _, byScale := range scaleFactors(f, shown, asked, declared) {
 			factor := byUnit * byScale
 			for _, r := range shown.readings {
 				if r.unlikely && byUnit != 1 { // or 1,603 would pass for 160.3%
 					continue
 				}
 				value := r.value * factor
-				mayRound := !r.unlikely && !shown.isYear() && (factor != 1 || claim.isRounded())
-				if claim.is(value, mayRound) && (factor == 1 || !claim.isYear() && !shown.isYear()) {
+				mayRound := !r.unlikely && !shown.isYear() && (factor != 1 || f.isRounded())
+				if f.is(value, mayRound) && (factor == 1 || !f.isYear() && !shown.isYear()) {
 					return value, true
 				}
 			}

@@ -20,7 +20,7 @@ import (
 )
 
 // The largest file can be sorted within these limits, so it takes a join that has run away to reach them.
-const maxSQLRows, maxSQLBytes = 10_000_000, 2 << 30
+const maxSQLRows, maxSQLBytes = 10_000_000, 2_000_000_000
 
 func (a *app) sqlCommand() *cli.Command {
 	return &cli.Command{

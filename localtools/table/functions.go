@@ -4,8 +4,6 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"modernc.org/sqlite"
 )
@@ -21,18 +19,6 @@ func (v *converter) register(d *sqlite.Driver) {
 	d.MustRegisterDeterministicScalarFunction("as_number", 2, v.function("as_number", numberCell, []string{".", ","}))
 	d.MustRegisterDeterministicScalarFunction("as_date", 2, v.function("as_date", dateCell, []string{"mdy", "dmy"}))
 	d.MustRegisterDeterministicScalarFunction(summandFunction, 1, summand)
-}
-
-const summandFunction = "docagent_summand"
-
-// summand passes on a value that can be summed, and fails on any other.
-func summand(_ *sqlite.FunctionContext, arguments []driver.Value) (driver.Value, error) {
-	if text, isText := arguments[0].(string); isText {
-		if _, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err != nil || strings.ContainsAny(text, "nNxX_") { // which SQLite does not read as Go does
-			return nil, fmt.Errorf("a sum or an average met text, such as %q: as_number(…, '.') takes only the values that are numbers", clip(text))
-		}
-	}
-	return arguments[0], nil
 }
 
 func (v *converter) function(name string, kind cellKind, conventions []string) func(*sqlite.FunctionContext, []driver.Value) (driver.Value, error) {
