@@ -1,18 +1,12 @@
 package localtools
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"math"
 	"slices"
 
 	"docagent/internal/passage"
 	"docagent/localtools/index"
 )
-
-// partShare is how much of the best score the best hit for each part of a question gets.
-const partShare = 0.9
 
 // aim searches for a question, and gives each of its parts a hit among the first.
 func (d *Docs) aim(ctx context.Context, all listing, query index.Query) (index.Found, error) {
@@ -31,25 +25,20 @@ func (d *Docs) aim(ctx context.Context, all listing, query index.Query) (index.F
 	if err != nil || len(each) == 0 {
 		return found, err
 	}
-	least := math.Ceil(partShare*found.Hits[0].Score*1000) / 1000
-	for _, part := range each {
-		if len(part.Hits) == 0 {
-			continue
-		}
-		hit := part.Hits[0]
-		hit.Score = least
-		found.Hits = slices.DeleteFunc(found.Hits, func(other passage.Passage) bool {
-			same := holds(hit, other) || query.PerDocument && other.Path == hit.Path
-			if same {
-				hit.Score = max(hit.Score, other.Score)
-			}
-			return same
+	// The whole question's best hit may only mix the words of its parts, so theirs go before it.
+	var firsts []passage.Passage
+	repeats := func(hit passage.Passage) bool {
+		return slices.ContainsFunc(firsts, func(first passage.Passage) bool {
+			return holds(first, hit) || query.PerDocument && first.Path == hit.Path
 		})
-		found.Hits, found.Coverage = append(found.Hits, hit), max(found.Coverage, part.Coverage)
-		maps.Copy(part.Weights, found.Weights)
-		found.Weights = part.Weights
 	}
-	slices.SortStableFunc(found.Hits, func(a, b passage.Passage) int { return cmp.Compare(b.Score, a.Score) })
+	for _, part := range each {
+		if len(part.Hits) > 0 && !repeats(part.Hits[0]) {
+			part.Hits[0].Score = found.Hits[0].Score
+			firsts, found.Coverage = append(firsts, part.Hits[0]), max(found.Coverage, part.Coverage)
+		}
+	}
+	found.Hits = slices.Concat(firsts, slices.DeleteFunc(found.Hits, repeats))
 	if len(found.Hits) > query.Limit {
 		found.Hits, found.Partial = found.Hits[:query.Limit], true
 	}

@@ -67,6 +67,9 @@ func TestAQuestionIsAimedAtWhatItNames(t *testing.T) {
 			t.Errorf("%q found %s, want %s", c.text, got, c.want)
 		}
 	}
+	if hits := f.hits(Query{Text: "revenue of Contoso and Blue Bird"}); len(hits) < 2 || hits[0].Page != 20 || hits[1].Page != 20 {
+		t.Errorf("two names: %v", hits)
+	}
 	if hits := f.hits(Query{Text: "page 7", In: "contoso"}); len(hits) == 0 || hits[0].Page != 7 {
 		t.Errorf("a page that has no word of the question: %v", hits)
 	}

@@ -40,6 +40,7 @@ func (s *search) refine(ctx context.Context) error {
 		}
 	}
 	s.liftSpelled()
+	s.liftOtherNames()
 	if len(s.candidates) == 0 || s.query.Limit < 2 {
 		return nil
 	}
@@ -150,9 +151,7 @@ func (s *search) liftItems(lacking []int) {
 		}
 		items, lacking = append(items, item), s.lackedBy(item, lacking)
 	}
-	for _, item := range items {
-		item.Score = max(item.Score, companionShare*best.Score)
-	}
+	s.keepUp(items...)
 }
 
 // liftSpelled puts first the best passage of each file whose name the question gives in full.
@@ -164,6 +163,33 @@ func (s *search) liftSpelled() {
 		if i := slices.IndexFunc(s.candidates, func(c *candidate) bool { return c.Path == path }); i > 0 {
 			s.candidates[i].Score = above(s.candidates[0].Score, s.candidates[i])
 		}
+	}
+	slices.SortFunc(s.candidates, byScore)
+}
+
+// liftOtherNames keeps a hit for each of "Nike and Adobe", or of "Nike in 2021 and 2022".
+func (s *search) liftOtherNames() {
+	var firsts []*candidate
+	for _, c := range s.candidates {
+		_, named := s.named[c.Path]
+		if named && len(firsts) <= maxItems && !slices.ContainsFunc(firsts, func(first *candidate) bool { return slices.Equal(s.inPath[first.Path], s.inPath[c.Path]) }) {
+			firsts = append(firsts, c)
+		}
+	}
+	if len(firsts) > 1 {
+		s.keepUp(firsts...)
+	}
+}
+
+// keepUp raises candidates to a place among the first, even if many others score alike.
+func (s *search) keepUp(companions ...*candidate) {
+	const place = 3
+	least := companionShare * s.candidates[0].Score
+	if len(s.candidates) > place {
+		least = max(least, (s.candidates[place-1].Score+s.candidates[place].Score)/2)
+	}
+	for _, c := range companions {
+		c.Score = max(c.Score, least)
 	}
 	slices.SortFunc(s.candidates, byScore)
 }

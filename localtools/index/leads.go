@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	maxLeads = 12
+	// These bound the work: the names that are looked up, and the passages that are read.
+	maxLeads, maxLedTo = 8, 24
 	// leadHolders is the most passages that may have a name, if it is to lead anywhere.
 	leadHolders = 12
 	// leastFit is how much of what the best hit lacks a second step must have.
@@ -69,6 +70,9 @@ func (v view) findLeads(query Query, leads []lead) (found []*candidate, err erro
 		return nil, err
 	}
 	for _, lead := range leads {
+		if len(found) >= maxLedTo {
+			break
+		}
 		var ids []int64
 		name := phrase(strings.Join(lead.words, " "))
 		rows, err := holders.Query(query.In, name, v.only, leadHolders+1)

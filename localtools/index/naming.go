@@ -15,7 +15,7 @@ const (
 	// leastNamedPassages leaves short documents to the ranking, for which the path is a large part of them.
 	leastNamedPassages = 40
 	// largeBytes is the least size of a file that is likely to have so many.
-	largeBytes = 32 << 10
+	largeBytes = 16 << 10
 )
 
 // nameConcentration is the share of a word's passages that must lie in the
@@ -29,6 +29,8 @@ type naming struct {
 	inPath map[string][]int
 	// bearers lists the documents that have each keyword in their paths.
 	bearers map[int][]string
+	// borneBytes is the size of each keyword's bearers, together.
+	borneBytes map[int]int64
 	// spelled are the documents whose file names the question gives in full.
 	spelled []string
 	// standsFor maps a keyword that was added as a path spells it, such as
@@ -41,6 +43,7 @@ type naming struct {
 // findNames looks for the question's words in the paths of the documents.
 func (q *question) findNames(parts []Part) {
 	q.inPath, q.bearers, q.standsFor = make(map[string][]int), make(map[int][]string), make(map[int][]int)
+	q.borneBytes = make(map[int]int64)
 	// Most paths have none of the clues, and so need not be analyzed.
 	clues := make([]string, len(q.keywords))
 	for i, k := range q.keywords {
@@ -73,7 +76,7 @@ func (q *question) findNames(parts []Part) {
 						continue
 					}
 					q.inPath[name], q.bearers[k] = append(q.inPath[name], k), append(q.bearers[k], name)
-					if len(q.bearers[k]) > maxBearers && k < len(clues) {
+					if q.borneBytes[k] += file.Size; len(q.bearers[k]) > maxBearers && k < len(clues) {
 						clues[k] = ""
 					}
 				}
@@ -141,6 +144,12 @@ func isSpelledIn(text, name string) bool {
 	before, after, found := strings.Cut(text, name)
 	joins := func(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' }
 	return found && (before == "" || !joins(before[len(before)-1])) && (after == "" || !joins(after[0]))
+}
+
+// mayName spares the index the keywords whose documents are plainly too many or too short.
+func (n *naming) mayName(keyword int) bool {
+	bearers := len(n.bearers[keyword])
+	return bearers <= maxBearers && n.borneBytes[keyword] >= int64(bearers)*largeBytes
 }
 
 // documentsAt returns the ids of those of paths that are in the part, and how many passages they have.

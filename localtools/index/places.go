@@ -21,7 +21,7 @@ const (
 
 	pageWords = " page pages p pp pg slide slides seite seiten folie pagina paginas страница странице "
 	// Headings often give only the number of what sectionWords name.
-	sectionWords = " section sections chapter chapters clause paragraph part appendix annex abschnitt kapitel seccion capitulo chapitre "
+	sectionWords = " section sections chapter chapters clause paragraph part appendix annex abschnitt kapitel seccion chapitre "
 	labelWords   = " table tables figure figures fig exhibit schedule article item note unit rule step listing algorithm" +
 		" tabelle abbildung artikel anhang tabla figura articulo tableau "
 	cardinals = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty"

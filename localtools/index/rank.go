@@ -109,7 +109,7 @@ func rank(q *question, candidates []*candidate, passages int) {
 		favourNewWords(q, all)
 	}
 	slices.SortFunc(all, func(a, b evidence) int { return byScore(a.candidate, b.candidate) })
-	liftSequels(all, documents)
+	liftSequels(q, all, documents)
 	spreadOverPages(all)
 }
 
@@ -130,7 +130,7 @@ func spreadOverPages(all []evidence) {
 
 // liftSequels raises the passages that continue the leading ones, though never
 // above them. It takes all in the order of their scores.
-func liftSequels(all []evidence, documents map[string][]float64) {
+func liftSequels(q *question, all []evidence, documents map[string][]float64) {
 	best := all[0]
 	var leading []evidence
 	for _, e := range all {
@@ -141,7 +141,7 @@ func liftSequels(all []evidence, documents map[string][]float64) {
 			continue
 		}
 		for i, score := range documents[e.Path] {
-			if documents[best.Path][i] == 0 {
+			if documents[best.Path][i] == 0 && !slices.Contains(q.named[e.Path], i) {
 				e.Score = max(e.Score, min(e.Score+remainderWeight*score, 0.99*best.Score))
 			}
 		}

@@ -73,7 +73,7 @@ func (v view) count(q *question, part Part, query Query, others census) (census,
 			}
 		}
 		c.families[i] += holders
-		if len(q.bearers[i]) <= maxBearers {
+		if q.mayName(i) {
 			_, passages, err := v.documentsAt(part, q.bearers[i])
 			if err != nil {
 				return c, err
