@@ -107,11 +107,11 @@ func (r *partReader) readPart(ctx context.Context, p part) ([]part, error) {
 		return done, nil
 	}
 
-	percent := 100 * r.progress.sections.Add(int64(len(p.sections))) / int64(len(r.sections))
 	if err == nil {
 		r.progress.succeeded.Add(1)
 		p.notes, p.known = p.checked(reply.Content), true
 		r.store(p)
+		percent := 100 * r.progress.sections.Add(int64(len(p.sections))) / int64(len(r.sections))
 		r.report(reply, nil, fmt.Sprintf("%3d%% read: %s", percent, p.location()))
 		return []part{p}, nil
 	}

@@ -187,7 +187,7 @@ func (s *Shown) lines(document []passage.Passage, from, to int) (joined passage.
 			continue
 		}
 		p := document[i]
-		if line == from && line == p.StartLine {
+		if lines == nil && from == p.StartLine {
 			joined.Offset = p.Offset
 		}
 		held, last := strings.Split(p.Text, "\n"), min(to, p.EndLine)

@@ -33,9 +33,21 @@ func (s *Shown) Locate(answer []byte) Answer {
 	}
 	written := map[*claim]string{}
 	var claims []*claim
-	for _, v := range values {
-		for _, c := range a.claimsOf(v) {
-			if line, ok := a.lineOf(c, v); ok {
+	// A year or a name stands in many passages. The one that has the answer's rarer figures is the best source.
+	claimsOfValue, rareFigures := make([][]*claim, len(values)), map[*shownText]int{}
+	for i, v := range values {
+		claimsOfValue[i] = a.claimsOf(v)
+	}
+	for _, f := range a.figures {
+		for _, t := range a.shown {
+			if !f.claim.common && f.claim.find(t) != nil {
+				rareFigures[t]++
+			}
+		}
+	}
+	for i, v := range values {
+		for _, c := range claimsOfValue[i] {
+			if line, ok := a.lineOf(c, v, rareFigures); ok {
 				located.addField(v.field, line)
 			}
 			written[c], claims = v.text[c.start:c.end], append(claims, c)
@@ -94,7 +106,7 @@ func (a *audit) claimsOf(v value) (claims []*claim) {
 func isNoWordPart(r rune) bool { return !isLetter(r) && (r < '0' || r > '9') }
 
 // lineOf returns the line that holds a claim among words most like its field's name.
-func (a *audit) lineOf(c *claim, v value) (line passage.Passage, ok bool) {
+func (a *audit) lineOf(c *claim, v value, rareFigures map[*shownText]int) (line passage.Passage, ok bool) {
 	wanted, bestShared := keywords(v.field+" "+v.text), -1
 	for _, t := range a.shown {
 		places := c.find(t)
@@ -103,6 +115,7 @@ func (a *audit) lineOf(c *claim, v value) (line passage.Passage, ok bool) {
 		}
 		c.supported = true
 		at, shared := t.likest(places, wanted)
+		shared += 2 * min(rareFigures[t], 1)
 		number, text := t.lineAt(at)
 		if number > 0 { // better than a title or a file's name
 			shared++

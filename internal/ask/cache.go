@@ -3,6 +3,7 @@ package ask
 import (
 	"crypto/sha256"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -39,7 +40,10 @@ func openReplyCache(settings *config.Settings) (*replyCache, error) {
 	}
 	c := &replyCache{dir: filepath.Join(dir, "replies"), refresh: settings.Get(config.Refresh).Bool()}
 	c.models = llm.ModelNames(settings.Get(config.ModelName).Text)
-	// The address is left out, as a local server's port may change from run to run.
+	// The port is left out, as a local server's may change from run to run.
+	if address, err := url.Parse(settings.Get(config.BaseURL).Text); err == nil {
+		c.scope = address.Hostname() + "\x00"
+	}
 	for _, key := range []config.Key{config.ReasoningEffort, config.Temperature, config.System, config.NoMask} {
 		c.scope += settings.Get(key).Text + "\x00"
 	}

@@ -7,7 +7,7 @@ import "strings"
 func CSVCell(text string) string {
 	text = Clean(text)
 	start := strings.TrimLeft(text, " \t\n")
-	if start == "" || !strings.Contains("=+-@", start[:1]) {
+	if start == "" || !strings.ContainsAny(start[:1], "=+-@") {
 		return text
 	}
 	if isFigure := strings.Trim(start[1:], "0123456789., ") == ""; isFigure && (start[0] == '+' || start[0] == '-') {

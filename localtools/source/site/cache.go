@@ -11,6 +11,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -120,9 +121,14 @@ func (c cache) confirm(r *reply) error {
 	return os.Chtimes(c.path(repliesDir, r.file), r.checked, r.checked)
 }
 
+// replacing keeps apart two fetches that redirects have led to the same page.
+var replacing sync.Mutex
+
 // replaceFile is for the holder of the lock. It does not wait for the disk:
 // what a power cut damages is fetched again.
 func replaceFile(path string, parts ...[]byte) error {
+	replacing.Lock()
+	defer replacing.Unlock()
 	file, err := os.OpenFile(path+".new", os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
 	if err != nil {
 		return err
