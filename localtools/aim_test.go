@@ -33,3 +33,31 @@ func TestTheOpeningHoldsWhatAQuestionIsAimedAt(t *testing.T) {
 		}
 	}
 }
+
+func TestTheBestHitComesWithWhatLimitsIt(t *testing.T) {
+	rows := strings.Repeat("| Crane | 100 | standard stock item |\n", 90)
+	files := manual()
+	files["a.md"] = "# Terms\n\nHeadphones can be refunded.\n\n" + strings.Repeat("Parcels get checked at our warehouse by trained staff.\n\n", 45) +
+		"However, a broken seal ends this right.\n\nParcels are weighed.\n"
+	files["b.md"] = "# Benefits\n\n## Entitlement\n\nA sabbatical lasts 8 weeks.\n\n## Exceptions\n\nDublin staff get none.\n\n## Contact\n\nWrite to us.\n"
+	files["c.md"] = "# Hire\n\n| Machine | Daily | Kind |\n|---|---|---|\n" + rows + "| Bulldozer | 777* | heavy (2) |\n" + rows +
+		"\n\\* Doubled on Sundays.\n\n" + strings.Repeat("Rates change each spring. ", 4) + "\n\n(1) Not about it.\n\n" +
+		strings.Repeat("Drivers cost extra. ", 4) + "\n\n(2) Needs a permit.\n"
+	docs := docsOf(t, files)
+	for _, c := range []struct {
+		question, unwanted string
+		want               []string
+	}{
+		{"Can headphones be refunded?", "weighed", []string{"staff.\n…", "However, a broken seal"}},
+		{"sabbatical", "Write to us", []string{"8 weeks", "Dublin staff get none"}},
+		{"bulldozer", "Not about it", []string{"| Machine | Daily | Kind |\n…", "777*", "Doubled on Sundays", "Needs a permit"}},
+	} {
+		arguments, _ := json.Marshal(agent.OpeningSearch{Query: c.question, OpeningBytes: 6000})
+		result, err := docs.searchTool().Call(agent.WithHints(t.Context(), agent.Hints{SearchBytes: 2400}), arguments)
+		for _, want := range c.want {
+			if got := result.String(); err != nil || !strings.Contains(got, want) || strings.Contains(got, c.unwanted) {
+				t.Errorf("%q: want %q without %q: %v\n%s", c.question, want, c.unwanted, err, got)
+			}
+		}
+	}
+}

@@ -50,10 +50,12 @@ type Passage struct {
 	InCode bool
 	// Size is that of the whole document, if it is known.
 	Size Size
+	// Sequel is what follows a search's best hit, until its excerpts are chosen.
+	Sequel []Passage
 
 	// The rest say how a model is shown the passage.
 
-	// GapBefore and GapAfter say that text of the same hit was left out there.
+	// GapBefore and GapAfter say that text of the same section was left out there.
 	GapBefore, GapAfter bool
 	// Plain has Text shown without its link targets, anchors and escapes.
 	Plain bool

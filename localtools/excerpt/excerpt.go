@@ -33,6 +33,10 @@ type hit struct {
 	units []scoredUnit
 	// original is the hit that this one differs from, which must then be shown whole.
 	original *hit
+	// sequel is the rest of its section, and the start of the next.
+	sequel []*hit
+	// isUnmatched says that it is here only as part of a sequel.
+	isUnmatched bool
 }
 
 type scoredUnit struct {
@@ -101,6 +105,13 @@ func (p place) withCompanions() (pick []place) {
 	for _, i := range p.hit.needed(p.at) {
 		pick = append(pick, place{p.hit, i})
 	}
+	for _, own := range pick { // those that are appended are not visited
+		for _, limit := range p.hit.limits(own.at) {
+			if !slices.Contains(pick, limit) {
+				pick = append(pick, limit)
+			}
+		}
+	}
 	if original := p.hit.original; original != nil {
 		for i := range original.units {
 			pick = append(pick, place{original, i})
@@ -147,14 +158,22 @@ func assemble(hits []*hit) (excerpts []passage.Passage, hitsShown int) {
 		if len(own) == 0 {
 			continue
 		}
-		if hitsShown++; documentRank[h.Path] == 0 {
-			documentRank[h.Path] = hitsShown
+		if !h.isUnmatched {
+			hitsShown++
+		}
+		if documentRank[h.Path] == 0 {
+			documentRank[h.Path] = len(documentRank) + 1
 		}
 		excerpts = append(excerpts, own...)
 	}
 	slices.SortStableFunc(excerpts, func(a, b passage.Passage) int {
 		return cmp.Or(documentRank[a.Path]-documentRank[b.Path], a.StartLine-b.StartLine, a.Offset-b.Offset)
 	})
+	for i := 1; i < len(excerpts); i++ {
+		if above, p := excerpts[i-1], &excerpts[i]; above.Path == p.Path && !above.GapAfter && above.EndLine+1 == p.StartLine && p.Offset == 0 {
+			p.GapBefore = false
+		}
+	}
 	return excerpts, hitsShown
 }
 
@@ -176,6 +195,9 @@ func (h *hit) excerpts() (excerpts []passage.Passage) {
 	for _, run := range runs {
 		p := index.Slice(h.Passage, h.units[run[0]].start, h.units[run[1]].end)
 		p.GapBefore = h.GapBefore || run[0] > 0 && h.units[run[0]-1].kind != title
+		if len(h.sequel) > 0 && h.sequel[0].Titles() == h.Titles() && !h.sequel[0].isChosen(0) {
+			p.GapAfter = true
+		}
 		excerpts = append(excerpts, p)
 	}
 	return excerpts

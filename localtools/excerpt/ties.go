@@ -8,9 +8,9 @@ import (
 )
 
 // exceptionWords mark a sentence that limits what was said before it.
-const exceptionWords = " however except exception exceptions excluding excluded exempt unless notwithstanding nevertheless" +
-	" jedoch außer ausnahme ausgenommen sofern allerdings" + // German
-	" excepto salvo excepción embargo obstante exceto porém tranne tuttavia eccetto" + // Spanish, Portuguese, Italian
+const exceptionWords = " however except exception exceptions excluding excluded exclusions exempt exemptions unless notwithstanding nevertheless" +
+	" jedoch außer ausnahme ausnahmen ausgenommen sofern allerdings" + // German
+	" excepto salvo excepción excepciones embargo obstante exceto porém tranne tuttavia eccetto" + // Spanish, Portuguese, Italian
 	" sauf toutefois cependant néanmoins behalve tenzij echter кроме однако " // French, Dutch, Russian
 
 // dependentStarts begin a sentence that goes on from the one before it.
@@ -133,6 +133,11 @@ func (h *hit) needed(i int) []int {
 			}
 		}
 	}
+	return h.withTies(places)
+}
+
+// withTies adds the units' companions, and theirs.
+func (h *hit) withTies(places []int) []int {
 	for next := 0; next < len(places); next++ {
 		for _, j := range h.companions(places[next]) {
 			if !slices.Contains(places, j) {

@@ -1,14 +1,15 @@
 package excerpt
 
 import (
-	"docagent/internal/passage"
-	"docagent/localtools/index"
 	"maps"
 	"math"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
+
+	"docagent/internal/passage"
+	"docagent/localtools/index"
 )
 
 // One set of round figures serves every kind of folder; "bench opening" shows what a change does.
@@ -51,11 +52,28 @@ func weigh(found []passage.Passage, question string, weights index.Weights) (hit
 		}
 		hits = append(hits, h)
 	}
+	for _, h := range hits { // those that are appended have no sequel
+		for _, p := range h.Sequel {
+			at := slices.IndexFunc(hits, func(other *hit) bool {
+				return other.Path == p.Path && other.StartLine <= p.EndLine && p.StartLine <= other.EndLine && other.Offset == p.Offset
+			})
+			if at < 0 {
+				p.Plain, p.Score = !wantsLinks && !p.InCode && isMarkdown(p.Path), h.Score
+				at, hits = len(hits), append(hits, newHit(p))
+				hits[at].isUnmatched = true
+			}
+			h.sequel = append(h.sequel, hits[at])
+		}
+		h.Sequel = nil
+	}
 	return hits
 }
 
 func newHit(p passage.Passage) *hit {
 	h := &hit{Passage: p}
+	if last := len(p.Header) - 1; last >= 0 && p.StartLine > p.Header[last].Number+2 { // a rule may stand between
+		h.GapBefore = true
+	}
 	for i, u := range split(p) {
 		text := passage.Passage{Text: p.Text[u.start:u.end], Plain: p.Plain}.ShownText()
 		h.units = append(h.units, scoredUnit{unit: u, text: text, tie: tieOf(text)})

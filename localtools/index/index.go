@@ -51,7 +51,7 @@ type Query struct {
 	In string
 	// PerDocument returns only the best passage of each document, and folds no twins.
 	PerDocument bool
-	// Sizes gives each hit the size of its document.
+	// Sizes gives each hit the size of its document, and the best one its sequel.
 	Sizes bool
 }
 

@@ -78,22 +78,25 @@ func Search(ctx context.Context, parts []Part, query Query) (Found, error) {
 			return Found{}, err
 		}
 	}
-	candidates := merge(q, query, parts, found)
+	s := search{q, query, parts, merge(q, query, parts, found)}
 	if !q.isLiteral(query) {
-		s := search{q, query, parts, candidates}
 		if err := s.refine(ctx); err != nil {
 			return Found{}, err
 		}
-		candidates = s.candidates
 	}
-	hits, covered := choose(candidates, query)
+	hits, covered := choose(s.candidates, query)
+	if query.Sizes && len(hits) > 0 && !q.isLiteral(query) {
+		if err := s.addSequel(ctx, &hits[0]); err != nil {
+			return Found{}, err
+		}
+	}
 	partial := covered < all.passages
 	if query.PerDocument {
 		partial = covered < all.documents
 	}
 	return Found{
 		Hits: hits, Partial: partial || all.atLeast, Matches: all.matches, Documents: all.documents, AtLeast: all.atLeast,
-		Literal: q.isLiteral(query), Coverage: coverage(q, candidates), Skipped: total.skipped, Weights: q.weights(),
+		Literal: q.isLiteral(query), Coverage: coverage(q, s.candidates), Skipped: total.skipped, Weights: q.weights(),
 	}, nil
 }
 
