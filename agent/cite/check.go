@@ -48,7 +48,6 @@ func (s *Shown) Check(reply string) Answer {
 	if notFound && reply == "" {
 		reply = "The documents do not say."
 	}
-	// A reply that found nothing quotes the words that it looked for.
 	reply, unsupported, keyLines := s.audit(reply, !notFound)
 	answer := s.checkCitations(reply)
 	answer.Unsupported, answer.NotFound = unsupported, notFound

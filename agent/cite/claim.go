@@ -74,7 +74,7 @@ func isClaim(prose string, f figure) bool {
 	bare := f.scales == nil && f.unit.dimension == ""
 	short := bare && f.digits != "" && f.end-f.start <= 2
 	switch {
-	case f.supportOnly, isDeclaredOwn(after):
+	case f.supportOnly:
 		return false
 	case short && strings.Trim(before, " \t#*->") == "" && (strings.HasPrefix(after, ". ") || strings.HasPrefix(after, ".**")):
 		return !strings.ContainsFunc(after, unicode.IsLetter) // the number of a list's item

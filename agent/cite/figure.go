@@ -18,6 +18,9 @@ type figure struct {
 	unit   unit
 	// rough is set after "about" and the like, and bound after "more than" or "nearly".
 	rough, bound bool
+	isMoney      bool
+	// opensRange is set for the 5 of "5 to 7 million", which shares the scale that follows.
+	opensRange bool
 	// supportOnly marks what is no claim in an answer: the 2 of EC2, or "second".
 	supportOnly bool
 }
@@ -68,6 +71,10 @@ func findFigures(text string) (list figureList) {
 			}
 		}
 		i = f.end
+	}
+	for i := 1; i < len(list.figures); i++ {
+		before, f := &list.figures[i-1], list.figures[i]
+		before.opensRange = f.scales != nil && before.end <= f.start && f.start-before.end <= len(" and $")
 	}
 	list.markUnlikelyReadings()
 	return list
@@ -158,9 +165,9 @@ func (f *figure) readSuffix(text string) {
 		return wordAt(text, i)
 	}
 	word, end := next()
-	isMoney := f.digits != "" && !unicode.IsDigit(runeAt(text, f.start))
+	f.isMoney = f.digits != "" && !unicode.IsDigit(runeAt(text, f.start))
 	switch scale := scaleLetters[word]; {
-	case scale > 0 && isMoney:
+	case scale > 0 && f.isMoney:
 		f.scales, f.end = []float64{scale}, end
 	case scale > 0 && end == f.end+len(word):
 		f.scales, f.end = []float64{scale, 1}, end
@@ -174,7 +181,7 @@ func (f *figure) readSuffix(text string) {
 	if second, secondEnd := wordAt(text, skip(text, end, " ")); word+" "+second == "per cent" || word+" "+second == "por ciento" || word == "percentage" && isOneOf(second, "point points") {
 		word, end = percent, secondEnd
 	}
-	if u, ok := v.units[word]; ok && (!isMoney || u.dimension == percent) {
+	if u, ok := v.units[word]; ok && (!f.isMoney || u.dimension == percent) {
 		f.unit, f.end = u, end
 	}
 }

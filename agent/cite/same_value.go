@@ -3,14 +3,15 @@ package cite
 import (
 	"math"
 	"slices"
+	"strings"
 )
 
 // states reports whether a claimed figure is a shown one, in whatever dress. If
 // so it returns the shown value in the claim's own terms, before any rounding.
 // asked and declared are the scales that bare figures may have on either side.
 func (f figure) states(shown figure, asked, declared []float64) (exact float64, ok bool) {
-	// A version, and the 05 of a date or a time, are spelt one way only.
-	if f.readings == nil || len(shown.digits) == 2 && shown.digits[0] == '0' {
+	// A version, and the 05 of a date or the 0292 of a telephone number, are spelt one way only.
+	if f.readings == nil || len(shown.digits) == 2 && shown.digits[0] == '0' || len(f.digits) > 2 && f.digits[0] == '0' && f.digits[1] >= '0' {
 		return 0, f.digits == shown.digits
 	}
 	for _, byUnit := range unitFactors(f.unit, shown.unit) {
@@ -83,8 +84,9 @@ func scaleFactors(claim, shown figure, asked, declared []float64) (factors []flo
 	}
 	if from == nil {
 		from = []float64{1}
-		// A table's "in millions" may stand on a page that was not shown.
-		if declared == nil {
+		// A table's "in millions" may stand on a page that was not shown. That excuses a sum
+		// of money, but a stray 3 does not make "3 billion rows".
+		if declared == nil && (claim.isMoney || !shown.isCommon() || shown.opensRange || strings.ContainsAny(shown.digits, ".,")) {
 			declared = []float64{1e3, 1e6, 1e9}
 		}
 		if shown.unit.dimension == "" && (claim.scales != nil || claim.unit.dimension == "" && !claim.isCommon()) {

@@ -50,7 +50,7 @@ func placeOf(p passage.Passage) place { return place{p.Source, p.Path, p.StartLi
 
 // audit checks the figures, dates and quotations of a reply. It returns the
 // reply with citations mended and unsupported claims marked, and those claims.
-func (s *Shown) audit(reply string, withQuotations bool) (mended string, unsupported []string, keyLines map[place]int) {
+func (s *Shown) audit(reply string, claimsAll bool) (mended string, unsupported []string, keyLines map[place]int) {
 	a := audit{asked: notesAsTexts(s.asked), shown: s.texts(), keyLines: map[place]int{}}
 	var citations []marker
 	for _, m := range findMarkers(reply) {
@@ -65,7 +65,7 @@ func (s *Shown) audit(reply string, withQuotations bool) (mended string, unsuppo
 		}
 	}
 	a.prose = proseOf(reply, citations)[:s.beforeOwnList(reply, citations)]
-	a.findClaims(withQuotations)
+	a.findClaims(claimsAll)
 	a.support()
 
 	for _, c := range a.claims {
@@ -105,7 +105,9 @@ func (a *audit) textOf(r resolved) *shownText {
 	return newShownText(r.number, lines)
 }
 
-func (a *audit) findClaims(withQuotations bool) {
+// findClaims takes quotations and dates for claims only if claimsAll is set. A
+// reply that found nothing names the words and the period that it looked for.
+func (a *audit) findClaims(claimsAll bool) {
 	add := func(c *claim) bool {
 		free := !slices.ContainsFunc(a.claims, func(other *claim) bool { return other.start < c.end && c.start < other.end })
 		if free {
@@ -113,14 +115,14 @@ func (a *audit) findClaims(withQuotations bool) {
 		}
 		return free
 	}
-	if withQuotations {
+	if claimsAll {
 		for _, q := range findQuotations(a.prose) {
 			add(&claim{start: q.start, end: q.end, find: once(q.isIn)})
 		}
 	}
 	quotations := len(a.claims)
 	for _, d := range findDates(a.prose) {
-		add(&claim{start: d.start, end: d.end, find: once(d.isIn)})
+		add(&claim{start: d.start, end: d.end, find: once(d.isIn), supported: !claimsAll})
 	}
 	written := findFigures(a.prose)
 	a.askedScales = written.scales
@@ -132,6 +134,9 @@ func (a *audit) findClaims(withQuotations bool) {
 			continue
 		}
 		fc := a.figureClaim(f)
+		// The model's word is enough for its own count, though not against its own arithmetic.
+		_, lineEnd := lineAround(a.prose, f.start)
+		fc.claim.supported = isDeclaredOwn(a.prose[f.end:lineEnd]) || !claimsAll && f.isYear()
 		fc.bracketed = runeBefore(a.prose, f.start) == '(' && runeAt(a.prose, f.end) == ')'
 		// A figure inside a quotation is checked with it, and can still be an operand.
 		if inQuotation := slices.IndexFunc(a.claims[:quotations], func(q *claim) bool { return q.start <= f.start && f.end <= q.end }); inQuotation >= 0 {

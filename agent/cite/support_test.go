@@ -55,6 +55,8 @@ func TestUnsupportedClaimsAreCaught(t *testing.T) {
 		"After 900 minutes [2].":                  "900 minutes",
 		"After `901` seconds [2].":                "901",
 		"It has 13.000 disks [2].":                "13.000",
+		"So 1,577 / 1,373 = 1.25 (my count) [1].": "1.25",
+		"It has 13 billion disks [2].":            "13 billion",
 		"Five retries follow [2].":                "Five",
 		"Since March 6, 2021 [2].":                "March 6, 2021",
 		"Version 3.3.2 [3].":                      "3.3.2",
@@ -85,6 +87,7 @@ func TestNotFound(t *testing.T) {
 	for reply, want := range map[string]string{
 		`NOT FOUND: nothing on "free parking".`: `nothing on "free parking".`,
 		"**NOT FOUND:** Nothing.":               "Nothing.",
+		"NOT FOUND: none for March 2001.":       "none for March 2001.",
 		"NOT FOUND":                             "The documents do not say.",
 	} {
 		if answer := shownReport().Check(reply); !answer.NotFound || answer.Text != want || answer.Unsupported != nil {

@@ -40,6 +40,7 @@ var vocabulary = sync.OnceValue(func() (v lexicon) {
 	count(v.numerals, 30, 10, "dreißig vierzig fünfzig sechzig siebzig achtzig neunzig hundert")
 	count(v.numerals, 30, 10, "treinta cuarenta cincuenta sesenta setenta ochenta noventa cien")
 	count(v.numerals, 0, 1, "zero one twice")
+	count(v.numerals, 0, 0, "no none nil")
 	count(v.numerals, 1, 1, "single both")
 	count(v.numerals, 0.5, 0, "half hälfte mitad")
 	count(v.numerals, 12, 0, "dozen")

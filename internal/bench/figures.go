@@ -91,7 +91,7 @@ func addRendered(shown *cite.Shown, text string) {
 			continue
 		}
 		number, _ := strconv.Atoi(m[1])
-		p := passage.Passage{Path: m[2], Heading: m[5], Text: regexp.MustCompile(`(?m)^\d+\t`).ReplaceAllString(rest, "")}
+		p := passage.Passage{Path: m[2], Heading: regexp.MustCompile(` of \d+`).ReplaceAllString(m[5], ""), Text: regexp.MustCompile(`(?m)^\d+\t`).ReplaceAllString(rest, "")}
 		p.StartLine, _ = strconv.Atoi(m[3])
 		p.EndLine = p.StartLine + strings.Count(p.Text, "\n")
 		shown.Add(number, p)
