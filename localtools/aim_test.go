@@ -2,6 +2,7 @@ package localtools
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -59,5 +60,24 @@ func TestTheBestHitComesWithWhatLimitsIt(t *testing.T) {
 				t.Errorf("%q: want %q without %q: %v\n%s", c.question, want, c.unwanted, err, got)
 			}
 		}
+	}
+}
+
+func TestANamedDocumentDoesNotHideItsAmendment(t *testing.T) {
+	var contract strings.Builder
+	contract.WriteString("# Acme contract\n\n## Termination\n\nThe notice period for termination is 30 days.\n")
+	for i := range 60 {
+		fmt.Fprintf(&contract, "\n## Clause %d\n\n%s\n", i, strings.Repeat(fmt.Sprintf("Desk %d is cleaned weekly. ", i), 12))
+		if i < 12 {
+			fmt.Fprintf(&contract, "\n## Annex %d\n\nTermination of service %[1]d needs a notice for period %[1]d, %s in writing.\n", i, strings.Repeat(fmt.Sprintf("form%d ", i), 25))
+		}
+	}
+	files := manual()
+	files["acme_contract.md"] = contract.String()
+	files["letter.md"] = "# Amendment\n\nAcme and we agree that the notice period is now 90 days.\n"
+	arguments, _ := json.Marshal(agent.OpeningSearch{Query: "What is Acme's notice period for termination?", OpeningBytes: 6000})
+	result, err := docsOf(t, files).searchTool().Call(agent.WithHints(t.Context(), agent.Hints{SearchBytes: 2400}), arguments)
+	if got := result.String(); err != nil || !strings.Contains(got, "30 days") || !strings.Contains(got, "90 days") {
+		t.Errorf("want both periods: %v\n%s", err, got)
 	}
 }

@@ -41,6 +41,7 @@ func (s *search) refine(ctx context.Context) error {
 	}
 	s.liftSpelled()
 	s.liftOtherNames()
+	s.liftMention()
 	if len(s.candidates) == 0 || s.query.Limit < 2 {
 		return nil
 	}
@@ -178,6 +179,34 @@ func (s *search) liftOtherNames() {
 	}
 	if len(firsts) > 1 {
 		s.keepUp(firsts...)
+	}
+}
+
+// liftMention keeps a hit for another document that has the name and most of the
+// question, such as the letter that amends a named contract.
+func (s *search) liftMention() {
+	const mostLacking = 1.0 / 3
+	if len(s.candidates) == 0 || len(s.named[s.candidates[0].Path]) == 0 {
+		return
+	}
+	best := s.candidates[0]
+	names := s.named[best.Path]
+	for _, c := range s.candidates {
+		if c.Score < itemShare*best.Score {
+			return
+		}
+		// A document with the name in its path is one of a series, among which the question has chosen.
+		if _, named := s.named[c.Path]; named || slices.ContainsFunc(names, func(k int) bool { return slices.Contains(s.inPath[c.Path], k) }) {
+			continue
+		}
+		lacking := s.lackedBy(c, nil)
+		hasName := slices.ContainsFunc(names, func(k int) bool {
+			return s.keywords[k].passages > 0 && !isYear(s.keywords[k].term) && !slices.Contains(lacking, k)
+		})
+		if hasName && s.shareOf(lacking) <= mostLacking {
+			s.keepUp(c)
+			return
+		}
 	}
 }
 
