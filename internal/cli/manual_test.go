@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"os"
@@ -88,6 +89,9 @@ func TestEveryHelpOpensWithExamples(t *testing.T) {
 
 func TestReadmeExamplesRun(t *testing.T) {
 	d := newDesk(t, func(request llmtest.Request) llmtest.Reply {
+		if strings.Contains(request.Messages[0].Text(), `"company"`) {
+			return llmtest.Reply{Text: `{"company":null,"year":null,"revenue":null}`}
+		}
 		if strings.Contains(string(request.Body), `\n[1] `) {
 			return llmtest.Reply{Text: "It is so [1]."}
 		}
@@ -95,6 +99,16 @@ func TestReadmeExamplesRun(t *testing.T) {
 	})
 	if err := os.CopyFS(filepath.Join(d.dir, "docs"), os.DirFS(filepath.Join(testbin.Root(), "docs"))); err != nil {
 		t.Fatal(err)
+	}
+	// Small files stand in for those that the examples name.
+	for name, text := range map[string]string{
+		"reports/NETFLIX_2015_10K.pdf": readCheckout(t, "localtools/extract/testdata/terms.pdf"),
+		"seattle-weather.csv":          "date,weather\n2012-01-14,snow\n",
+	} {
+		path := filepath.Join(d.dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+			t.Fatal(err)
+		}
 	}
 	examples := regexp.MustCompile(`(?m)^(?:\$ )?(?:go run \.|docagent) ([^#\n]*)`).FindAllStringSubmatch(readCheckout(t, "README.md"), -1)
 	if len(examples) < 5 {
