@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
+	"strings"
 
 	"docagent/agent"
 	"docagent/internal/config"
+	"docagent/internal/remedy"
 	"docagent/internal/version"
 	"docagent/localtools"
 )
@@ -39,7 +42,8 @@ func (a *Asker) Each(ctx context.Context, documents []localtools.Document, quest
 		}
 		defer docs.Close()
 
-		isFinal := document.Version != "" && !a.options.Offline && !document.AwaitsOCR(ctx)
+		awaitsOCR := !a.options.Offline && document.AwaitsOCR(ctx)
+		isFinal := document.Version != "" && !a.options.Offline && !awaitsOCR
 		alone := *a
 		alone.Agent.Tools = func(ctx context.Context) ([]agent.Tool, error) { return a.Toolset.toolsWith(ctx, docs) }
 		alone.docs = docs
@@ -50,8 +54,23 @@ func (a *Asker) Each(ctx context.Context, documents []localtools.Document, quest
 				a.cache.Put(key, []byte(a.Recorder.Secrets.Replace(string(stored))))
 			}
 		}
+		if awaitsOCR && answer.Stop == agent.Answered && lacksSomething(answer) {
+			answer.Stop, answer.Unread = agent.Truncated, []string{document.Path + ": scanned pages"}
+			answer.Err = agent.Fail(agent.Truncated, remedy.Suggest(errors.New("what was not found may be on scanned pages that are not read yet"), remedy.ReadScans))
+		}
 		return answer
 	})
+}
+
+// lacksSomething reports whether an answer says that the document, or one of its values, is missing.
+func lacksSomething(answer Answer) bool {
+	decoder := json.NewDecoder(strings.NewReader(answer.Answer))
+	for token, err := decoder.Token(); answer.Structured && err == nil; token, err = decoder.Token() {
+		if token == nil {
+			return true
+		}
+	}
+	return answer.NotFound
 }
 
 // ErrUnreadable matches the error of a document that could not be read.

@@ -18,6 +18,7 @@ var advice = [...]string{
 	remedy.KeepLogElsewhere: "use --log-dir DIR or --no-log",
 	remedy.ReadWhole:        "pass --whole to have it read",
 	remedy.AskEach:          "ask for less, ask each document with --each, or raise --budget",
+	remedy.ReadScans:        "pass --ocr, with tesseract installed",
 	remedy.RaiseTimeout:     "raise --timeout",
 	remedy.RaiseBudget:      "raise --budget",
 	remedy.LowerBudget:      "set a lower --budget",

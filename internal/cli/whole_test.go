@@ -140,7 +140,7 @@ func TestWholeReadNamesDocumentsAndScansThatItMissed(t *testing.T) {
 }
 
 func TestRowIsNotCachedWhileScansAreUnread(t *testing.T) {
-	d := newDesk(t, func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "NOT FOUND: no."} })
+	d := newDesk(t, func(llmtest.Request) llmtest.Reply { return llmtest.Reply{Text: "Yes."} })
 	d.write("docs/scan.txt", "Cover\n"+passage.UnreadScan+"\n")
 	d.output("ask", "--each", "Any pets?")
 	scan, warranty, _ := strings.Cut(d.output("ask", "--each", "Any pets?"), "\n")
@@ -207,5 +207,19 @@ func TestEachDocumentGivesARow(t *testing.T) {
 	write("b.md", "Company: =cmd|calc\n\n")
 	if got := ask(); !want.MatchString(got) || requests.Load() != 7 {
 		t.Errorf("after %d requests:\n%s", requests.Load(), got)
+	}
+}
+
+func TestMissingValueIsNoAnswerWhileScansAreUnread(t *testing.T) {
+	d := newDesk(t, llmtest.Script(llmtest.Reply{Text: `{"term":"two years","total":null}`}))
+	if _, status := d.askJSON("--each", "--fields", "term, total"); status != 0 {
+		t.Errorf("without scans: status %d", status)
+	}
+	if err := os.WriteFile(filepath.Join(d.dir, "docs", "warranty.md"), []byte("It lasts two years.\n"+passage.UnreadScan+"\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	answer, status := d.askJSON("--each", "--fields", "term, total")
+	if status != statusIncomplete || answer.Answer == nil || !strings.Contains(answer.Error, "--ocr") {
+		t.Errorf("status %d: %+v", status, answer)
 	}
 }

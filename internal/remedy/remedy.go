@@ -18,6 +18,7 @@ const (
 	KeepLogElsewhere
 	ReadWhole
 	AskEach
+	ReadScans
 	RaiseTimeout
 	RaiseBudget
 	LowerBudget

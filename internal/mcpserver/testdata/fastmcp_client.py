@@ -22,7 +22,7 @@ async def use_docs(client):
     read = await client.call_tool("read_doc", {"path": found.structured_content["passages"][0]["path"]})
     resource = await client.read_resource((await client.list_resources())[0].uri)
     tools = [tool.name for tool in await client.list_tools()]
-    return *tools, read.content[0].text.splitlines()[-1], resource[0].text.splitlines()[0]
+    return *tools, read.content[0].text.splitlines()[2], resource[0].text.splitlines()[0]
 
 
 async def use_users(client):
