@@ -16,7 +16,7 @@ import (
 
 const (
 	// maxWholeBytes is about sixteen million tokens: eighty days of the free plan.
-	maxWholeBytes = 64 << 20
+	maxWholeBytes = 64_000_000
 	// wholePageBytes keeps the calls to a server few.
 	wholePageBytes = 256 << 10
 )
