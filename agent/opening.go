@@ -46,7 +46,7 @@ func (r *run) open(ctx context.Context) error {
 		piped = fence(PipedName, strings.TrimSpace(r.pipedPassage().Render(r.history.numbered)))
 	}
 	found, err := r.search(ctx, searches, r.questionMessage(piped, true))
-	if r.Whole && r.tools.listers != nil {
+	if r.Whole && len(r.tools.listers) > 0 {
 		used := Request{Messages: append(r.history.messages(), r.questionMessage(piped, true)), Tools: r.tools.definitions}.Tokens()
 		// Some room is left for sending a faulty answer back.
 		if found, err = r.readWhole(ctx, wholeArguments{}, (r.Budget.promptRoom()-used)*9/10-2*cutNoticeTokens); err != nil {

@@ -26,34 +26,37 @@ type toolbox struct {
 	queriers map[passage.Source]Tool
 }
 
+// newToolbox finds the document tools that the loop may call by itself. It offers none to the model yet.
+func newToolbox(tools []Tool) toolbox {
+	t := toolbox{byName: make(map[string]Tool, len(tools)), readers: map[passage.Source]Tool{}, queriers: map[passage.Source]Tool{}}
+	for _, tool := range tools {
+		switch d := tool.Definition(); {
+		case d.NeedsApproval:
+		case d.Job == Reads:
+			t.readers[d.Source] = tool
+		case d.Job == Queries:
+			t.queriers[d.Source] = tool
+		case d.Job == Lists:
+			t.listers = append(t.listers, tool)
+		}
+	}
+	t.listers = slices.DeleteFunc(t.listers, func(lister Tool) bool { return t.readers[lister.Definition().Source] == nil })
+	return t
+}
+
 func (r *run) refreshTools(ctx context.Context) error {
 	tools, err := r.Tools(ctx)
 	if err != nil {
 		return err
 	}
-	r.tools = toolbox{byName: make(map[string]Tool, len(tools)), readers: map[passage.Source]Tool{}, queriers: map[passage.Source]Tool{}}
-	for _, tool := range tools {
-		canRead := func(other Tool) bool {
-			d := other.Definition()
-			return d.Job == Reads && !d.NeedsApproval && d.Source == tool.Definition().Source
-		}
-		if d := tool.Definition(); d.Job == Lists && !d.NeedsApproval && slices.ContainsFunc(tools, canRead) {
-			r.tools.listers = append(r.tools.listers, tool)
-		}
-	}
-	if r.tools.listers != nil && !r.Hosted && !slices.ContainsFunc(tools, func(t Tool) bool { return t.Definition().Name == WholeTool }) {
+	r.tools = newToolbox(tools)
+	if len(r.tools.listers) > 0 && !r.Hosted && !slices.ContainsFunc(tools, func(t Tool) bool { return t.Definition().Name == WholeTool }) {
 		tools = append(slices.Clone(tools), wholeTool{r})
 	}
 	var names []string
 	for _, tool := range tools {
 		definition := tool.Definition()
 		names = append(names, definition.Name)
-		if definition.Job == Reads && !definition.NeedsApproval {
-			r.tools.readers[definition.Source] = tool
-		}
-		if definition.Job == Queries && !definition.NeedsApproval {
-			r.tools.queriers[definition.Source] = tool
-		}
 		// Once everything has been read, a document tool has nothing to add but sums.
 		if isSpent := r.Whole && slices.Contains([]Job{Lists, Reads, Searches, ReadsWhole}, definition.Job); !isSpent && (len(r.Only) == 0 || slices.Contains(r.Only, definition.Name)) {
 			r.tools.definitions = append(r.tools.definitions, definition)

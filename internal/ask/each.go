@@ -38,7 +38,7 @@ func (a *Asker) Each(ctx context.Context, documents []localtools.Document, quest
 		}
 		docs, err := document.Alone(ctx)
 		if err != nil {
-			return Failed(question.Text, agent.Fail(agent.Failed, unreadableError{err}))
+			return Failed(question.Text, agent.Fail(agent.Failed, fmt.Errorf("%w: %s", ErrUnreadable, err.Error())))
 		}
 		defer docs.Close()
 
@@ -73,14 +73,8 @@ func lacksSomething(answer Answer) bool {
 	return answer.NotFound
 }
 
-// ErrUnreadable matches the error of a document that could not be read.
-var ErrUnreadable = unreadableError{}
-
-type unreadableError struct{ cause error }
-
-func (e unreadableError) Error() string { return "it cannot be read: " + e.cause.Error() }
-
-func (unreadableError) Is(target error) bool { return target == ErrUnreadable }
+// ErrUnreadable is wrapped by the error of a document that could not be read.
+var ErrUnreadable = errors.New("it cannot be read")
 
 func (a *Asker) rowKey(document localtools.Document, question agent.Question) string {
 	schema := ""

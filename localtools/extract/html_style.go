@@ -134,7 +134,7 @@ type styleSheet map[string]declarations
 
 func (s styleSheet) add(css string) {
 	const mostRules = 1 << 16
-	css = withoutComments(css)
+	css = strings.ReplaceAll(withoutSpans(css, "/*", "*/"), "<!--", "")
 	for depth := 0; len(s) < mostRules; {
 		end := strings.IndexAny(css, "{}")
 		if end < 0 {
@@ -187,14 +187,4 @@ func (s styleSheet) addRule(selectors string, rule declarations, conditional boo
 			}
 		}
 	}
-}
-
-func withoutComments(css string) string {
-	var code strings.Builder
-	for css != "" {
-		before, comment, _ := strings.Cut(css, "/*")
-		code.WriteString(before)
-		_, css, _ = strings.Cut(comment, "*/")
-	}
-	return strings.ReplaceAll(code.String(), "<!--", "")
 }

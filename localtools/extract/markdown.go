@@ -103,16 +103,6 @@ func markdownTitle(text string) string {
 	return title
 }
 
-func withoutTags(text string) string {
-	var plain strings.Builder
-	for text != "" {
-		before, tag, _ := strings.Cut(text, "<")
-		plain.WriteString(before)
-		_, text, _ = strings.Cut(tag, ">")
-	}
-	return trimBlanks(plain.String())
-}
-
 // frontMatter is the block of YAML or TOML that may open a Markdown file.
 type frontMatter struct {
 	closer string
@@ -180,4 +170,17 @@ func unquoted(value string) string {
 		return value[1 : len(value)-1]
 	}
 	return value
+}
+
+func withoutTags(text string) string { return trimBlanks(withoutSpans(text, "<", ">")) }
+
+// withoutSpans drops all that stands from each opening mark to the next closing one, or to the end.
+func withoutSpans(text, opening, closing string) string {
+	var kept strings.Builder
+	for text != "" {
+		before, span, _ := strings.Cut(text, opening)
+		kept.WriteString(before)
+		_, text, _ = strings.Cut(span, closing)
+	}
+	return kept.String()
 }
