@@ -148,6 +148,9 @@ func (a *app) askOnce(ctx context.Context, request askRequest) error {
 		return a.failedToAsk(request, question.Text, err)
 	}
 	defer asker.Toolset.Close()
+	if _, err := a.jobs(); err != nil && request.Whole {
+		return a.failedToAsk(request, question.Text, err)
+	}
 	if request.each {
 		return a.each(ctx, request, asker, question)
 	}
