@@ -14,6 +14,8 @@ type Outcome struct {
 	Citations []cite.Citation `json:"citations"`
 	// Unsupported lists the answer's figures and quotations that no cited line holds.
 	Unsupported []string `json:"unsupported,omitempty"`
+	// Marks say what the check made of each figure, date and quotation of the answer.
+	Marks []cite.Mark `json:"marks,omitempty"`
 	// Unread names what a read of the whole text had to leave out.
 	Unread []string `json:"unread,omitempty"`
 	// Findings are the verdicts on the claims of a checked text, or of a verified answer.

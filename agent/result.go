@@ -14,6 +14,8 @@ type Result struct {
 	// Text is everything else: a listing, another server's output, or a note
 	// on how to get what was left out.
 	Text string
+	// Pictures are never sent to the main model.
+	Pictures []Picture
 
 	// Next is where a read goes on, if the document does.
 	Next Position
@@ -26,6 +28,15 @@ type Result struct {
 	// FromPassages says that Text repeats or sums up passages that have numbers
 	// of their own. An answer is checked against those, and not against it.
 	FromPassages bool
+}
+
+// A Picture is an image of a page, or of a picture in a document.
+type Picture struct {
+	// Of is the path, the page and the lines that it shows. It has no text.
+	Of passage.Passage
+	// MIME is image/png or image/jpeg.
+	MIME string
+	Data []byte
 }
 
 // A Position is a place in a document. The zero value is none.

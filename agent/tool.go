@@ -14,6 +14,7 @@ const (
 	SearchTool  = "search_docs"
 	QueryTool   = "query_tables"
 	CompareTool = "compare_docs"
+	ViewTool    = "view_page"
 )
 
 // A Tool is something the model may call, in this process or on a server.
@@ -58,6 +59,8 @@ const (
 	ReadsWhole
 	Queries
 	Compares
+	// Views returns [Result.Pictures], which the loop shows to a model that can see.
+	Views
 )
 
 // OpeningSearch holds the arguments of the search that precedes the first

@@ -17,8 +17,10 @@ type Citation struct {
 	StartLine int            `json:"start_line"`
 	EndLine   int            `json:"end_line"`
 	Page      int            `json:"page,omitempty"`
-	// OCR says that the lines were read from a picture.
+	// OCR says that the lines were recognised in a scan.
 	OCR bool `json:"ocr,omitempty"`
+	// Picture says that Text is what a model saw in a picture, and not the document's own words.
+	Picture bool `json:"picture,omitempty"`
 	// URL is where a browser shows a passage of a web page.
 	URL string `json:"url,omitempty"`
 	// SQL is the statement of which Text is the result. The lines are then those of the result.
@@ -38,7 +40,7 @@ type Citation struct {
 
 // Of returns a verified citation of a passage.
 func Of(number int, p passage.Passage) Citation {
-	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, OCR: p.OCR, URL: p.URL(), SQL: p.SQL, Joined: p.Joined, Text: p.Text, Verified: true}
+	return Citation{Number: number, Source: p.Source, Path: p.Path, StartLine: p.StartLine, EndLine: p.EndLine, Page: p.Page, OCR: p.OCR, Picture: p.Picture, URL: p.URL(), SQL: p.SQL, Joined: p.Joined, Text: p.Text, Verified: true}
 }
 
 // Location gives the citation's place in a form that editors or browsers open.

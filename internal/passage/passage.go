@@ -23,8 +23,11 @@ type Passage struct {
 	Anchor string
 	// Date is the day or the month that the document or the message states, as ISO 8601 spells it. Only mail has a Sender.
 	Date, Sender string
-	// OCR says that Text was read from a picture, and may have mistakes.
+	// OCR says that Text was recognised in a scan, and may have mistakes.
 	OCR bool
+	// Picture says that Text is what a model saw in a picture. Such a passage is Verbatim,
+	// and its lines are those that the picture stands among.
+	Picture bool
 	// Text holds the lines, blank ones too, joined by "\n" and not numbered.
 	Text string
 	// Verbatim marks text that has no file behind it. The model is shown it as

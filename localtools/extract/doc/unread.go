@@ -14,6 +14,9 @@ const EmptyPageNote = "[no text on this page]"
 // NotRead writes the line that stands for a part of the document that cannot be read.
 func (w *Writer) NotRead(reason string) { w.Line(Text, passage.UnreadPrefix+reason+"]") }
 
+// Picture writes the line that stands for a picture or a chart.
+func (w *Writer) Picture(caption string) { w.Line(Text, passage.PictureMark(caption)) }
+
 // EmptyPage writes the line that stands for a page that shows no text.
 func (w *Writer) EmptyPage() { w.Line(Text, EmptyPageNote) }
 

@@ -1,0 +1,20 @@
+package passage
+
+import "strings"
+
+const pictureOpening = "[picture"
+
+// PictureMark returns the line that stands for a picture or a chart in a document's text.
+func PictureMark(caption string) string {
+	caption = strings.Join(strings.Fields(caption), " ")
+	if caption == "" {
+		return pictureOpening + "]"
+	}
+	return pictureOpening + ": " + caption + "]"
+}
+
+// IsPictureMark reports whether a line is a [PictureMark].
+func IsPictureMark(line string) bool {
+	rest, ok := strings.CutPrefix(line, pictureOpening)
+	return ok && (rest == "]" || strings.HasPrefix(rest, ": ") && strings.HasSuffix(rest, "]"))
+}
