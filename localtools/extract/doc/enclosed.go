@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"docagent/internal/passage"
 )
 
 // A FileReader yields the text of a file, of whatever format, that lies inside a document.
@@ -69,6 +71,8 @@ func (c *lineCopy) flush() {
 	}
 	switch isHeading := line.Kind == Heading && len(text) == len(line.Text); {
 	case line.Number == 0:
+	case line.Kind == Text && passage.IsPictureMark(text):
+		c.out.pictureLine(text, line.Picture)
 	case isHeading && c.depth == NoHeadings:
 		c.out.Line(Text, line.Title)
 	case isHeading:

@@ -21,6 +21,8 @@ type Line struct {
 	Masked bool
 	// OCR says that Text was read from a picture, and may have mistakes.
 	OCR bool
+	// Picture is the number, from 1, of the picture that the line stands for in a writer's [Album], if it had one.
+	Picture int
 	// IsContext marks a line outside the part of the document that is kept. It gives the
 	// kept lines their titles and column names, and is never shown as text.
 	IsContext bool

@@ -2,6 +2,7 @@ package doc
 
 import (
 	"context"
+	"strconv"
 	"strings"
 
 	"docagent/internal/mask"
@@ -35,7 +36,7 @@ func markedKind(line string) (Kind, bool) {
 // Lines yields the lines, with what the marks say of them.
 func (text Marked) Lines(ctx context.Context, yield func(Line) bool) error {
 	lines := Splitter{pending: string(text), atEnd: true}
-	marks, page := 0, 0
+	marks, page, picture := 0, 0, 0
 	var kind, nextKind Kind
 	var anchor string
 	var isOCR bool
@@ -50,6 +51,10 @@ func (text Marked) Lines(ctx context.Context, yield func(Line) bool) error {
 			marks++
 			anchor = line.Text[len(anchorMark):]
 			return true
+		case strings.HasPrefix(line.Text, pictureMark):
+			marks++
+			picture, _ = strconv.Atoi(line.Text[len(pictureMark):])
+			return true
 		case line.Text == ocrStartMark, line.Text == ocrEndMark:
 			marks++
 			isOCR = line.Text == ocrStartMark
@@ -60,6 +65,7 @@ func (text Marked) Lines(ctx context.Context, yield func(Line) bool) error {
 			return true
 		case line.Offset == 0:
 			kind, nextKind = nextKind, Text
+			line.Picture, picture = picture, 0
 		}
 		line.Number, line.Page, line.Kind, line.OCR = line.Number-marks, page, kind, isOCR
 		if kind == Heading && line.Offset == 0 {
@@ -103,7 +109,7 @@ func (k Kind) TableRole() mask.Role {
 // OneLine joins the lines of a cell. The rows of a table inside it lose their
 // bars, which would pass for those of the outer table.
 func (text Marked) OneLine() string {
-	line := strings.TrimSuffix(string(text), "\n")
+	line := strings.TrimSuffix(string(text.WithoutPictures()), "\n")
 	if !strings.ContainsAny(line, "\n|") {
 		return line
 	}

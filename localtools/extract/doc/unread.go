@@ -14,9 +14,6 @@ const EmptyPageNote = "[no text on this page]"
 // NotRead writes the line that stands for a part of the document that cannot be read.
 func (w *Writer) NotRead(reason string) { w.Line(Text, passage.UnreadPrefix+reason+"]") }
 
-// Picture writes the line that stands for a picture or a chart.
-func (w *Writer) Picture(caption string) { w.Line(Text, passage.PictureMark(caption)) }
-
 // EmptyPage writes the line that stands for a page that shows no text.
 func (w *Writer) EmptyPage() { w.Line(Text, EmptyPageNote) }
 
@@ -47,7 +44,7 @@ func (text Marked) AwaitedScope() (scope OCRScope, scans int) {
 
 // IsAllUnread reports whether every line only stands for a page or a picture.
 func (text Marked) IsAllUnread() bool {
-	for line := range strings.SplitSeq(string(text), "\n") {
+	for line := range strings.SplitSeq(string(text.WithoutPictures()), "\n") {
 		if _, isMark := markedKind(line); !isMark && line != "" && line != pageMark &&
 			line != passage.UnreadScan && line != unreadPictureNote && line != EmptyPageNote {
 			return false

@@ -21,6 +21,9 @@ type Writer struct {
 	// Style applies to all that is written until it is changed.
 	Style Style
 
+	// Album, if set, is given each picture that is shown.
+	Album *Album
+
 	done        bytes.Buffer
 	line        []byte
 	spaceDue    bool  // a space is written only once more text follows it
@@ -178,7 +181,7 @@ func (w *Writer) PasteAside(text Marked) { w.asides = append(w.asides, text...) 
 // Capture runs body, and returns what it writes instead of adding that.
 func (w *Writer) Capture(body func()) Marked {
 	outer := *w
-	*w = Writer{held: outer.Size()}
+	*w = Writer{Album: outer.Album, held: outer.Size()}
 	body()
 	text := w.Finish()
 	if w.IsFull() {
@@ -221,7 +224,7 @@ func CommentLabel(author string) string {
 // Margins writes the text of a document's headers and footers, each line once.
 func (w *Writer) Margins(text Marked) {
 	seen := map[string]bool{}
-	for line := range strings.SplitSeq(string(text), "\n") {
+	for line := range strings.SplitSeq(string(text.WithoutPictures()), "\n") {
 		if _, isMark := markedKind(line); !isMark && !seen[line] {
 			seen[line] = true
 			w.Line(Furniture, line)
