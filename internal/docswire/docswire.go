@@ -30,6 +30,9 @@ const OnDemandKey = "docagent/on-demand"
 // ForOthersKey in a tool's _meta says that docagent's own model is not to be offered it.
 const ForOthersKey = "docagent/for-others"
 
+// PictureKey in an image's _meta is the [Passage], without text, that the image shows.
+const PictureKey = "docagent/picture"
+
 // More is the part of an [agent.Result] that only the loop reads.
 type More struct {
 	NextLine   int      `json:"next_line,omitempty"`

@@ -89,6 +89,8 @@ type reading struct {
 	*Extractor
 	depth    int   // how many documents enclose the one being read
 	unpacked int64 // the bytes of all the enclosed documents so far
+	// album collects the pictures of the marks. It is nil unless they are asked for.
+	album *doc.Album
 }
 
 func (e *Extractor) read(ctx context.Context, content *source.Content, yield func(doc.Line) bool) error {
