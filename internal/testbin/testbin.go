@@ -25,11 +25,13 @@ func Path(t testing.TB) string {
 	return path
 }
 
-// Root returns the checkout's folder.
-func Root() string {
-	_, file, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(file), "..", "..")
-}
+// Root returns the checkout's folder. It asks the Go tool, as -trimpath leaves no path in the program.
+var Root = sync.OnceValue(func() string {
+	list := exec.Command("go", "list", "-m", "-f", "{{.Dir}}")
+	list.Dir, list.Env = startingDir, startingEnv
+	dir, _ := list.Output() // outside a checkout, Build fails and says why
+	return strings.TrimSpace(string(dir))
+})
 
 // Build compiles docagent once a process. Packages under test share the
 // result, which the Go tool links again only when the source has changed.
@@ -60,8 +62,11 @@ var Build = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
-// startingEnv is taken before any test moves HOME, and Go's caches with it.
-var startingEnv = os.Environ()
+// These are taken before any test changes its folder, or moves HOME and Go's caches with it.
+var (
+	startingEnv    = os.Environ()
+	startingDir, _ = os.Getwd()
+)
 
 // Env returns an environment that holds none of the developer's settings or
 // keys, keeps every file under home, and cannot reach a model by accident.
