@@ -91,5 +91,6 @@ func faultsOf(answer cite.Answer) string {
 func (r *run) accept(answer cite.Answer) {
 	o := &r.outcome
 	o.Answer, o.Citations, o.Unsupported, o.NotFound = answer.Text, answer.Citations, answer.Unsupported, answer.NotFound
+	o.Marks = answer.Marks()
 	o.Exchange, r.cited = r.exchange(answer.ByPath, answer.Evidence), answer.Evidence
 }

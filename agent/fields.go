@@ -97,7 +97,7 @@ func (r *run) citeField(name, value string, located []cite.Citation, quoted stri
 			continue
 		}
 		c.Quote = strings.Join(strings.Fields(c.Text), " ")
-		if c.StartLine < c.EndLine && c.SQL == "" { // it stands in the passage's title or header
+		if c.StartLine < c.EndLine && c.SQL == "" && !c.Picture { // it stands in the passage's title or header
 			c.Quote = value
 		}
 		citations = append(citations, c)

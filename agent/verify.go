@@ -59,6 +59,7 @@ func (r *run) citedBy(claim string) (own []display.Excerpt) {
 func (r *run) doubt(maySendBack bool) error {
 	var feedback, answer strings.Builder
 	var doubted, unjudged []string
+	var markedAt []int
 	o, copied := &r.outcome, 0
 	for i := range o.Findings {
 		f := &o.Findings[i]
@@ -72,21 +73,31 @@ func (r *run) doubt(maySendBack bool) error {
 			doubted = append(doubted, f.Text)
 			answer.WriteString(o.Answer[copied:end] + cite.UnsupportedMark)
 			copied = end
+			markedAt = append(markedAt, end)
 			feedback.WriteString(strings.TrimSuffix(fmt.Sprintf("\n- %s (%s) %s", f.Text, f.Verdict, cite.QuoteOf(f.Citations)), " "))
 		}
+	}
+	for i, m := range o.Marks {
+		before, _ := slices.BinarySearch(markedAt, m.Start+1)
+		o.Marks[i].Start, o.Marks[i].End = m.Start+before*len(cite.UnsupportedMark), m.End+before*len(cite.UnsupportedMark)
 	}
 	o.Answer, o.Unsupported = answer.String()+o.Answer[copied:], doubted
 	switch {
 	case doubted != nil:
 		o.Exchange.Answer += cite.UnsupportedMark // so that a follow-up does not build on it
-		fault := &answerFault{message: unsupportedMessage + strings.Join(doubted, "; "), feedback: fmt.Sprintf(prompts.UnverifiedClaims, feedback.String())}
+		fault := &answerFault{message: unsupportedMessage + listed(doubted), feedback: fmt.Sprintf(prompts.UnverifiedClaims, feedback.String())}
 		if maySendBack { // even if it has been sent back for its figures
 			fault.tries = maxCitationCorrections + 1
 		}
 		return Fail(UnsupportedClaim, fault)
 	case unjudged != nil:
-		return Fail(UnsupportedClaim, errors.New("this could not be verified: "+strings.Join(unjudged, "; ")))
+		return Fail(UnsupportedClaim, errors.New("this could not be verified: "+listed(unjudged)))
 	default:
 		return nil
 	}
+}
+
+// listed joins claims for an error. Their citations go, since the answer's sources are yet to get their numbers.
+func listed(claims []string) string {
+	return strings.NewReplacer(" .", ".", "  ", " ").Replace(cite.WithoutCitations(strings.Join(claims, "; ")))
 }

@@ -35,8 +35,6 @@ type audit struct {
 	// edits are to be made in the reply, and added has the citations among them.
 	edits []edit
 	added map[sentenceSource]bool
-	// keyLines has the line that carries a claim, for each passage that supports one.
-	keyLines map[passageKey]int
 }
 
 // A citedAt is one verified citation, and where its brackets stand in the reply.
@@ -49,7 +47,7 @@ func (s *Shown) newAudit(prose string) *audit {
 	a := &audit{
 		record: s, prose: prose, sentences: sentencesOf(prose),
 		asked: &scope{texts: notesAsTexts(s.asked)}, shown: &scope{texts: s.texts()}, anyCited: &scope{},
-		cited: map[int][]citedAt{}, added: map[sentenceSource]bool{}, quotedCells: map[*cell]bool{}, keyLines: map[passageKey]int{},
+		cited: map[int][]citedAt{}, added: map[sentenceSource]bool{}, quotedCells: map[*cell]bool{},
 	}
 	if len(s.asked) > 0 {
 		a.question = s.asked[0]
@@ -115,7 +113,6 @@ func (s *Shown) auditReply(reply string, notFound bool) *audit {
 		}
 	}
 	a.markUnsupported()
-	a.chooseKeyLines()
 	return a
 }
 
@@ -150,7 +147,7 @@ func (a *audit) textOf(r resolved) *shownText {
 	var whole *shownText
 	for _, t := range a.shown.texts {
 		p := &t.passage
-		if p.Path != lines.Path || p.Source != lines.Source || lines.StartLine < p.StartLine || p.EndLine < lines.StartLine {
+		if p.Path != lines.Path || p.Source != lines.Source || p.Picture != lines.Picture || lines.StartLine < p.StartLine || p.EndLine < lines.StartLine {
 			continue
 		}
 		if p.Text == lines.Text {

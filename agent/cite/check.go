@@ -57,10 +57,14 @@ func (s *Shown) Check(reply string) Answer {
 	answer := s.checkCitations(applyEdits(reply, a.edits, claims), claims...)
 	answer.NotFound = notFound
 	answer.listUnsupported()
-	for i, c := range answer.Citations {
-		answer.Citations[i].KeyLine = a.keyLines[passageKey{c.Source, c.Path, c.StartLine}]
-	}
+	s.wordReasons(answer.Claims)
 	return answer
+}
+
+func (s *Shown) wordReasons(claims []Claim) {
+	for i, c := range claims {
+		claims[i].reasonByPath = s.checkCitations(c.Reason).ByPath
+	}
 }
 
 func (a *Answer) listUnsupported() {

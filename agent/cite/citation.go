@@ -3,7 +3,6 @@ package cite
 import (
 	"fmt"
 	"reflect"
-	"strconv"
 
 	"docagent/internal/passage"
 )
@@ -56,7 +55,7 @@ func (c Citation) equals(other Citation) bool {
 // label is how the citation is written in the answer.
 func (c Citation) label() string {
 	if c.Number > 0 {
-		return "[" + strconv.Itoa(c.Number) + "]"
+		return numberLabel(c.Number)
 	}
 	return c.byPath()
 }
@@ -65,6 +64,9 @@ func (c Citation) label() string {
 func (c Citation) byPath() string {
 	if c.SQL != "" {
 		return "[" + c.Path + "]"
+	}
+	if c.Picture {
+		return fmt.Sprintf("[%s:%d-%d %s]", c.Path, c.StartLine, c.EndLine, passage.PictureLabel)
 	}
 	if c.StartLine == c.EndLine {
 		return fmt.Sprintf("[%s:%d]", c.Path, c.StartLine)

@@ -16,6 +16,8 @@ type Claim struct {
 	Ground Ground
 	// Reason says what the sources have instead of an Unsupported claim, if they have something like it.
 	Reason string
+	// reasonByPath is Reason for a reader, who does not know the numbers of passages.
+	reasonByPath string
 }
 
 // A Verdict says what a claim rests on.

@@ -1,66 +1,91 @@
 package cite
 
 import (
+	"maps"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"docagent/internal/lang"
-	"docagent/internal/passage"
 )
 
-// A passageKey tells apart the passages that an answer cites.
-type passageKey struct {
-	source passage.Source
-	path   string
-	line   int
-}
-
-func keyOf(p passage.Passage) passageKey { return passageKey{p.Source, p.Path, p.StartLine} }
-
-func (a *audit) noteKeyLine(t *shownText, at int) {
-	key := keyOf(t.passage)
-	if a.keyLines[key] == 0 {
-		a.keyLines[key] = t.lineAt(at)
+// FindKeyLines gives each citation the line that carries its claim: the one that holds
+// most of the answer's checked figures, and otherwise the one most like the citing sentences.
+func FindKeyLines(answer string, citations []Citation, marks []Mark) {
+	for i, c := range citations {
+		own := slices.DeleteFunc(slices.Clone(marks), func(m Mark) bool { return m.Citation != i+1 || m.From >= m.To })
+		citations[i].KeyLine = c.keyLine(answer, own)
 	}
 }
 
-// chooseKeyLines gives each cited passage that supports no claim the line most like its sentence.
-func (a *audit) chooseKeyLines() {
-	for sentence := range len(a.sentences) + 1 {
-		for _, cited := range a.cited[sentence] {
-			if a.keyLines[keyOf(cited.text.passage)] > 0 {
-				continue
+func (c Citation) keyLine(answer string, marks []Mark) (number int) {
+	const markWeight = 100
+	wanted := c.termsWanted(answer)
+	lines := strings.Split(c.Text, "\n")
+	shared, linesWith := make([]map[string]int, len(lines)), map[string]int{}
+	for i, line := range lines {
+		shared[i] = map[string]int{}
+		for _, t := range termsOf(line) {
+			if wanted[t.key] && shared[i][t.key] == 0 {
+				shared[i][t.key] = t.weight
+				linesWith[t.key]++
 			}
-			wanted := a.keywordsAround(min(cited.start, len(a.prose)))
-			at, best, bestShared := 0, 0, -1
-			for line := range strings.Lines(cited.text.lines) {
-				shared := overlap(wanted, keywords(line))
-				if shared > bestShared && strings.TrimSpace(line) != "" {
-					best, bestShared = at, shared
-				}
-				at += len(line)
-			}
-			a.noteKeyLine(cited.text, best)
 		}
 	}
+	best, start := -1.0, 0
+	for i, line := range lines {
+		score := 0.0
+		for _, key := range slices.Sorted(maps.Keys(shared[i])) { // so that equal lines score alike
+			score += float64(shared[i][key]) / float64(linesWith[key])
+		}
+		for _, m := range marks {
+			if start <= m.From && m.To <= start+len(line) && !isYear(c.Text[m.From:m.To]) {
+				score += markWeight
+			}
+		}
+		if strings.HasPrefix(line, "#") { // a heading names the subject, and seldom says anything of it
+			score /= 2
+		}
+		if score > best && strings.TrimSpace(line) != "" {
+			number, best = c.StartLine+i, score
+		}
+		start += len(line) + 1
+	}
+	return number
 }
 
-// KeyText returns the line that carries the claim, with its white space evened
-// out, or "" if none is known. Of the parts that are at most span bytes long,
-// line[from:to] shares most with the answer's sentences that cite it.
-func (c Citation) KeyText(answer string, span int) (line string, from, to int) {
-	lines := strings.Split(c.Text, "\n")
-	at := c.KeyLine - c.StartLine
-	if c.KeyLine == 0 || at < 0 || at >= len(lines) {
-		return "", 0, 0
+// isYear tells the figures that say little: a year stands in many lines around the one that answers.
+func isYear(words string) bool {
+	if len(words) != len("2000") {
+		return false
 	}
-	line = strings.Join(strings.Fields(lines[at]), " ")
+	figures := findFigures(words).figures
+	return len(figures) == 1 && figures[0].isYear()
+}
 
+// termsWanted returns the terms of the answer's sentences that have the citation.
+func (c Citation) termsWanted(answer string) map[string]bool {
 	wanted := map[string]bool{}
 	for _, t := range termsOf(c.sentencesIn(answer)) {
 		wanted[t.key] = true
 	}
+	return wanted
+}
+
+// KeyText returns the line that carries the claim, or "" if none is known.
+func (c Citation) KeyText() string {
+	lines := strings.Split(c.Text, "\n")
+	at := c.KeyLine - c.StartLine
+	if c.KeyLine == 0 || at < 0 || at >= len(lines) {
+		return ""
+	}
+	return lines[at]
+}
+
+// KeyWords returns the part of a line, at most span bytes long, that shares most with the answer's sentences that have the citation.
+func (c Citation) KeyWords(line, answer string, span int) (from, to int) {
+	wanted := c.termsWanted(answer)
 	var shared []term
 	for _, t := range termsOf(line) {
 		if wanted[t.key] {
@@ -82,26 +107,24 @@ func (c Citation) KeyText(answer string, span int) (line string, from, to int) {
 			}
 		}
 	}
-	return line, from, to
+	return from, to
 }
 
 // sentencesIn returns the sentences of an answer that have the citation, or else all of it.
 func (c Citation) sentencesIn(answer string) string {
+	markers := findMarkers(answer)
+	bounds := sentencesOf(proseOf(answer, markers))
 	var sentences []string
-	bounds := sentencesOf(proseOf(answer, findMarkers(answer)))
-	for at, label := 0, c.label(); ; at += len(label) {
-		next := strings.Index(answer[at:], label)
-		if next < 0 {
-			break
+	for _, m := range markers {
+		if m.cites(c.Number) || answer[m.start:m.end] == c.label() {
+			start, end := bounds.around(m.start)
+			sentences = append(sentences, answer[start:end])
 		}
-		at += next
-		start, end := bounds.around(at)
-		sentences = append(sentences, answer[start:end])
 	}
 	if len(sentences) > 0 {
 		answer = strings.Join(sentences, " ")
 	}
-	return strings.ReplaceAll(answer, c.label(), " ")
+	return WithoutCitations(answer)
 }
 
 // A term is a keyword or a figure, and its place in a text.
@@ -120,7 +143,10 @@ func termsOf(text string) (terms []term) {
 		case lang.DigitsAt(text, start) > 0:
 			t.end = start + len(strings.TrimRight(text[start:skip(text, start, "0123456789.,")], ".,"))
 			digits := strings.NewReplacer(",", "", ".", "").Replace(text[start:t.end])
-			t.key, t.weight = digits[:min(len(digits), leadingDigits)], figureWeight
+			t.key = digits[:min(len(digits), leadingDigits)]
+			if !isYear(text[start:t.end]) {
+				t.weight = figureWeight
+			}
 		case isLetter(first):
 			_, t.end = wordAt(text, start)
 			for _, keyword := range keywords(text[start:t.end]) {

@@ -1,5 +1,10 @@
 package cite
 
+import (
+	"slices"
+	"strings"
+)
+
 // A Mark is a [Claim] in the form that an outcome and its log keep.
 type Mark struct {
 	// Start and End are its place in the answer, in bytes.
@@ -12,4 +17,62 @@ type Mark struct {
 	// From and To are the place of the supporting words in that citation's Text.
 	From int `json:"from,omitempty"`
 	To   int `json:"to,omitempty"`
+}
+
+// Marks returns the answer's claims, each tied to the citation that holds it.
+func (a Answer) Marks() (marks []Mark) {
+	for _, claim := range a.Claims {
+		mark := Mark{Start: claim.Start, End: claim.End, Verdict: claim.Verdict, Reason: claim.reasonByPath}
+		if i := claim.Ground.citedIn(a.Citations); i >= 0 && claim.Verdict == Checked {
+			mark.Citation = i + 1
+			mark.From, mark.To = claim.Ground.placeIn(a.Citations[i])
+		}
+		marks = append(marks, mark)
+	}
+	return marks
+}
+
+// citedIn returns the index of the citation that holds the ground, or -1.
+func (g Ground) citedIn(citations []Citation) int {
+	p := g.Passage
+	first, last := g.Lines()
+	holds := func(c Citation) bool {
+		switch {
+		case !c.Verified || c.Source != p.Source || c.Path != p.Path || c.SQL != p.SQL || c.Picture != p.Picture:
+			return false
+		case p.Verbatim: // several texts may share a name and their lines
+			return strings.Contains(c.Text, p.Text[g.Start:g.End])
+		default:
+			return c.StartLine <= last && first <= c.EndLine
+		}
+	}
+	if i := slices.IndexFunc(citations, func(c Citation) bool { return c.Number == g.Number && holds(c) }); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(citations, holds)
+}
+
+// placeIn finds the ground's words in a citation's text. That may have fewer lines
+// than the model was shown, and Markdown that it was spared.
+func (g Ground) placeIn(c Citation) (from, to int) {
+	words := g.Passage.Text[g.Start:g.End]
+	if words == "" {
+		return 0, 0
+	}
+	first, _ := g.Lines()
+	lineStart := strings.LastIndexByte(g.Passage.Text[:g.Start], '\n') + 1
+	rest := c.Text
+	for range first - c.StartLine {
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	// The same digits may stand earlier in the line.
+	for range strings.Count(g.Passage.Text[lineStart:g.Start], words) {
+		_, rest, _ = strings.Cut(rest, words)
+	}
+	at := strings.Index(rest, words)
+	if at < 0 {
+		return 0, 0
+	}
+	from = len(c.Text) - len(rest) + at
+	return from, from + len(words)
 }

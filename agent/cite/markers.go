@@ -23,6 +23,10 @@ func (m marker) isTidy(reply string) bool {
 	return strings.Trim(reply[m.start:m.end], "[]0123456789, -–") == ""
 }
 
+func (m marker) cites(number int) bool {
+	return slices.ContainsFunc(m.references, func(r reference) bool { return r.path == "" && r.number == number })
+}
+
 // A reference names a passage by number or a document by path, and perhaps lines or a page of it.
 type reference struct {
 	written  string
@@ -31,6 +35,8 @@ type reference struct {
 	from, to int
 	page     int
 	form     form
+	// picture says that what was seen in those lines is meant, and not their text.
+	picture bool
 }
 
 // A form says how sure we are that brackets were meant as a citation.
@@ -129,6 +135,12 @@ func parseReferences(inner string, square bool) []reference {
 
 func parseReference(text string, previous reference, square bool) []reference {
 	p, r := patterns(), reference{written: text}
+	if lines, isPicture := strings.CutSuffix(text, " "+passage.PictureLabel); isPicture {
+		if place := parseReference(lines, reference{}, square); len(place) == 1 {
+			place[0].written, place[0].picture = text, true
+			return place
+		}
+	}
 	if m := p.more.FindStringSubmatch(text); m != nil && (previous.path != "" || previous.number > 0 && text[0] > '9') {
 		if previous.from == 0 && previous.path != "" {
 			return nil // [a.md, lines 3-9] is one reference
@@ -233,7 +245,7 @@ func Renumber(text string, to func(number int) int) string {
 		out.WriteString(text[position:m.start])
 		for _, r := range m.references {
 			if number := to(r.number); number > 0 {
-				out.WriteString("[" + strconv.Itoa(number) + "]")
+				out.WriteString(numberLabel(number))
 			} else {
 				out.WriteString("(" + r.written + ")")
 			}
@@ -245,7 +257,5 @@ func Renumber(text string, to func(number int) int) string {
 
 // Mentions reports whether text cites the passage of that number.
 func Mentions(text string, number int) bool {
-	return slices.ContainsFunc(findMarkers(text), func(m marker) bool {
-		return slices.ContainsFunc(m.references, func(r reference) bool { return r.path == "" && r.number == number })
-	})
+	return slices.ContainsFunc(findMarkers(text), func(m marker) bool { return m.cites(number) })
 }

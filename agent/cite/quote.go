@@ -83,12 +83,12 @@ func QuoteOf(citations []Citation) string {
 func (g Ground) Citation() Citation {
 	p := g.Passage
 	first, last := g.Lines()
-	if p.SQL == "" { // the lines of a result are not those of its file
+	if p.IsFileText() {
 		lines := strings.Split(p.Text, "\n")
 		p.Text = strings.Join(lines[first-p.StartLine:min(last-p.StartLine+1, len(lines))], "\n")
 		p.StartLine, p.EndLine = first, last
 	}
 	citation := Of(0, p)
-	citation.Quote, citation.KeyLine = strings.Join(strings.Fields(g.Passage.Text[g.Start:g.End]), " "), first
+	citation.Quote = strings.Join(strings.Fields(g.Passage.Text[g.Start:g.End]), " ")
 	return citation
 }

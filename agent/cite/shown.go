@@ -93,8 +93,8 @@ func (s *Shown) documentOf(p passage.Passage) []passage.Passage {
 // Models shorten paths, so the end of one will do. A table's path also means
 // the latest result from it, unless lines are wanted.
 func (s *Shown) documentAt(path string, wantsLines bool) []passage.Passage {
-	path = strings.TrimLeft(strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./"), "/")
-	all := slices.DeleteFunc(s.passages(), func(p passage.Passage) bool { return wantsLines && p.SQL != "" })
+	path = cleanPath(path)
+	all := slices.DeleteFunc(s.passages(), func(p passage.Passage) bool { return p.Picture || wantsLines && p.SQL != "" })
 	matches := slices.DeleteFunc(slices.Clone(all), func(p passage.Passage) bool { return p.Path != path })
 	if len(matches) == 0 {
 		matches = slices.DeleteFunc(all, func(p passage.Passage) bool { return !strings.HasSuffix(p.Path, "/"+path) })
@@ -112,10 +112,30 @@ func (s *Shown) documentAt(path string, wantsLines bool) []passage.Passage {
 	return slices.DeleteFunc(matches, func(p passage.Passage) bool { return p.Verbatim })
 }
 
+func cleanPath(path string) string {
+	return strings.TrimLeft(strings.TrimPrefix(strings.ReplaceAll(path, `\`, "/"), "./"), "/")
+}
+
+// pictureAt returns all that was seen in the picture that a path leads to, as it may have been looked at twice.
+func (s *Shown) pictureAt(r reference) (seen passage.Passage, ok bool) {
+	for _, p := range s.passages() {
+		isMeant := p.Picture && strings.HasSuffix("/"+p.Path, "/"+cleanPath(r.path)) &&
+			(r.page == 0 || r.page == p.Page) && (r.from == 0 || p.StartLine <= r.from && r.to <= p.EndLine)
+		if !isMeant {
+			continue
+		}
+		if ok && seen.Path == p.Path && seen.StartLine == p.StartLine && seen.Text != p.Text {
+			p.Text = seen.Text + "\n" + p.Text
+		}
+		seen, ok = p, true
+	}
+	return seen, ok
+}
+
 // mentioning returns the latest piped text or tool output in which a path occurs.
 func (s *Shown) mentioning(path string) (number int, p passage.Passage, ok bool) {
 	for _, number := range slices.Backward(s.numbers()) {
-		if p := s.numbered[number]; p.Verbatim && p.SQL == "" && namesPath(p.Text, path) {
+		if p := s.numbered[number]; p.Verbatim && p.IsFileText() && namesPath(p.Text, path) {
 			return number, p.Passage, true
 		}
 	}
@@ -138,7 +158,18 @@ func namesPath(text, path string) bool {
 }
 
 // lookUp returns the lines that a reference points to, and whether all of them were shown.
+// A place whose text was not shown may still have been looked at.
 func (s *Shown) lookUp(r reference) (cited passage.Passage, ok bool) {
+	cited, ok = s.lookUpText(r)
+	if r.path != "" && (r.picture || !ok) {
+		if seen, wasSeen := s.pictureAt(r); wasSeen {
+			return seen, true
+		}
+	}
+	return cited, ok
+}
+
+func (s *Shown) lookUpText(r reference) (cited passage.Passage, ok bool) {
 	var document []passage.Passage
 	if r.path != "" {
 		document = s.documentAt(r.path, r.from > 0)
@@ -154,7 +185,7 @@ func (s *Shown) lookUp(r reference) (cited passage.Passage, ok bool) {
 	switch {
 	case len(document) == 0:
 		return passage.Passage{Path: r.path, StartLine: r.from, EndLine: r.to}, false
-	case r.from == 0, document[0].SQL != "":
+	case r.from == 0, !document[0].IsFileText():
 		return document[0], true
 	default:
 		return s.lines(document, r.from, r.to)

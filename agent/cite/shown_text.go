@@ -33,6 +33,15 @@ type shownText struct {
 	clocks   func() []clock
 }
 
+// A passageKey tells apart the passages that an answer cites.
+type passageKey struct {
+	source passage.Source
+	path   string
+	line   int
+}
+
+func keyOf(p passage.Passage) passageKey { return passageKey{p.Source, p.Path, p.StartLine} }
+
 // A parsedText is the figures of a shownText, and what gives them their meaning.
 type parsedText struct {
 	figures    []*shownFigure

@@ -68,6 +68,7 @@ func (s *Shown) Locate(answer []byte) Answer {
 		}
 	}
 	located.Claims = a.results()
+	s.wordReasons(located.Claims)
 	return located
 }
 
@@ -125,14 +126,14 @@ func (a *audit) bestSource(c *claim, hasRareFigure map[*shownText]bool) place {
 	return best
 }
 
-// addField cites the line of a place. A statement's result stays whole, since its lines are not those of its file.
+// addField cites the line of a place. A text whose lines are not those of its file stays whole.
 func (a *Answer) addField(field string, p place) {
 	line := p.text.passage
 	if line.Path == "" {
 		return
 	}
 	number := p.text.lineAt(p.Start)
-	if number > 0 && line.SQL == "" {
+	if number > 0 && line.IsFileText() {
 		line = lineOf(line, number)
 	}
 	citation := Of(0, line)

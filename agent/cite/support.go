@@ -78,7 +78,6 @@ func (a *audit) findCited(c *claim) {
 	for _, cited := range a.citedFor(c) {
 		if places := a.placesIn(cited, c); len(places) > 0 {
 			c.restOn(places[0])
-			a.noteKeyLine(c.place.text, c.place.Start)
 			return
 		}
 	}
@@ -111,7 +110,6 @@ func (a *audit) adopt(c *claim, p place) bool {
 		c.restOn(p)
 	case slices.ContainsFunc(cited, func(s *scope) bool { return slices.Contains(s.texts, p.text) }):
 		c.restOn(p)
-		a.noteKeyLine(p.text, p.Start)
 	case slices.ContainsFunc(cited, func(s *scope) bool { return s.hasDocument(p.text.document) }):
 		c.restOn(p)
 		a.addCitation(c)
@@ -130,7 +128,6 @@ type sentenceSource struct {
 // addCitation cites a claim's place after the next citation of its sentence, or else after the claim.
 func (a *audit) addCitation(c *claim) {
 	own, text := a.citationsOf(c), c.place.text
-	a.noteKeyLine(text, c.place.Start)
 	key := sentenceSource{a.sentences.index(c.End - 1), text}
 	if a.added[key] {
 		return

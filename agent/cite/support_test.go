@@ -82,6 +82,7 @@ func TestWrongCitationIsMendedWithinItsDocument(t *testing.T) {
 	if want := "It costs $51.2 billion [5][2]. It times out after 900 seconds [unsupported] [3]."; answer.Text != want {
 		t.Errorf("got %q", answer.Text)
 	}
+	FindKeyLines(answer.Text, answer.Citations, answer.Marks())
 	if c := answer.Citations[1]; c.Number != 2 || c.KeyLine != 12 {
 		t.Errorf("got %+v", c)
 	}

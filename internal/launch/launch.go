@@ -60,6 +60,14 @@ func (f File) URL() string {
 	return address.String()
 }
 
+// URLOfPage is [File.URL] with a page, if the file is a PDF: viewers open it there.
+func (f File) URLOfPage(page int) string {
+	if page == 0 || format.Named(string(f)) != format.PDF {
+		return f.URL()
+	}
+	return f.URL() + "#page=" + strconv.Itoa(page)
+}
+
 // View hands the file to the system's viewer, which runs with the variables of env.
 func (f File) View(env []string) error {
 	if !f.HasViewer() {

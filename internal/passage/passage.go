@@ -96,6 +96,9 @@ type Line struct {
 	Text   string
 }
 
+// IsFileText reports whether Text is the passage's lines, and not a result or a picture's reading.
+func (p Passage) IsFileText() bool { return p.SQL == "" && !p.Picture }
+
 // Location gives the passage's place in a form that editors open.
 func (p Passage) Location() string {
 	if p.Source == ToolOutput {

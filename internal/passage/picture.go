@@ -2,6 +2,9 @@ package passage
 
 import "strings"
 
+// PictureLabel follows the place of a passage that a model read from a picture.
+const PictureLabel = "(picture)"
+
 const pictureOpening = "[picture"
 
 // PictureMark returns the line that stands for a picture or a chart in a document's text.

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// OCRLabel follows the place of a passage that was read from a picture.
+// OCRLabel follows the place of a passage that was recognised in a scan.
 const OCRLabel = "(OCR)"
 
 // Path quotes a name that would not survive as one field of one line.

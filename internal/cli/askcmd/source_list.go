@@ -12,6 +12,7 @@ import (
 	"docagent/agent/cite"
 	"docagent/internal/ask"
 	"docagent/internal/cli/command"
+	"docagent/internal/format"
 	"docagent/internal/launch"
 	"docagent/internal/passage"
 	"docagent/internal/ui"
@@ -62,7 +63,9 @@ func sourceLine(r ask.Answer, citation cite.Citation) string {
 	}
 	citation.Path = path
 	location := citation.Location()
-	if citation.OCR {
+	if citation.Picture {
+		location += " " + passage.PictureLabel
+	} else if citation.OCR {
 		location += " " + ui.OCRLabel
 	}
 	if server, served := citation.Source.Server(); served && !own && r.SeveralSources {
@@ -82,7 +85,7 @@ func linkedSource(env *command.Env, r ask.Answer, citation cite.Citation, secret
 	if passage.IsURL(citation.URL) {
 		address = citation.URL
 	} else if file, ok := citedFile(r, citation); ok {
-		address = file.URL()
+		address = file.URLOfPage(citation.Page)
 	}
 	label, location, _ := strings.Cut(ui.Clean(secrets.Replace(sourceLine(r, citation))), " ")
 	return label + " " + env.Stdout.Link(env.Stdout.Paint(location, color.FgCyan), secrets.Replace(address))
@@ -98,12 +101,28 @@ func printSourceList(env *command.Env, r ask.Answer, secrets *strings.Replacer) 
 		env.Stdout.Printf("%s\n", linkedSource(env, r, citation, secrets))
 
 		number := fmt.Sprintf("    %d  ", citation.KeyLine)
+		if citation.Picture || citation.SQL != "" { // its lines are not the file's
+			number = "    "
+		}
 		room := min(width, 100) - len(number) - 1 // of one row; the excerpt may take nearly two
-		citation.Text = ui.Clean(secrets.Replace(citation.Text))
-		if line, from, to := citation.KeyText(r.Answer, room); line != "" {
+		if line := plainKeyText(citation, secrets); line != "" {
+			from, to := citation.KeyWords(line, r.Answer, room)
 			env.Stdout.Printf("%s", ui.Hanging(env.Stdout.Paint(number, color.Faint), ui.Excerpt(line, from, to, room*7/4), room+len(number)))
 		}
 	}
+}
+
+// plainKeyText is the line that carries the claim, without markup and with its white space evened out.
+func plainKeyText(citation cite.Citation, secrets *strings.Replacer) string {
+	line := secrets.Replace(citation.KeyText())
+	switch f := format.Named(citation.Path); {
+	case citation.SQL != "":
+	case f == format.Markdown, citation.Picture:
+		line = ui.PlainText(line)
+	case f.IsProse(), citation.URL != "":
+		line = strings.TrimLeft(line, "#")
+	}
+	return strings.Join(strings.Fields(ui.Clean(line)), " ")
 }
 
 // printCitedText shows a person all the lines that a citation points to.

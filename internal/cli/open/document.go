@@ -86,7 +86,8 @@ func ownSource(env *command.Env, path string) string {
 // a colon is part of the path.
 func parseLocation(location string) (path string, from, to int, err error) {
 	colon := strings.LastIndexByte(location, ':')
-	lines, _, _ := strings.Cut(strings.TrimSuffix(location[colon+1:], " "+ui.OCRLabel), " (page ")
+	lines := strings.TrimSuffix(strings.TrimSuffix(location[colon+1:], " "+ui.OCRLabel), " "+passage.PictureLabel)
+	lines, _, _ = strings.Cut(lines, " (page ")
 	if colon < 0 || lines == "" || strings.Trim(lines, "0123456789-") != "" {
 		return location, 1, 0, nil
 	}
