@@ -23,6 +23,8 @@ import (
 type Agent struct {
 	Model  Model
 	Budget *Budget
+	// Vision, if set, looks at the pictures that tools return.
+	Vision Vision
 	// Tools is asked at each iteration, since a server's list can change.
 	Tools func(context.Context) ([]Tool, error)
 	// Only, unless empty, names the tools to offer.
@@ -70,10 +72,11 @@ type run struct {
 	question Question
 	outcome  Outcome
 
-	tools   toolbox
-	history history
-	shown   cite.Shown
-	calls   callMemory
+	tools    toolbox
+	history  history
+	shown    cite.Shown
+	calls    callMemory
+	pictures pictureLog
 	// previous is the last prompt that the server read.
 	previous PromptCount
 	// partCalls counts the model calls that read a part, which are no steps of the loop.
@@ -90,7 +93,7 @@ type run struct {
 // the outcome is filled in either way. Events reach emit one at a time.
 func (a *Agent) Ask(ctx context.Context, question Question, emit func(Event)) (Outcome, error) {
 	r := &run{Agent: a, question: question}
-	return r.track(ctx, emit, r.loop)
+	return r.track(ctx, emit, func(ctx context.Context) error { return r.admitUnseen(r.loop(ctx)) })
 }
 
 // track does the work of a run between its first event and its last.
@@ -122,6 +125,7 @@ func (r *run) track(ctx context.Context, emit func(Event), work func(context.Con
 		err = context.Cause(ctx)
 	}
 	r.outcome.Iterations += r.partCalls
+	r.outcome.NumberSources()
 	r.outcome.End(err, start)
 	r.emit(Event{Kind: EventEnd, Outcome: &r.outcome})
 	return r.outcome, err

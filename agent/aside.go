@@ -13,11 +13,7 @@ import (
 func (r *run) completeAside(ctx context.Context, system, user string) (Reply, error) {
 	request := Request{Messages: []Message{{Role: RoleSystem, Content: strings.TrimSpace(system)}, {Role: RoleUser, Content: user}}}
 	request.MaxTokens = r.Budget.replyCap(request, false)
-	reply, err := r.Model.Complete(ctx, request, func(event Event) {
-		if event.Kind != EventDelta { // it is not the answer
-			r.emit(event)
-		}
-	})
+	reply, err := r.Model.Complete(ctx, request, r.emitAside)
 	if refusal, ok := errors.AsType[*TooLargeError](err); ok {
 		r.Budget.shrink(request, refusal)
 	}
@@ -31,6 +27,13 @@ func (r *run) completeAside(ctx context.Context, system, user string) (Reply, er
 		return reply, Fail(Empty, remedy.Suggest(errors.New("the reply was empty"), remedy.AskAgain))
 	default:
 		return reply, nil
+	}
+}
+
+// emitAside passes on the events of such a request, but for its text, which is not the answer.
+func (r *run) emitAside(event Event) {
+	if event.Kind != EventDelta {
+		r.emit(event)
 	}
 }
 

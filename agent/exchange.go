@@ -22,7 +22,7 @@ type Exchange struct {
 }
 
 // Evidence is the lines that an answer cited, and the text that cannot be looked
-// up again: what was piped in, and what other servers' tools returned.
+// up again: what was piped in, what other servers' tools returned, and what was seen in pictures.
 type Evidence struct {
 	Passages []StoredPassage `json:"passages"`
 	// Text is how the first release's logs hold the second kind, all in one.
@@ -42,6 +42,8 @@ type StoredPassage struct {
 	SQL       string         `json:"sql,omitempty"`
 	Joined    []string       `json:"joined,omitempty"`
 	Text      string         `json:"text"`
+	// Picture is set if Text is what a model saw in one.
+	Picture *View `json:"picture,omitempty"`
 }
 
 func (x Exchange) citesQuery() bool {
@@ -70,7 +72,7 @@ func (r *run) exchange(answer string, cited []passage.Passage) *Exchange {
 
 	exchange := &Exchange{Question: r.question.Text, Answer: answer}
 	for _, p := range kept {
-		exchange.Evidence.Passages = append(exchange.Evidence.Passages, StoredPassage{p.Source, p.Path, p.StartLine, p.EndLine, p.Offset, p.Page, p.OCR, p.Anchor, p.SQL, p.Joined, p.Text})
+		exchange.Evidence.Passages = append(exchange.Evidence.Passages, StoredPassage{p.Source, p.Path, p.StartLine, p.EndLine, p.Offset, p.Page, p.OCR, p.Anchor, p.SQL, p.Joined, p.Text, r.pictures.viewOf(p.Passage)})
 	}
 	return exchange
 }
@@ -86,7 +88,8 @@ func (e Evidence) passages() []display.Excerpt {
 		}
 		passages = append(passages, passage.Passage{
 			Source: x.Source, Path: x.Path, StartLine: x.StartLine, EndLine: x.EndLine, Offset: x.Offset, Page: x.Page, OCR: x.OCR, Anchor: x.Anchor, Text: x.Text,
-			SQL: x.SQL, Joined: x.Joined, Verbatim: x.Source == passage.Stdin || x.Source == passage.ToolOutput || x.SQL != "",
+			SQL: x.SQL, Joined: x.Joined, Picture: x.Picture != nil,
+			Verbatim: x.Picture != nil || x.Source == passage.Stdin || x.Source == passage.ToolOutput || x.SQL != "",
 		})
 	}
 	if e.Text != "" {

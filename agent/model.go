@@ -33,6 +33,8 @@ type Message struct {
 	CallID string `json:"tool_call_id,omitempty"`
 	// Thought led to the calls. A log has it in the reply.
 	Thought Thought `json:"-"`
+	// Picture goes with a user's message to a [Viewer]. No log has it.
+	Picture *Picture `json:"-"`
 }
 
 // A Thought is reasoning that a server wants back with the calls that it led to.

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"encoding/json"
+	"strings"
 	"time"
 
 	"docagent/agent/cite"
@@ -18,6 +19,8 @@ type Outcome struct {
 	Marks []cite.Mark `json:"marks,omitempty"`
 	// Unread names what a read of the whole text had to leave out.
 	Unread []string `json:"unread,omitempty"`
+	// UnseenPictures counts those of a whole read, or beside a missing answer, that nobody looked at.
+	UnseenPictures int `json:"unseen_pictures,omitempty"`
 	// Findings are the verdicts on the claims of a checked text, or of a verified answer.
 	Findings []Finding `json:"findings,omitempty"`
 	// NotFound says that the documents lack the answer.
@@ -53,6 +56,17 @@ func (o Outcome) Usable() bool {
 
 // Found reports whether the documents gave an answer.
 func (o Outcome) Found() bool { return o.Usable() && !o.NotFound }
+
+// Lacks reports whether the answer says that it, or one of the values of a structured one, is not in the documents.
+func (o Outcome) Lacks(structured bool) bool {
+	decoder := json.NewDecoder(strings.NewReader(o.Answer))
+	for token, err := decoder.Token(); structured && err == nil; token, err = decoder.Token() {
+		if token == nil {
+			return true
+		}
+	}
+	return o.NotFound
+}
 
 // End notes that the run, which began at start, has ended with err.
 func (o *Outcome) End(err error, start time.Time) {

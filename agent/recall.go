@@ -54,11 +54,15 @@ func (r *run) currentEvidence(ctx context.Context, earlier []Exchange) []Result 
 	for i, exchange := range earlier {
 		reading.Go(func() error {
 			var changed []string
-			for _, then := range exchange.Evidence.passages() {
+			for j, then := range exchange.Evidence.passages() {
 				if then.Source == passage.Local {
 					then.Source = r.tools.unnamedSource()
 				}
-				if !isFromFile(then) || then.SQL != "" && r.stillGives(ctx, then.Passage) {
+				holds := !isFromFile(then) || then.SQL != "" && r.stillGives(ctx, then.Passage)
+				if then.Picture {
+					holds = r.stillShows(ctx, then.Source, *exchange.Evidence.Passages[j].Picture)
+				}
+				if holds {
 					evidence[i].Passages = append(evidence[i].Passages, then)
 				} else if now := r.reread(ctx, then.Passage); stillSay(now, then.Passage) {
 					evidence[i].Passages = append(evidence[i].Passages, now...)
@@ -89,7 +93,7 @@ func (t toolbox) unnamedSource() passage.Source {
 
 // reread returns what a passage's lines hold now, or nothing if they cannot be read.
 func (r *run) reread(ctx context.Context, p passage.Passage) (now []display.Excerpt) {
-	if p.SQL != "" { // a result has no lines in its file
+	if p.Verbatim { // a query's result and what was seen in a picture have no lines in their file
 		return nil
 	}
 	reader := r.tools.readers[p.Source]

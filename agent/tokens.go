@@ -8,6 +8,9 @@ import "unicode/utf8"
 // messageOverhead is the tokens that frame a message, a call or a tool.
 const messageOverhead = 8
 
+// pictureTokens is Groq's price for a picture of any size. Most servers count fewer.
+const pictureTokens = 2048
+
 // The kinds of character. A tokenizer mostly splits text where the kind changes.
 const (
 	kindLower = iota
@@ -118,6 +121,9 @@ func (r Request) Tokens() int {
 
 func (m Message) tokens() int {
 	tokens := messageOverhead + Tokens(m.Content) + Tokens(m.CallID)
+	if m.Picture != nil {
+		tokens += pictureTokens
+	}
 	if m.Thought.Text != "" {
 		tokens += messageOverhead + Tokens(m.Thought.Text)
 	}

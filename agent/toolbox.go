@@ -25,6 +25,8 @@ type toolbox struct {
 	listers []Tool
 	// queriers are the same for the sources that have tables.
 	queriers map[passage.Source]Tool
+	// viewers are the same for the sources that can hold pictures.
+	viewers map[passage.Source]Tool
 	// comparers are those of the sources that have several documents.
 	comparers []Tool
 	// awaited are the names of those that will be offered on demand.
@@ -33,7 +35,7 @@ type toolbox struct {
 
 // newToolbox finds the document tools that the loop may call by itself. It offers none to the model yet.
 func newToolbox(tools []Tool) toolbox {
-	t := toolbox{byName: make(map[string]Tool, len(tools)), readers: map[passage.Source]Tool{}, queriers: map[passage.Source]Tool{}}
+	t := toolbox{byName: make(map[string]Tool, len(tools)), readers: map[passage.Source]Tool{}, queriers: map[passage.Source]Tool{}, viewers: map[passage.Source]Tool{}}
 	for _, tool := range tools {
 		switch d := tool.Definition(); {
 		case d.NeedsApproval:
@@ -41,6 +43,8 @@ func newToolbox(tools []Tool) toolbox {
 			t.readers[d.Source] = tool
 		case d.Job == Queries:
 			t.queriers[d.Source] = tool
+		case d.Job == Views:
+			t.viewers[d.Source] = tool
 		case d.Job == Compares && !d.OnDemand:
 			t.comparers = append(t.comparers, tool)
 		case d.Job == Lists:
@@ -70,6 +74,13 @@ func (r *run) refreshTools(ctx context.Context) error {
 				continue
 			}
 			tool = changesTool{r, tool}
+		}
+		if definition.Job == Views {
+			if r.Vision == nil || r.Hosted || r.Vision.Blind() != nil {
+				continue
+			}
+			tool = lookTool{r, tool}
+			definition = tool.Definition()
 		}
 		if definition.OnDemand && !r.knowsOfTables && len(r.Only) == 0 {
 			r.tools.awaited = append(r.tools.awaited, definition.Name)

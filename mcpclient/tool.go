@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -70,6 +71,9 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (agent.Result
 	case result.IsError:
 		return agent.Result{}, errors.New(cmp.Or(ResultText(result), "the tool failed and gave no reason"))
 	}
+	if t.job == agent.Views {
+		return t.pictures(result), nil
+	}
 	found, ok := t.passages(result)
 	if !ok {
 		found = agent.Result{Text: ResultText(result)}
@@ -101,11 +105,12 @@ func (t Tool) forModel(ctx context.Context, err error) error {
 func recognize(tools []Tool, source passage.Source) {
 	jobs := map[string]agent.Job{
 		agent.ListTool: agent.Lists, agent.ReadTool: agent.Reads, agent.SearchTool: agent.Searches, agent.QueryTool: agent.Queries, agent.CompareTool: agent.Compares,
+		agent.ViewTool: agent.Views,
 	}
 	ours := slices.ContainsFunc(tools, func(t Tool) bool { return t.Spec.Name == agent.SearchTool && t.returnsPassages() })
 	for i, t := range tools {
 		tools[i].source = source
-		if job := jobs[t.Spec.Name]; readOnly(t.Spec) && (t.returnsPassages() || ours && job == agent.Lists) {
+		if job := jobs[t.Spec.Name]; readOnly(t.Spec) && (t.returnsPassages() || ours && (job == agent.Lists || job == agent.Views)) {
 			tools[i].job = job
 		}
 	}
@@ -126,4 +131,22 @@ func (t Tool) passages(result *mcp.CallToolResult) (agent.Result, bool) {
 	}
 	passages, ok := sent.From(t.source)
 	return agent.Result{Passages: passages, Text: sent.Text}, ok
+}
+
+// pictures takes the images of a result that say which place they show.
+func (t Tool) pictures(result *mcp.CallToolResult) (found agent.Result) {
+	var texts []string
+	for _, content := range result.Content {
+		if image, ok := content.(*mcp.ImageContent); ok {
+			place, _ := docswire.FromMeta[docswire.Passage](image.Meta, docswire.PictureKey)
+			of, isCitable := docswire.Result{Passages: []docswire.Passage{place}}.From(t.source)
+			if isCitable && (image.MIMEType == "image/png" || image.MIMEType == "image/jpeg") {
+				found.Pictures = append(found.Pictures, agent.Picture{Of: of[0].Passage, MIME: image.MIMEType, Data: image.Data})
+				continue
+			}
+		}
+		texts = append(texts, contentText(content))
+	}
+	found.Text = strings.Join(texts, "\n")
+	return found
 }

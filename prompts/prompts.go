@@ -91,6 +91,11 @@ var (
 	//go:embed unverified_claims.md
 	UnverifiedClaims string
 
+	// Picture goes to the vision model with an image. It takes the question.
+	//
+	//go:embed picture.md
+	Picture string
+
 	// AnswerNow is sent at the step limit.
 	//
 	//go:embed answer_now.md

@@ -61,10 +61,11 @@ type Asker struct {
 	Toolset  *Toolset
 	Recorder *Recorder
 
-	user    User
-	timeout time.Duration
-	options Options
-	cache   *replyCache
+	user           User
+	timeout        time.Duration
+	options        Options
+	cache          *replyCache
+	visionSettings config.Vision
 	// docs are the toolset's, or one of them.
 	docs *localtools.Docs
 }
@@ -142,6 +143,10 @@ func New(settings *config.Settings, tools *Toolset, options Options, user User) 
 			return nil, err
 		}
 		header.Model, a.Agent.Model, a.Agent.Budget, a.Agent.ToolContext = m.Model(), m.Chain, m.budget, m.withSampler
+		if a.visionSettings, err = settings.Vision(); err != nil {
+			return nil, err
+		}
+		a.Agent.Vision = &vision{Vision: a.visionSettings, main: m, cache: a.cache, mask: tools.Mask}
 		if options.Hosted {
 			if err := a.host(settings, m, allowed); err != nil {
 				return nil, err

@@ -92,7 +92,7 @@ func (a *Asker) seenIn(exchange agent.Exchange, run *runlog.Run) (seen []seenTex
 	}
 	for _, event := range run.Events {
 		// A server's tools never have the names of the local ones.
-		if event.Kind == agent.EventResult && len(event.Calls) == 1 && slices.Contains([]string{agent.SearchTool, agent.ReadTool, agent.CompareTool}, event.Calls[0].Name) {
+		if event.Kind == agent.EventResult && len(event.Calls) == 1 && slices.Contains([]string{agent.SearchTool, agent.ReadTool, agent.CompareTool, agent.ViewTool}, event.Calls[0].Name) {
 			for _, location := range event.Sources {
 				if text, ok := parseLocation(location, event.Text); ok {
 					seen = append(seen, text)

@@ -57,7 +57,7 @@ func (a *Asker) Each(ctx context.Context, documents []localtools.Document, quest
 		answer = alone.Ask(ctx, question, watch)
 		if answer.Stop == agent.Answered && isFinal {
 			// What the answer cost is not spent again.
-			kept := agent.Outcome{Answer: answer.Answer, Stop: answer.Stop, Citations: answer.Citations, Unsupported: answer.Unsupported, NotFound: answer.NotFound, AnsweredBy: answer.AnsweredBy}
+			kept := agent.Outcome{Answer: answer.Answer, Stop: answer.Stop, Citations: answer.Citations, Unsupported: answer.Unsupported, Marks: answer.Marks, NotFound: answer.NotFound, UnseenPictures: answer.UnseenPictures, AnsweredBy: answer.AnsweredBy}
 			if stored, err := json.Marshal(kept); err == nil {
 				a.cache.Put(key, []byte(a.Recorder.Secrets.Replace(string(stored))))
 			}
@@ -66,23 +66,12 @@ func (a *Asker) Each(ctx context.Context, documents []localtools.Document, quest
 			answer.Stop, answer.Unread = agent.Truncated, unread
 			answer.Err = agent.Fail(agent.Truncated, fmt.Errorf("the answer may be incomplete, since this was not read: %s", strings.Join(unread, "; ")))
 		}
-		if awaitsOCR && answer.Stop == agent.Answered && lacksSomething(answer) {
+		if awaitsOCR && answer.Stop == agent.Answered && answer.Lacks(answer.Structured) {
 			answer.Stop, answer.Unread = agent.Truncated, []string{document.Path + ": scanned pages"}
 			answer.Err = agent.Fail(agent.Truncated, remedy.Suggest(errors.New("what was not found may be on scanned pages that are not read yet"), remedy.ReadScans))
 		}
 		return answer
 	})
-}
-
-// lacksSomething reports whether an answer says that the document, or one of its values, is missing.
-func lacksSomething(answer Answer) bool {
-	decoder := json.NewDecoder(strings.NewReader(answer.Answer))
-	for token, err := decoder.Token(); answer.Structured && err == nil; token, err = decoder.Token() {
-		if token == nil {
-			return true
-		}
-	}
-	return answer.NotFound
 }
 
 // ErrUnreadable is wrapped by the error of a document that could not be read.
@@ -102,6 +91,6 @@ func (a *Asker) rowKey(document localtools.Document, question agent.Question) st
 	}
 	return fmt.Sprintf("%q", []any{
 		version.String(), document.Path, document.Version, question.Text, question.Context, schema, day,
-		fmt.Sprint(a.Agent.Whole, a.Agent.Fields, a.Agent.Only, a.options.Offline, a.options.Verify, a.Toolset.Mask.KeysOnly), a.Toolset.serverIdentities(),
+		fmt.Sprint(a.Agent.Whole, a.Agent.Fields, a.Agent.Only, a.options.Offline, a.options.Verify, a.Toolset.Mask.KeysOnly), a.Toolset.serverIdentities(), a.visionSettings,
 	})
 }

@@ -17,6 +17,7 @@ import (
 type model struct {
 	*llm.Chain
 	budget *agent.Budget
+	chosen config.Model
 	groq   bool
 }
 
@@ -28,7 +29,7 @@ func openModel(settings *config.Settings, user User) (*model, error) {
 	if dir, err := settings.CacheDir(); err == nil { // without it, only the sharing is lost
 		chosen.CacheDir = dir
 	}
-	m := &model{budget: agent.NewBudget(chosen.Budget, chosen.MaxTokens), groq: endpoint.IsGroq(chosen.BaseURL)}
+	m := &model{budget: agent.NewBudget(chosen.Budget, chosen.MaxTokens), chosen: chosen, groq: endpoint.IsGroq(chosen.BaseURL)}
 	m.Chain = llm.NewChain(llm.Config(chosen.Client), func(to *llm.Client, why string) {
 		user.Warn(settings.Redactor().Replace(why))
 		restartBudget(m.budget, to, chosen.Budget > 0, user)

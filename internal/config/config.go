@@ -37,6 +37,7 @@ const (
 	OCR      Key = "ocr"
 
 	ModelName       Key = "model"
+	VisionModel     Key = "vision-model"
 	BaseURL         Key = "base-url"
 	APIKeyEnv       Key = "api-key-env"
 	Budget          Key = "budget"
@@ -70,7 +71,7 @@ const (
 var variables = map[Key]string{
 	Docs: "DOCAGENT_DOCS", CacheDir: "DOCAGENT_CACHE_DIR", LogDir: "DOCAGENT_LOG_DIR",
 	ModelName: "DOCAGENT_MODEL", BaseURL: "DOCAGENT_BASE_URL", Budget: "DOCAGENT_BUDGET",
-	EmbedModel: "DOCAGENT_EMBED_MODEL", EmbedURL: "DOCAGENT_EMBED_URL",
+	VisionModel: "DOCAGENT_VISION_MODEL", EmbedModel: "DOCAGENT_EMBED_MODEL", EmbedURL: "DOCAGENT_EMBED_URL",
 	ToolTimeout: "DOCAGENT_TOOL_TIMEOUT",
 }
 

@@ -46,7 +46,9 @@ func (e Excerpt) Head(bytes int) Excerpt {
 		bytes--
 	}
 	e.Text = e.Text[:bytes]
-	e.EndLine = e.StartLine + strings.Count(e.Text, "\n")
+	if !e.Picture { // its lines are those of the page
+		e.EndLine = e.StartLine + strings.Count(e.Text, "\n")
+	}
 	return e
 }
 

@@ -74,6 +74,9 @@ func (e Excerpt) label(previous Excerpt) string {
 	if e.OCR {
 		label += " | read by OCR, may be misread"
 	}
+	if e.Picture {
+		label += " | read from a picture by a model; say so"
+	}
 	if e.DiffersFrom != "" {
 		label += " | only the lines that differ from " + e.DiffersFrom
 	}

@@ -137,6 +137,9 @@ func newAPIError(status int, code, message string) *apiError {
 // tidy makes one bounded line of a message.
 func tidy(message string) string {
 	const most = 600
+	if strings.Contains(message, ";base64,") { // a server may repeat the picture that it refuses
+		message = regexp.MustCompile(`;base64,[\w+/=\\]*`).ReplaceAllString(message, ";base64,…")
+	}
 	message = strings.Join(strings.Fields(message), " ")
 	return strings.ToValidUTF8(message[:min(len(message), most)], "")
 }

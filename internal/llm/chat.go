@@ -43,7 +43,9 @@ func (c *Client) Complete(ctx context.Context, request agent.Request, emit func(
 		c.noteRefusal(err)
 		return reply, err
 	}
-	if dropped := c.prompts.check(request, reply.Usage.PromptTokens); dropped != nil {
+	if hasPicture(request) { // servers count a picture as anything from none to thousands of tokens
+		c.noteSight(true)
+	} else if dropped := c.prompts.check(request, reply.Usage.PromptTokens); dropped != nil {
 		c.noteDropped(request, reply.Usage.PromptTokens)
 		return reply, dropped
 	}
@@ -75,6 +77,7 @@ func (c *Client) stream(ctx context.Context, e *exchange, request agent.Request,
 		data, err := stream.RecvRaw() // Recv would drop reasoning and x_groq
 		if errors.Is(err, io.EOF) {
 			c.prompts.refusesLong.CompareAndSwap(false, reply.fromGroq)
+			c.behindProxy.Store(reply.fromGroq)
 			c.prompts.ollama.Store(reply.fromOllama)
 			return reply.finish(c.config.Model, q)
 		} else if err != nil {

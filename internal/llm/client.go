@@ -4,6 +4,7 @@ package llm
 import (
 	"net/url"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	openai "github.com/sashabaranov/go-openai"
@@ -38,6 +39,8 @@ type Client struct {
 	pace      *pacer
 	limits    patience
 	prompts   promptWatch
+	// behindProxy says that the replies are Groq's, whatever the address.
+	behindProxy atomic.Bool
 }
 
 // patience is how long the client waits for things.

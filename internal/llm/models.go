@@ -23,6 +23,8 @@ type ModelInfo struct {
 	OwnedBy string `json:"owned_by,omitempty"`
 	// Context is in tokens.
 	Context int `json:"context,omitempty"`
+	// Sees says that the list has images among its inputs. Few lists say.
+	Sees bool `json:"sees,omitempty"`
 }
 
 // IsCalled reports whether the model answers to name. Ollama and Gemini list longer names than they need.
@@ -46,12 +48,13 @@ func (c *Client) Models(ctx context.Context) ([]ModelInfo, error) {
 	var list struct {
 		Object string `json:"object"`
 		Data   []struct {
-			ID         string `json:"id"`
-			OwnedBy    string `json:"owned_by"`
-			Groq       int    `json:"context_window"`
-			OpenRouter int    `json:"context_length"`
-			Mistral    int    `json:"max_context_length"`
-			VLLM       int    `json:"max_model_len"`
+			ID         string   `json:"id"`
+			OwnedBy    string   `json:"owned_by"`
+			Groq       int      `json:"context_window"`
+			OpenRouter int      `json:"context_length"`
+			Mistral    int      `json:"max_context_length"`
+			VLLM       int      `json:"max_model_len"`
+			Inputs     []string `json:"input_modalities"`
 		} `json:"data"`
 	}
 	// Some servers send the bare array. Ollama with no models sends a list whose data is null.
@@ -60,7 +63,7 @@ func (c *Client) Models(ctx context.Context) ([]ModelInfo, error) {
 	}
 	models := make([]ModelInfo, len(list.Data))
 	for i, m := range list.Data {
-		models[i] = ModelInfo{m.ID, m.OwnedBy, cmp.Or(m.Groq, m.OpenRouter, m.Mistral, m.VLLM)}
+		models[i] = ModelInfo{m.ID, m.OwnedBy, cmp.Or(m.Groq, m.OpenRouter, m.Mistral, m.VLLM), slices.Contains(m.Inputs, "image")}
 	}
 	slices.SortFunc(models, func(a, b ModelInfo) int { return strings.Compare(a.ID, b.ID) })
 	return models, nil

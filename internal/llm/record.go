@@ -31,6 +31,9 @@ type record struct {
 	ReplyCeiling fact[int] `json:"reply_ceiling,omitzero"`
 	// Suspicion becomes a Ceiling if another reply confirms it.
 	Suspicion fact[suspicion] `json:"suspicion,omitzero"`
+	// Blind says that the model has refused a picture, and Viewer names the one that looks for it.
+	Blind  fact[bool]   `json:"blind,omitzero"`
+	Viewer fact[string] `json:"viewer,omitzero"`
 	// Outage says why the model cannot answer for now.
 	Outage fact[string] `json:"outage,omitzero"`
 }
@@ -56,6 +59,8 @@ func (r *record) expire(now time.Time) {
 	r.Ceiling.expire(now)
 	r.ReplyCeiling.expire(now)
 	r.Suspicion.expire(now)
+	r.Blind.expire(now)
+	r.Viewer.expire(now)
 	r.Outage.expire(now)
 }
 
@@ -66,7 +71,7 @@ func (r *record) plausible(now time.Time) bool {
 	return r.Tokens.plausible(now) && r.Requests.plausible(now) &&
 		within(r.NotBefore, maxRateWait) && within(r.Outage.Until, longestRest) &&
 		within(r.Ceiling.Until, ceilingLife) && within(r.ReplyCeiling.Until, ceilingLife) && r.Ceiling.Value >= 0 && r.ReplyCeiling.Value >= 0 &&
-		within(r.Quirks.Until, lessonLife) && within(r.CountsCap.Until, lessonLife) &&
+		within(r.Quirks.Until, lessonLife) && within(r.CountsCap.Until, lessonLife) && within(r.Blind.Until, lessonLife) && within(r.Viewer.Until, lessonLife) &&
 		!slices.ContainsFunc(r.Claims, func(c claim) bool { return c.Tokens < 0 || !within(c.Until, claimLife) })
 }
 

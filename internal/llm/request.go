@@ -39,6 +39,9 @@ func (c *Client) chatRequest(request agent.Request, q quirks) (openai.ChatComple
 			chat.Messages = append(chat.Messages, openai.ChatCompletionMessage{Role: agent.RoleAssistant, Content: "I have read the results."})
 		}
 		sent := openai.ChatCompletionMessage{Role: message.Role, Content: message.Content, ToolCallID: message.CallID}
+		if message.Picture != nil {
+			sent.Content, sent.MultiContent = "", partsOf(message)
+		}
 		for _, call := range message.Calls {
 			sent.ToolCalls = append(sent.ToolCalls, openai.ToolCall{
 				ID: call.ID, Type: openai.ToolTypeFunction,

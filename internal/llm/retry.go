@@ -63,6 +63,10 @@ func (c *Client) retry(ctx context.Context, request agent.Request, emit func(age
 		if errors.Is(err, errAdapted) {
 			continue
 		}
+		if hasPicture(request) && refusesPictures(err) {
+			c.noteSight(false)
+			return agent.Reply{}, agent.Fail(agent.Unavailable, c.Blind())
+		}
 		reason, wait, err := c.judge(err, size, &tried)
 		if err != nil {
 			return agent.Reply{}, err

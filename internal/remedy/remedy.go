@@ -41,6 +41,8 @@ const (
 	LeaveOutTemperature
 	LeaveOutEffort
 	SetKey
+	NameVisionModel
+	WaitOrChangeViewer
 
 	// For the embedding model and its server.
 	NameEmbedURL

@@ -42,6 +42,8 @@ var advice = [...]string{
 	remedy.CheckNetwork:        "check the network, or use --offline",
 	remedy.LeaveOutTemperature: "leave --temperature out",
 	remedy.LeaveOutEffort:      "leave --reasoning-effort out",
+	remedy.NameVisionModel:     "name a model that can see with --vision-model",
+	remedy.WaitOrChangeViewer:  "try again later, or name another with --vision-model",
 	remedy.SetKey:              "set GROQ_API_KEY (free at https://console.groq.com/keys), name another server with --base-url, or use --offline, which needs no model",
 
 	remedy.NameEmbedURL:       "name one with --embed-url, such as http://127.0.0.1:11434/v1 for Ollama",

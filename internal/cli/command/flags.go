@@ -102,6 +102,11 @@ func ModelFlags() []cli.Flag {
 	}
 }
 
+// VisionFlag is --vision-model.
+func VisionFlag() cli.Flag {
+	return &cli.StringFlag{Name: "vision-model", Usage: "look at pictures with the model `NAME`; none sends no picture [$DOCAGENT_VISION_MODEL]", DefaultText: "one that can see on Groq, or else --model"}
+}
+
 // EmbedFlags belong to every command that searches.
 func EmbedFlags() []cli.Flag {
 	return []cli.Flag{
@@ -114,6 +119,7 @@ func EmbedFlags() []cli.Flag {
 // LoopFlags belong to every command that runs the agent.
 func LoopFlags() []cli.Flag {
 	return []cli.Flag{
+		VisionFlag(),
 		&cli.IntFlag{Name: "max-iterations", Value: config.DefaultMaxIterations, Usage: "make the model answer after `N` rounds of tools"},
 		&cli.DurationFlag{Name: "timeout", Usage: "give up on a question after `DURATION`, such as 90s", DefaultText: "none"},
 		&cli.StringFlag{Name: "system", Usage: "add `TEXT` to the system prompt"},

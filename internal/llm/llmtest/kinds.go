@@ -60,6 +60,8 @@ func (k Kind) refusalOfMessage(r Request, i int) Reply {
 	m := r.Messages[i]
 	refuse := func(message string) Reply { return Failure(http.StatusBadRequest, "", message) }
 	switch calls := len(m.ToolCalls) > 0; {
+	case k == Groq && len(m.Images) > 0 && strings.Contains(r.Model, "gpt-oss"):
+		return refuse(fmt.Sprintf("messages[%d].content must be a string", i))
 	case k == Groq && m.ReasoningContent != nil:
 		return refuse("property 'reasoning_content' is unsupported")
 	case k == Groq && m.ReasoningDetails != nil:

@@ -1,7 +1,6 @@
 package llmtest
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -18,15 +17,13 @@ var (
 // parse reads a request and holds it to the rules that all kinds of server share.
 func parse(body []byte) (Request, error) {
 	request := Request{Body: body}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&request); err != nil {
+	if err := decodeStrictly(body, &request); err != nil {
 		return request, fmt.Errorf("a property is unsupported: %w", err)
 	}
 	if len(request.Messages) == 0 {
 		return request, errors.New("'messages' : minimum number of items is 1")
 	}
-	return request, errors.Join(checkTools(request), checkHistory(request.Messages))
+	return request, errors.Join(checkTools(request), checkImages(request), checkHistory(request.Messages))
 }
 
 func checkTools(request Request) error {

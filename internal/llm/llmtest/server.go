@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 )
@@ -55,6 +56,9 @@ type Message struct {
 		Extra json.RawMessage `json:"extra_content"`
 	} `json:"tool_calls"`
 
+	// Images are the data URLs among the parts of the content.
+	Images []string `json:"-"`
+
 	Reasoning        string          `json:"reasoning"`
 	ReasoningContent *string         `json:"reasoning_content"`
 	ReasoningDetails json.RawMessage `json:"reasoning_details"`
@@ -71,8 +75,11 @@ func (m Message) Text() string {
 // Last returns the request's last message.
 func (r Request) Last() Message { return r.Messages[len(r.Messages)-1] }
 
-// PromptTokens charges a token for every four bytes of the request.
-func (r Request) PromptTokens() int { return len(r.Body) / 4 }
+// PromptTokens charges a token for every four bytes of the request, and [ImageTokens] for an image.
+func (r Request) PromptTokens() int {
+	images := r.Images()
+	return (len(r.Body)-len(strings.Join(images, "")))/4 + len(images)*ImageTokens
+}
 
 // A Server answers chat requests at URL.
 type Server struct {
@@ -95,6 +102,9 @@ func (k Kind) NewServer(respond func(Request) Reply) *Server {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", s.chat)
 	mux.HandleFunc("POST /openai/v1/chat/completions", s.chat) // where the groq SDK looks
+	if k == Groq {
+		mux.HandleFunc("GET /v1/models", s.listModels)
+	}
 	s.http = httptest.NewServer(mux)
 	s.URL = s.http.URL + "/v1"
 	return s
