@@ -149,3 +149,37 @@ func TestPreviewLeavesOutTheNotFoundPrefix(t *testing.T) {
 		t.Errorf("the terminal got %q", p.Raw())
 	}
 }
+
+func TestAddASource(t *testing.T) {
+	d := newDesk(t, llmtest.Script(
+		llmtest.Reply{Text: "The deposit is 450 euros [1]."},
+		llmtest.Reply{Text: "It was 450 euros [lease/terms.md:1], and is 500 euros [new terms.md:1]."},
+	))
+	d.write("lease/terms.md", "The deposit is 450 euros.\n")
+	d.write("new terms.md", "The deposit rises to 500 euros.\n")
+
+	p, say := talk(t, d.command("-d", "lease"))
+	say("What is the deposit?", "[1] lease/terms.md:1-1")
+	say("/add missing.md", "missing.md")
+	p.Expect("\n>\n")
+	p.Type("/s", "\t")
+	p.Expect("> /s\n/sources  /save")
+	p.Type("\x7f", "a", "\t", "ne", "\t")
+	p.Expect("> /add new terms.md")
+	p.Type(ptytest.Enter)
+	p.Expect("Ask about lease, new terms.md.")
+	say("/sources", "[1] lease/terms.md:1-1\n  The deposit")
+	say("Does the deposit rise?", "It was 450 euros [1], and is 500 euros [2].")
+	p.Expect("[2] new terms.md:1-1")
+	if screen := p.Screen(); strings.Contains(screen, "unverified") || strings.Contains(screen, "lease/lease") {
+		t.Errorf("an earlier source was lost:\n%s", screen)
+	}
+}
+
+func TestAPreviewIsPlainText(t *testing.T) {
+	d := newDesk(t, llmtest.Script(llmtest.Reply{Text: "In 2024 the deposit is 450 euros [1]."}))
+	d.write("lease/terms.md", "# Deposit for 2024\n\n+ The **deposit** is [450 euros](https://bank.test/)\\.\n")
+	p, say := talk(t, d.command("-d", "lease"))
+	say("What is the deposit?", "Sources:")
+	p.Expect("    3  The deposit is 450 euros.\n")
+}

@@ -26,6 +26,9 @@ func TestProgramsAreNeitherViewedNorLinked(t *testing.T) {
 	if file, ok := Find("a #1.PDF"); !ok || !file.HasViewer() || !strings.HasSuffix(file.URL(), "/a%20%231.PDF") {
 		t.Errorf("a document: %q, %v", file.URL(), ok)
 	}
+	if file, _ := Find("a #1.PDF"); !strings.HasSuffix(file.URLOfPage(19), "%231.PDF#page=19") || file.URLOfPage(0) != file.URL() {
+		t.Errorf("a page: %q", file.URLOfPage(19))
+	}
 	names := []string{"setup.command"}
 	if os.Symlink("setup.command", "report.pdf") == nil { // Windows may not allow it
 		names = append(names, "report.pdf")

@@ -20,6 +20,8 @@ type Editor struct {
 	Erase bool
 	// EscapeLeaves makes Esc end ReadLine with [ErrBack].
 	EscapeLeaves bool
+	// Complete, if set, gives the lines that Tab can make of a begun one.
+	Complete func(line string) []string
 
 	history history
 }
@@ -78,16 +80,21 @@ type editedLine struct {
 	*Editor
 	prompt string
 	input  textarea.Model
+	// offered lists the completions below the line, until the next key.
+	offered string
 }
 
 func (l *editedLine) update(msg tea.Msg) (done bool, err error) {
 	input := &l.input
 	pressed, _ := msg.(tea.KeyPressMsg)
+	l.offered = ""
 	switch name := pressed.String(); {
 	case pressed.Text != "":
 		input.InsertString(pressed.Text) // Update would lay out the whole text for each key
 	case name == "enter":
 		return true, nil
+	case name == "tab" && l.Complete != nil:
+		l.complete()
 	case name == "alt+enter":
 		input.InsertRune('\n')
 	case name == "esc" && l.EscapeLeaves:
@@ -108,7 +115,11 @@ func (l *editedLine) view(width, height int) frame {
 	l.input.MaxHeight = height
 	l.input.SetWidth(width)
 	l.input, _ = l.input.Update(nil) // fits the height, and scrolls to the cursor
-	return frame{rows: rowsOf(l.input.View(), width), cursor: &l.input.Cursor().Position}
+	rows := rowsOf(l.input.View(), width)
+	if l.offered != "" {
+		rows = append(rows, Wrap(l.offered, width)...)
+	}
+	return frame{rows: rows[:min(len(rows), height)], cursor: &l.input.Cursor().Position}
 }
 
 // record leaves the wrapping to the terminal, so that the text can be copied.

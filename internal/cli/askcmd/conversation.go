@@ -17,14 +17,19 @@ import (
 	"docagent/internal/ui"
 )
 
-const conversationHelp = `Type a question, and then follow-ups. A paste may have several lines.
-  /sources  show the text that the last answer cites
-  /open N   open its source N in your editor or viewer
-  /tools    list the model's tools
-  /new      forget the conversation so far
-  /help     show this
-Ctrl-C cancels an answer; Ctrl-D leaves.
-`
+// slashCommands are what help lists and Tab completes.
+var slashCommands = []struct {
+	name, argument, job string
+	takesPath           bool
+}{
+	{"/sources", "", "show the text that the last answer cites", false},
+	{"/open", " N", "open its source N in your editor or viewer", false},
+	{"/add", " SOURCE", "read one more file, folder, glob or address", true},
+	{"/save", " FILE", "write the answers with their evidence, as .html or .md", true},
+	{"/tools", "", "list the model's tools", false},
+	{"/new", "", "forget the conversation so far", false},
+	{"/help", "", "show this", false},
+}
 
 // A Conversation is questions at a terminal, each of which knows those before it.
 type Conversation struct {
@@ -32,7 +37,10 @@ type Conversation struct {
 	asker   *ask.Asker
 	json    bool
 	earlier []agent.Exchange
-	last    ask.Answer
+	// answers are the whole ones, in order.
+	answers []ask.Answer
+	// openAsker is nil if the asker is another's, and cannot be replaced.
+	openAsker func(context.Context) (*ask.Asker, error)
 	// history is empty if what is typed is not to be kept.
 	history ui.HistoryFile
 	// copies are the temporary files that /open has made.
@@ -44,25 +52,21 @@ func NewConversation(env *command.Env, asker *ask.Asker) *Conversation {
 	return &Conversation{env: env, asker: asker}
 }
 
-func converse(ctx context.Context, env *command.Env, opts options) error {
-	asker, err := openAsker(ctx, env, opts, false)
-	if err != nil {
+func converse(ctx context.Context, env *command.Env, opts options) (err error) {
+	talk := &Conversation{env: env, json: opts.json, history: ui.HistoryFile(env.Settings.HistoryFile())}
+	talk.openAsker = func(ctx context.Context) (*ask.Asker, error) { return readyAsker(ctx, env, opts) }
+	if talk.asker, err = talk.openAsker(ctx); err != nil {
 		return err
 	}
-	defer asker.Toolset.Close()
-	talk := &Conversation{env: env, asker: asker, json: opts.json, history: ui.HistoryFile(env.Settings.HistoryFile())}
-	defer talk.removeCopies()
+	defer talk.close()
 	if opts.followUp {
-		if talk.earlier, err = lastConversation(ctx, env, asker); err != nil {
+		if talk.earlier, err = lastConversation(ctx, env, talk.asker); err != nil {
 			return err
 		}
 	}
-	if _, err := asker.Toolset.Tools(ctx); err != nil { // before a question has been typed in vain
-		return err
-	}
-	env.Note("Ask about %s. /help lists the commands; Ctrl-D leaves.", asker.Toolset.Name())
+	env.Note("Ask about %s. /help lists the commands; Ctrl-D leaves.", talk.asker.Toolset.Name())
 
-	var editor ui.Editor
+	editor := ui.Editor{Complete: completions}
 	editor.Recall(talk.history.Lines())
 	for {
 		line, err := editor.ReadLine(ctx, "> ")
@@ -88,14 +92,16 @@ func (t *Conversation) Respond(ctx context.Context, line string) error {
 	switch word, rest, _ := strings.Cut(line, " "); word {
 	case "":
 	case "/help":
-		t.env.Stdout.Printf("%s", conversationHelp)
+		t.printHelp()
 	case "/new":
-		t.earlier, t.last = nil, ask.Answer{}
+		t.earlier, t.answers = nil, nil
 		t.env.Stdout.Printf("Started afresh.\n")
 	case "/sources":
 		t.printSources()
 	case "/open":
 		return t.openSource(ctx, rest)
+	case "/add":
+		return t.addSources(ctx, strings.TrimSpace(rest))
 	case "/tools":
 		return t.printTools(ctx)
 	default:
@@ -106,20 +112,35 @@ func (t *Conversation) Respond(ctx context.Context, line string) error {
 		r := AskAndPrint(ctx, t.env, t.asker, agent.Question{Text: line, Earlier: t.earlier}, t.json)
 		t.earlier = agent.Remember(t.earlier, r.Outcome)
 		if r.Usable() {
-			t.last = r
+			t.answers = append(t.answers, r)
 		}
 		return r.Err
 	}
 	return nil
 }
 
+func (t *Conversation) last() ask.Answer {
+	if len(t.answers) == 0 {
+		return ask.Answer{}
+	}
+	return t.answers[len(t.answers)-1]
+}
+
+func (t *Conversation) printHelp() {
+	t.env.Stdout.Printf("Type a question, and then follow-ups. A paste may have several lines.\n")
+	for _, c := range slashCommands {
+		t.env.Stdout.Printf("  %-12s %s\n", c.name+c.argument, c.job)
+	}
+	t.env.Stdout.Printf("Tab completes a command or its path; Ctrl-C cancels an answer; Ctrl-D leaves.\n")
+}
+
 func (t *Conversation) printSources() {
-	sources := listedSources(t.last)
+	sources := listedSources(t.last())
 	if len(sources) == 0 {
 		t.env.Stdout.Printf("There is no answer with sources yet.\n")
 	}
 	for _, citation := range sources {
-		printCitedText(t.env, t.last, citation, t.asker.Recorder.Secrets)
+		printCitedText(t.env, t.last(), citation, t.asker.Recorder.Secrets)
 	}
 }
 

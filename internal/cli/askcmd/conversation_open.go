@@ -25,8 +25,11 @@ func (t *Conversation) openSource(ctx context.Context, typed string) error {
 	if err != nil {
 		return err
 	}
-	line, environ := cmp.Or(citation.KeyLine, citation.StartLine), t.env.Settings.Environ()
-	file, isFile := citedFile(t.last, citation)
+	line, environ := citation.StartLine, t.env.Settings.Environ()
+	if !citation.Picture {
+		line = cmp.Or(citation.KeyLine, line)
+	}
+	file, isFile := citedFile(t.last(), citation)
 	switch {
 	case passage.IsURL(citation.URL):
 		t.env.Note("Opening %s", citation.URL)
@@ -35,7 +38,7 @@ func (t *Conversation) openSource(ctx context.Context, typed string) error {
 		}
 		return nil
 	case isFile && file.HasViewer():
-		t.env.Note("Opening %s", sourceLine(t.last, citation))
+		t.env.Note("Opening %s", sourceLine(t.last(), citation))
 		err := file.View(environ)
 		if err == nil {
 			return nil
@@ -45,7 +48,7 @@ func (t *Conversation) openSource(ctx context.Context, typed string) error {
 		return file.Edit(line, environ)
 	}
 	if citation.Source != passage.Local || t.asker.Toolset.Docs == nil {
-		return command.UsageError("%s cannot be opened from here; /sources shows its text", sourceLine(t.last, citation))
+		return command.UsageError("%s cannot be opened from here; /sources shows its text", sourceLine(t.last(), citation))
 	}
 	if file, err = t.copyText(ctx, citation.Path); err != nil {
 		return err
@@ -53,9 +56,9 @@ func (t *Conversation) openSource(ctx context.Context, typed string) error {
 	return file.Edit(line, environ)
 }
 
-// sourceNumbered finds the source that the list calls [N], or else its Nth. Nothing typed means the first.
+// sourceNumbered finds the source that the list calls [N], or the Nth of a list without numbers. Nothing typed means the first.
 func (t *Conversation) sourceNumbered(typed string) (cite.Citation, error) {
-	sources := listedSources(t.last)
+	sources := listedSources(t.last())
 	if len(sources) == 0 {
 		return cite.Citation{}, command.UsageError("there is no answer with sources yet")
 	}
@@ -104,7 +107,8 @@ func (t *Conversation) copyText(ctx context.Context, document string) (launch.Fi
 	return copied, out.Flush()
 }
 
-func (t *Conversation) removeCopies() {
+func (t *Conversation) close() {
+	t.asker.Toolset.Close()
 	for _, name := range t.copies {
 		os.Remove(name)
 	}
