@@ -31,6 +31,8 @@ func (r *reading) convertPDF(ctx context.Context, source *io.SectionReader, out 
 		out.NewPage()
 		if !isLegible { // or else OCR has read the page's few words of text too
 			layout.Write(out, page.Blocks)
+		} else if len(page.Pictures) > 0 {
+			out.Picture("")
 		}
 		switch {
 		case isLegible, awaits, isRead && len(page.Blocks) == 0:

@@ -18,7 +18,15 @@ func isNumbered(text string, words lang.Words) bool {
 }
 
 func isTableTitle(text string) bool {
-	if !isNumbered(text, "table tab. tabelle tableau tabla tabella tabela tabel exhibit") {
+	return isTitle(text, "table tab. tabelle tableau tabla tabella tabela tabel exhibit")
+}
+
+func isPictureTitle(text string) bool {
+	return isTitle(text, "figure fig. fig chart graph diagram map photo plate abbildung abb. grafik figura gráfico grafico graphique figuur рис.")
+}
+
+func isTitle(text string, labels lang.Words) bool {
+	if !isNumbered(text, labels) {
 		return false
 	}
 	words := strings.Fields(text)
@@ -91,8 +99,8 @@ func (p *Page) markTableIntroductions() {
 			start--
 		}
 		last := baselineText(blocks[end-1].Text)
-		isTitle := end-start == 1 && !strings.HasSuffix(last, ".")
-		if isTitle || strings.HasSuffix(last, ":") || isUnits(last) {
+		standsAlone := end-start == 1 && !strings.HasSuffix(last, ".")
+		if standsAlone || strings.HasSuffix(last, ":") || isUnits(last) {
 			for i := max(start, end-longest); i < end; i++ {
 				blocks[i].Role = Caption
 			}

@@ -16,6 +16,10 @@ type Document struct {
 func (d *Document) Finish() {
 	body := d.bodySize()
 	d.markFurniture(body)
+	d.dropRepeatedPictures()
+	for i := range d.Pages {
+		d.Pages[i].markLabels(body)
+	}
 	d.continueTables()
 	for i := range d.Pages {
 		d.Pages[i].markTableTitles()
@@ -23,6 +27,7 @@ func (d *Document) Finish() {
 	d.markHeadings(body)
 	for i := range d.Pages {
 		d.Pages[i].markTableIntroductions()
+		d.Pages[i].markPictures()
 	}
 	d.mendHyphens()
 }

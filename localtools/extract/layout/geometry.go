@@ -55,6 +55,12 @@ func (b Box) Union(c Box) Box {
 	return Box{min(b.Left, c.Left), min(b.Top, c.Top), max(b.Right, c.Right), max(b.Bottom, c.Bottom)}
 }
 
+// Intersection returns what b and c share, which has no area if they are apart.
+func (b Box) Intersection(c Box) Box {
+	left, top := max(b.Left, c.Left), max(b.Top, c.Top)
+	return Box{left, top, max(left, min(b.Right, c.Right)), max(top, min(b.Bottom, c.Bottom))}
+}
+
 // Holds reports whether p is in b.
 func (b Box) Holds(p Point) bool {
 	return b.Left <= p.X && p.X <= b.Right && b.Top <= p.Y && p.Y <= b.Bottom
@@ -81,5 +87,8 @@ func (b Box) Turned(angle Angle) Box {
 
 // gapTo returns the space across between b and c, which is negative if one is above the other.
 func (b Box) gapTo(c Box) float32 { return max(c.Left-b.Right, b.Left-c.Right) }
+
+// distanceTo returns the wider of the gaps across and down between b and c, or 0 if they overlap.
+func (b Box) distanceTo(c Box) float32 { return max(0, b.gapTo(c), b.flipped().gapTo(c.flipped())) }
 
 func abs(x float32) float32 { return max(x, -x) }

@@ -59,7 +59,7 @@ func (d *Document) mendHyphens() {
 func (p *Page) joinHyphenatedLines() {
 	joined := p.Blocks[:0]
 	for _, block := range p.Blocks {
-		if n := len(joined); n > 0 && block.Role == joined[n-1].Role && (block.Role == Body || block.Role == Caption) &&
+		if n := len(joined); n > 0 && block.Role == joined[n-1].Role && (block.Role == Body || block.Role == Caption || block.Role == Label) &&
 			endsInHyphen(joined[n-1].Text) && isWordRune(firstRune(block.Text)) && abs(block.Size-joined[n-1].Size) <= 0.15*block.Size &&
 			// Two figures are joined only within a paragraph, as 250.00- may be a debit.
 			(!lang.IsDigit(firstRune(block.Text)) || !lang.IsDigit(lastRune(strings.TrimRight(joined[n-1].Text, "-‐"))) || block.follows(&joined[n-1]) && !isAmountWithMinus(joined[n-1].Text)) {

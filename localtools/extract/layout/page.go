@@ -1,5 +1,5 @@
 // Package layout works out what a reader sees on printed pages from the places
-// of their words: lines, tables, headings and running headers. [Arrange] does
+// of their words: lines, tables, pictures, headings and running headers. [Arrange] does
 // what needs one page, and [Document.Finish] what needs them all.
 //
 // Distances are in points, or in ems: multiples of the size of the type.
@@ -17,6 +17,9 @@ type Sheet struct {
 	Words  []Word // in the order in which they are drawn, which is taken for reading order
 	Rules  []Box  // thin lines, across or down
 	Fields []Field
+	Shapes []Shape
+	// MayBeScan says that the page has no words of its own in ink, apart from a stamp.
+	MayBeScan bool
 }
 
 // A Word is text with no space in it, on one baseline. Its place is given on
@@ -50,7 +53,11 @@ func (w *Word) box() Box { return Box{w.Left, w.Baseline - 0.7*w.Size, w.Right, 
 // A Page is the lines and tables of a page, in reading order.
 type Page struct {
 	Blocks []Block
-	// Top and Bottom are the page's edges, when it is turned to be read.
+	// Pictures may hold logos and the like until [Document.Finish], which gives each of the others a block.
+	Pictures []Picture
+	// Angle is that of the page's text. Its boxes are given as turned by that, to be read.
+	Angle Angle
+	// Top and Bottom are the page's edges.
 	Top, Bottom float32
 	// NeedsOCR is for the caller to say that the page shows text that Blocks lack.
 	NeedsOCR bool
@@ -58,7 +65,7 @@ type Page struct {
 	Unread string
 }
 
-// A Block is a line of text, or a table.
+// A Block is a line of text, a table, or the mark of a picture.
 type Block struct {
 	Role  Role
 	Level int    // of a Heading, from 1
@@ -85,7 +92,9 @@ const (
 	Heading
 	Caption // of the table that follows
 	Tabular
-	Furniture // a running header, a footer or a page number
+	Furniture   // a running header, a footer or a page number
+	Label       // in a picture
+	PictureMark // whose Text is the picture's caption
 )
 
 // TextBytes returns the size of the page's text.
@@ -99,23 +108,31 @@ func (p Page) TextBytes() (size int) {
 	return size
 }
 
-// Arrange finds a page's lines and tables. It may change sheet's words.
+// Arrange finds a page's lines, tables and pictures. It may change sheet's words.
 func Arrange(sheet Sheet) Page {
 	words, notes := placeFields(sheet.Words, sheet.Fields)
 	var page Page
-	for i, group := range byAngle(words) {
+	groups := byAngle(words)
+	if len(groups) == 0 {
+		page.findPictures(sheet, nil)
+	}
+	for i, group := range groups {
 		angle := group[0].Angle
 		rules := newRules(sheet.Rules, angle)
-		blocks := arrange(withoutShadows(phrases(mendWords(group, rules), rules)), rules)
+		all := withoutShadows(phrases(mendWords(group, rules), rules))
+		findTables(all, rules)
 		if i == 0 {
-			bounds := sheet.Bounds.Turned(angle)
-			page.Top, page.Bottom = bounds.Top, bounds.Bottom
+			page.Angle = angle
+			page.findPictures(sheet, all)
 		}
-		for _, block := range blocks {
+		page.freeLabels(all, angle)
+		for _, block := range blocksOf(all) {
 			block.Aside = i > 0
 			page.Blocks = append(page.Blocks, block)
 		}
 	}
+	bounds := sheet.Bounds.Turned(page.Angle)
+	page.Top, page.Bottom = bounds.Top, bounds.Bottom
 	for _, note := range notes {
 		page.Blocks = append(page.Blocks, Block{Text: note})
 	}
@@ -144,12 +161,15 @@ func byAngle(words []Word) [][]Word {
 	})
 }
 
-// arrange makes tables of the phrases that form one, and lines of the others.
-func arrange(all []*phrase, rules rules) (blocks []Block) {
+func findTables(all []*phrase, rules rules) {
 	findRuledTables(all, rules)
 	for _, region := range regions(all) {
 		findAlignedTables(region, rules)
 	}
+}
+
+// blocksOf returns the tables that the phrases are in, and lines of the others.
+func blocksOf(all []*phrase) (blocks []Block) {
 	slices.SortStableFunc(all, func(a, b *phrase) int { return a.order - b.order })
 
 	var previous *phrase // the end of the last block, if that is a line

@@ -9,6 +9,9 @@ func Write(w *doc.Writer, blocks []Block) {
 		case Tabular:
 			writeTable(w, block.Table)
 			continue
+		case PictureMark:
+			w.Picture(oneLine(&doc.Writer{}, block.Text))
+			continue
 		case Heading:
 			w.Level = block.Level
 		case Caption:
@@ -27,9 +30,7 @@ func writeTable(w *doc.Writer, table *Table) {
 	row := func(kind doc.Kind, cells []string) {
 		texts := make([]string, len(cells))
 		for i, text := range cells {
-			cell.Reset()
-			writeText(&cell, text)
-			texts[i] = cell.Finish().OneLine()
+			texts[i] = oneLine(&cell, text)
 		}
 		w.FinishedRow(kind, texts[:doc.Extent(texts)])
 	}
@@ -41,6 +42,13 @@ func writeTable(w *doc.Writer, table *Table) {
 			row(doc.TableRow, cells)
 		}
 	}
+}
+
+// oneLine returns text with its styles spelled out, which it does in scratch.
+func oneLine(scratch *doc.Writer, text string) string {
+	scratch.Reset()
+	writeText(scratch, text)
+	return scratch.Finish().OneLine()
 }
 
 func writeText(w *doc.Writer, text string) {

@@ -6,8 +6,8 @@ import (
 	"docagent/localtools/extract/layout"
 )
 
-// A graphics is what a page shows besides text. It gives tables their lines,
-// and says which text is struck out or cannot be seen.
+// A graphics is what a page shows besides text. It gives tables their lines, makes up
+// pictures, and says which text is struck out or cannot be seen.
 type graphics struct {
 	bounds layout.Box
 	// objects are all of the page's, text too, in the order in which they are painted.
@@ -19,7 +19,10 @@ type graphics struct {
 	squares []layout.Box // outlines the size of a tick box
 	marks   []layout.Box // other paths that would fit into one
 	struck  []layout.Box // what annotations strike out
+	shapes  []layout.Shape
 	paths   int
+	// hasTextLayer says that the page's words have no ink, and only make what is drawn searchable.
+	hasTextLayer bool
 }
 
 // A coveringBox is a black or white rectangle, which hides what was painted before it.
@@ -63,13 +66,16 @@ func (c rgba) isWhite() bool { return min(c[0], c[1], c[2]) >= 250 }
 func (c rgba) isBlack() bool { return max(c[0], c[1], c[2]) <= 5 }
 func (c rgba) isClear() bool { return c[3] == 0 }
 
+// isFaint knows the tints of watermarks.
+func (c rgba) isFaint() bool { return (255-min(c[0], c[1], c[2]))*c[3] < 40*255 }
+
 func (e *engine) drawing(page uint64, bounds layout.Box) *graphics {
 	const text, path, image, form = 1, 2, 3, 5
 	d := &graphics{bounds: bounds}
 	typeOf, boundsOf := e.function("FPDFPageObj_GetType"), e.function("FPDFPageObj_GetBounds")
 	var textClass uint32
-	var visit func(parent, count uint64, child pdfiumFunc, toPage matrix)
-	visit = func(parent, count uint64, child pdfiumFunc, toPage matrix) {
+	var visit func(parent, count uint64, child pdfiumFunc, on canvas)
+	visit = func(parent, count uint64, child pdfiumFunc, on canvas) {
 		d.objects = slices.Grow(d.objects, int(count))
 		for i := range count {
 			object := child.call(parent, i)
@@ -86,34 +92,40 @@ func (e *engine) drawing(page uint64, bounds layout.Box) *graphics {
 				continue
 			}
 			boundsOf.call(object, e.out, e.out+4, e.out+8, e.out+12)
-			box := layout.BoxOf(toPage.apply(e.outPoint(0)), toPage.apply(e.outPoint(2)))
+			box := layout.BoxOf(on.toPage.apply(e.outPoint(0)), on.toPage.apply(e.outPoint(2)))
 			switch kind {
 			case path:
-				e.addPath(d, object, box, toPage)
+				e.addPath(d, object, box, on)
 			case form:
 				e.call("FPDFPageObj_GetMatrix", object, e.out)
-				inner := e.outMatrix().then(toPage)
+				inner := canvas{toPage: e.outMatrix().then(on.toPage)}
+				inner.window = e.window(object, on)
 				visit(object, e.count("FPDFFormObj_CountObjects", object), e.function("FPDFFormObj_GetObject"), inner)
 			case image:
-				d.images = append(d.images, box)
-				fallthrough
-			default:
+				d.images, d.colours = append(d.images, box), append(d.colours, box)
+				bytes := e.int("FPDFImageObj_GetImageDataRaw", object, 0, 0)
+				d.addShape(layout.Shape{Box: box, Kind: layout.Image, Bytes: bytes}, e.window(object, on))
+			default: // a gradient
 				d.colours = append(d.colours, box)
+				d.addShape(layout.Shape{Box: box, Kind: layout.Rectangle}, e.window(object, on))
 			}
 		}
 	}
-	visit(page, e.count("FPDFPage_CountObjects", page), e.function("FPDFPage_GetObject"), matrix{0: 1, 3: 1})
+	visit(page, e.count("FPDFPage_CountObjects", page), e.function("FPDFPage_GetObject"), canvas{matrix{0: 1, 3: 1}, bounds})
 	return d
 }
 
 // thickestRule is in points, and allows for PDFium's counting a stroke's width twice.
 const thickestRule = 3.2
 
-func (e *engine) addPath(d *graphics, path uint64, box layout.Box, toPage matrix) {
+func (e *engine) addPath(d *graphics, path uint64, box layout.Box, on canvas) {
 	const mostPaths = 10_000 // beyond that, the page is a map or a plan
 	d.paths++
 	if d.paths > mostPaths {
 		d.colours = append(d.colours[:0], d.bounds)
+		if d.paths < 2*mostPaths {
+			d.addShape(layout.Shape{Box: box, Kind: layout.Curve}, on.window)
+		}
 		return
 	}
 	e.call("FPDFPath_GetDrawMode", path, e.out, e.out+4)
@@ -138,10 +150,16 @@ func (e *engine) addPath(d *graphics, path uint64, box layout.Box, toPage matrix
 	mayCover := segments <= rectangle && fill[3] == 255 && (fill.isWhite() || fill.isBlack())
 	// One filled path can hold all the lines of a table.
 	if segments > mostSegments || !stroked && !mayCover && !isSmall && (!shows || segments <= rectangle) {
+		if shows {
+			e.addOutlined(d, path, box, outline{isSquared: segments <= rectangle}, on)
+		}
 		return
 	}
-	edges, isSquared := e.edges(path, segments, toPage)
-	isRectangle := isSquared && segments <= rectangle && len(edges) >= 3
+	o := e.outline(path, segments, on.toPage)
+	if stroked || shows && (o.isSquared || o.isRounded || !fill.isFaint()) {
+		e.addOutlined(d, path, box, o, on)
+	}
+	isRectangle := o.isSquared && segments <= rectangle && len(o.edges) >= 3
 	if mayCover && isRectangle && e.paintsOver(path) {
 		d.covers = append(d.covers, coveringBox{box, len(d.objects) - 1, fill.isBlack()})
 	}
@@ -150,33 +168,9 @@ func (e *engine) addPath(d *graphics, path uint64, box layout.Box, toPage matrix
 		d.squares = append(d.squares, box)
 	case isSmall && shows:
 		d.marks = append(d.marks, box)
-	case stroked || shows && isSquared && !isRectangle:
-		d.rules = append(d.rules, edges...)
+	case stroked || shows && o.isSquared && !isRectangle:
+		d.rules = append(d.rules, o.edges...)
 	}
-}
-
-// edges returns a path's lines that run straight across or down, and whether it has no others.
-func (e *engine) edges(path, segments uint64, toPage matrix) (edges []layout.Box, isSquared bool) {
-	const lineTo, moveTo = 0, 2
-	e.call("FPDFPageObj_GetMatrix", path, e.out)
-	toPage = e.outMatrix().then(toPage)
-	isSquared = true
-	var from layout.Point
-	for i := range segments {
-		segment := e.call("FPDFPath_GetPathSegment", path, i)
-		e.call("FPDFPathSegment_GetPoint", segment, e.out, e.out+4)
-		to := toPage.apply(e.outPoint(0))
-		edge := layout.BoxOf(from, to)
-		switch kind := e.int("FPDFPathSegment_GetType", segment); {
-		case kind == moveTo:
-		case kind != lineTo || min(edge.Width(), edge.Height()) > 0.5:
-			isSquared = false
-		case max(edge.Width(), edge.Height()) > thickestRule:
-			edges = append(edges, edge)
-		}
-		from = to
-	}
-	return edges, isSquared
 }
 
 // paintsOver reports whether all of a shape is sure to be painted. Marked content
@@ -185,6 +179,14 @@ func (e *engine) paintsOver(path uint64) bool {
 	return e.call("FPDFPageObj_HasTransparency", path) == 0 &&
 		e.int("FPDFClipPath_CountPaths", e.call("FPDFPageObj_GetClipPath", path)) <= 0 &&
 		e.int("FPDFPageObj_CountMarks", path) <= 0
+}
+
+// sheet returns all that is on a page with these words and fields.
+func (d *graphics) sheet(words []layout.Word, fields []layout.Field) layout.Sheet {
+	return layout.Sheet{
+		Bounds: d.bounds, Words: words, Rules: d.rules, Fields: append(fields, d.tickBoxes()...),
+		Shapes: d.shapes, MayBeScan: d.hasTextLayer || d.mayShowText(words),
+	}
 }
 
 // mayShowText reports whether a page with these words has others that are only a

@@ -19,7 +19,7 @@ func (d *graphics) visibleWords(all []drawnWord) (words []layout.Word, garbled b
 		}
 	}
 	// Text with no ink is how a scan, or lettering drawn as shapes, is made searchable.
-	isTextLayer := unpainted == len(all) || 2*unpainted > len(all) && (len(d.images) > 0 || d.paths > unpainted)
+	d.hasTextLayer = unpainted == len(all) || 2*unpainted > len(all) && (len(d.images) > 0 || d.paths > unpainted)
 
 	words = make([]layout.Word, 0, len(all))
 	order, dropped := paintOrder{objects: d.objects}, false
@@ -34,7 +34,7 @@ func (d *graphics) visibleWords(all []drawnWord) (words []layout.Word, garbled b
 		case word.Text == "", !box.Overlaps(d.bounds):
 			dropped = dropped || word.Before != layout.Joined || word.Text != ""
 			continue
-		case word.style.ink == noInk && !isTextLayer && !slices.ContainsFunc(d.images, under),
+		case word.style.ink == noInk && !d.hasTextLayer && !slices.ContainsFunc(d.images, under),
 			word.style.ink == whiteInk && !slices.ContainsFunc(d.colours, box.Overlaps),
 			cover != nil && !cover.black:
 			word.hidden, dropped = true, true
