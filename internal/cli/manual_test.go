@@ -4,8 +4,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -21,10 +23,12 @@ import (
 	"docagent/mcpclient"
 )
 
+const skillPage = "skills/docagent/SKILL.md"
+
 var updateManual = flag.Bool("update-manual", false, "rewrite the generated part of docs/commands.md")
 
-func readCheckout(t *testing.T, path string) string {
-	text, err := os.ReadFile(filepath.Join(testbin.Root(), path))
+func readCheckout(t *testing.T, name string) string {
+	text, err := os.ReadFile(filepath.Join(testbin.Root(), name))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -101,6 +105,19 @@ func TestReadmeExamplesRun(t *testing.T) {
 		}
 		return llmtest.Reply{Text: "It is so."}
 	})
+	runExamples(t, d, "README.md")
+}
+
+func TestSkillExamplesRunWithoutAModel(t *testing.T) {
+	d := newDesk(t, func(llmtest.Request) llmtest.Reply {
+		t.Error("a command of the skill asked the model")
+		return llmtest.Reply{Text: "It is so."}
+	})
+	runExamples(t, d, skillPage)
+}
+
+// runExamples runs each line of a page that is a docagent command.
+func runExamples(t *testing.T, d desk, page string) {
 	if err := os.CopyFS(filepath.Join(d.dir, "docs"), os.DirFS(filepath.Join(testbin.Root(), "docs"))); err != nil {
 		t.Fatal(err)
 	}
@@ -111,15 +128,17 @@ func TestReadmeExamplesRun(t *testing.T) {
 		"returned.pdf":                 readCheckout(t, "localtools/extract/testdata/terms.pdf"),
 		"sent.docx":                    readCheckout(t, "localtools/extract/testdata/redline.docx"),
 		"draft.md":                     "Chilled cargo stays in refrigeration.\n",
+		"guide.md":                     "# Cargo\n\nKeep it cold.\n",
+		"orders.csv":                   "region,amount\neast,10\nwest,5\n",
 		"revenue.md":                   "Revenue rose.\n",
 		"seattle-weather.csv":          "date,weather\n2012-01-14,snow\n",
 	} {
-		path := filepath.Join(d.dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o600)); err != nil {
+		file := filepath.Join(d.dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, []byte(text), 0o600)); err != nil {
 			t.Fatal(err)
 		}
 	}
-	examples := regexp.MustCompile(`(?m)^(?:\$ )?(?:go run \.|docagent) ([^#\n]*)`).FindAllStringSubmatch(readCheckout(t, "README.md"), -1)
+	examples := regexp.MustCompile(`(?m)^(?:\$ )?(?:go run \.|docagent) ([^#>\n]*)`).FindAllStringSubmatch(readCheckout(t, page), -1)
 	if len(examples) < 5 {
 		t.Fatalf("found only %d examples", len(examples))
 	}
@@ -130,9 +149,15 @@ func TestReadmeExamplesRun(t *testing.T) {
 		}
 		cmd := d.command(args...)
 		output, err := cmd.Output()
-		foundChanges := args[0] == "diff" && cmd.ProcessState.ExitCode() == 1
-		if len(output) == 0 || err != nil && !foundChanges {
-			t.Errorf("%s printed %q: %v", example[0], output, err)
+		want := 0
+		switch {
+		case args[0] == "diff":
+			want = 1 // the two files differ
+		case args[0] == "check" && slices.Contains(args, "--offline"):
+			want = 3 // no model judges the claim
+		}
+		if len(output) == 0 || cmd.ProcessState.ExitCode() != want {
+			t.Errorf("%s printed %q, and should end with status %d: %v", example[0], output, want, err)
 		}
 	}
 }
@@ -152,6 +177,7 @@ func TestManualAnswersQuestionsAboutItself(t *testing.T) {
 		"how do I search for an exact string?":       "search.md",
 		"how do I let an agent join the chat room?":  "chat-server.md",
 		"how do I put the server behind a proxy?":    "serving.md",
+		"how do I install the skill?":                "docs-server.md",
 		"how do I get structured JSON from a schema": "scripting.md",
 	} {
 		_, sources, _ := strings.Cut(d.output("ask", "--offline", "-d", filepath.Join(testbin.Root(), "docs"), question), "\nSources:\n")
@@ -162,13 +188,31 @@ func TestManualAnswersQuestionsAboutItself(t *testing.T) {
 }
 
 func TestManualLinksLeadSomewhere(t *testing.T) {
-	pages, _ := filepath.Glob(filepath.Join(testbin.Root(), "docs", "*.md"))
-	for _, page := range slices.Concat(pages, []string{filepath.Join(testbin.Root(), "README.md")}) {
-		text, _ := os.ReadFile(page)
-		for _, link := range regexp.MustCompile(`\]\(([\w./-]+)[#)]`).FindAllSubmatch(text, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(page), string(link[1]))); err != nil {
+	checkout := os.DirFS(testbin.Root())
+	pages, _ := fs.Glob(checkout, "docs/*.md")
+	links := regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`)
+	for _, page := range append(pages, "README.md", "CHANGELOG.md", skillPage) {
+		for _, link := range links.FindAllStringSubmatch(readCheckout(t, page), -1) {
+			target, anchor := page, link[2]
+			if link[1] != "" {
+				target = path.Join(path.Dir(page), link[1])
+			}
+			if _, err := fs.Stat(checkout, target); err != nil {
 				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.Contains(anchorsOf(readCheckout(t, target)), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
 			}
 		}
 	}
+}
+
+// anchorsOf returns the anchors that GitHub gives to a page's headings.
+func anchorsOf(text string) []string {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	var anchors []string
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)`).FindAllStringSubmatch(text, -1) {
+		title := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(title, " ", "-"))
+	}
+	return anchors
 }

@@ -70,7 +70,7 @@ func release(targets []string) error {
 // manualFiles takes only what git tracks, since docs/ is also where people
 // drop documents of their own.
 func manualFiles() ([]file, error) {
-	listed, err := exec.Command("git", "ls-files", "-z", "LICENSE", "README.md", "CHANGELOG.md", "docs").Output()
+	listed, err := exec.Command("git", "ls-files", "-z", "LICENSE", "README.md", "CHANGELOG.md", "docs", "skills").Output()
 	if err != nil || len(listed) == 0 {
 		return nil, errors.New("git lists no manual here: run this at the top of a clone")
 	}
