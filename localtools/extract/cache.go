@@ -18,28 +18,28 @@ import (
 const worthCaching = 5 * time.Millisecond
 
 // converted returns a document's text with its secrets masked, from the cache if it can.
-func (e *Extractor) converted(ctx context.Context, content *source.Content, f format.Format, convert converter) (doc.Marked, error) {
-	key, state := fmt.Sprintln(content.Key, f, e.Mask.KeysOnly), fmt.Sprintln(version.Build(), content.Stamp)
+func (r *reading) converted(ctx context.Context, content *source.Content, f format.Format, convert converter) (doc.Marked, error) {
+	key, state := fmt.Sprintln(content.Key, f, r.Mask.KeysOnly), fmt.Sprintln(version.Build(), content.Stamp)
 	var text doc.Marked
 	isCached := false
 	if content.Key != "" {
-		stored, ok := e.cache.Get(key, state)
+		stored, ok := r.cache.Get(key, state)
 		text, isCached = doc.Marked(stored), ok
 	} else if content.Converted != nil && content.Converted.Load() != nil {
 		text, isCached = doc.Marked(*content.Converted.Load()), true
 	}
-	if isCached && !e.isOutdated(text) {
+	if isCached && !r.isOutdated(text) {
 		return text, nil
 	}
 
 	start := time.Now()
-	text, err := convert.run(ctx, io.NewSectionReader(content, 0, content.Size()))
+	text, err := convert.run(ctx, io.NewSectionReader(content, 0, content.Size()), r.album)
 	if err != nil {
 		return "", err
 	}
-	text = text.Masked(e.Mask.Document(content.Name))
+	text = text.Masked(r.Mask.Document(content.Name))
 	if content.Key != "" && (isCached || time.Since(start) > worthCaching || f == format.PDF || f.IsPicture()) {
-		e.cache.Put(key, state, []byte(text))
+		r.cache.Put(key, state, []byte(text))
 	} else if content.Converted != nil {
 		content.Converted.Store(new(string(text)))
 	}

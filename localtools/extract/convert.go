@@ -15,7 +15,7 @@ import (
 type converter func(ctx context.Context, source *io.SectionReader, out *doc.Writer) error
 
 // run applies the limits, and names the ways in which a conversion fails.
-func (convert converter) run(ctx context.Context, source *io.SectionReader) (text doc.Marked, err error) {
+func (convert converter) run(ctx context.Context, source *io.SectionReader, album *doc.Album) (text doc.Marked, err error) {
 	if source.Size() == 0 {
 		return "", doc.Damaged("the file is empty")
 	}
@@ -25,7 +25,7 @@ func (convert converter) run(ctx context.Context, source *io.SectionReader) (tex
 			text, err = "", doc.Damaged(cause)
 		}
 	}()
-	var out doc.Writer
+	out := doc.Writer{Album: album}
 	err = convert(ctx, source, &out)
 	text = out.Finish()
 	switch {

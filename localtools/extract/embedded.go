@@ -24,7 +24,6 @@ type EmbeddedPicture struct {
 
 var (
 	errLinkedPicture = doc.Unreadable{Reason: "the document links to it, and does not hold it"}
-	errDrawnPicture  = doc.Unreadable{Reason: "it is a drawing, such as SVG, EMF or WMF, or in another format that cannot be shown: save the document as a PDF"}
 	errNoPictureFile = doc.Unreadable{Reason: "it is not stored as a picture: if it lies in an attached PDF, save that on its own"}
 	errLinesMoved    = errors.New("the document's lines have changed since it was read")
 )
@@ -37,7 +36,7 @@ func (e *Extractor) EmbeddedPictures(ctx context.Context, content *source.Conten
 	}
 	// Cached text does not say where its pictures are, so the document is converted again.
 	var album doc.Album
-	numbered, err := (&reading{Extractor: e}).pictureMarks(ctx, uncached(content), from, to)
+	numbered, err := (&reading{Extractor: e, album: &album}).pictureMarks(ctx, uncached(content), from, to)
 	if err != nil {
 		return nil, err
 	}
@@ -74,8 +73,13 @@ func pixelsOf(ctx context.Context, picture doc.Picture) ([]byte, error) {
 	if err != nil {
 		return nil, nameFailure(ctx, err)
 	}
-	if !format.OfBinary(string(data[:min(len(data), format.SampleBytes)])).IsPicture() {
-		return nil, errDrawnPicture
+	if !isPictureFile(data) {
+		return nil, doc.ErrDrawing
 	}
 	return data, nil
+}
+
+func isPictureFile(data []byte) bool {
+	const longestMagic = 16
+	return format.OfBinary(string(data[:min(len(data), longestMagic)])).IsPicture()
 }

@@ -84,7 +84,27 @@ func (r *reading) readFile(ctx context.Context, name string, data []byte, yield 
 	if source.IsExcludedFile(name) {
 		return errSecretName
 	}
-	return r.enclosed(len(data), func() error { return r.read(ctx, contentOf(name, data), yield) })
+	return r.enclosed(len(data), func() error {
+		mark := r.markOfFile(data)
+		if err := mark.Lines(ctx, yield); err != nil {
+			return err
+		}
+		err := r.read(ctx, contentOf(name, data), yield)
+		if mark != "" && (errors.Is(err, doc.ErrPicture) || errors.Is(err, doc.ErrNoTextInPicture)) {
+			return nil // the mark says as much
+		}
+		return err
+	})
+}
+
+// markOfFile returns the line that stands for an enclosed file, if that is a picture and no ornament.
+func (r *reading) markOfFile(data []byte) doc.Marked {
+	if !isPictureFile(data) {
+		return ""
+	}
+	out := doc.Writer{Album: r.album}
+	out.Show(doc.Picture{Size: doc.SizeOfFile(bytes.NewReader(data)), Read: func() ([]byte, error) { return doc.ReadPicture(bytes.NewReader(data)) }})
+	return out.Finish()
 }
 
 func (r *reading) mail() *mail.Reader { return &mail.Reader{ReadFile: r.readFile, Enclose: r.enclosed} }

@@ -83,6 +83,8 @@ func (t *tableFinder) add(line doc.Line) {
 	}
 	switch {
 	case line.Kind == doc.Furniture || strings.TrimSpace(line.Text) == "":
+	case line.Kind == doc.Text && passage.IsPictureMark(line.Text): // it ends a table's rows, and leaves a title for the next
+		t.endPart()
 	case line.Kind == doc.TableHeader || line.Kind == doc.TableRow:
 		if len(t.part) > 0 && line.Kind == doc.TableHeader && t.part[len(t.part)-1].Kind == doc.TableRow {
 			t.endPart()

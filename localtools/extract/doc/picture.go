@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"encoding/base64"
 	"image"
 	"io"
 	"math"
@@ -16,15 +17,21 @@ import (
 // A Picture is one that a document shows.
 type Picture struct {
 	Description string
-	// Width and Height are the size at which it is shown, in points, or 0 if that is not known.
-	Width, Height float64
-	Crop          Crop
+	// Size is that at which it is shown.
+	Size Size
+	Crop Crop
 	// Read returns the picture's file. It is nil for one that the document only links to.
 	Read func() ([]byte, error)
 }
 
-// PointsPerPixel is the scale of a web page, and of a picture that states none.
-const PointsPerPixel = 0.75
+// PictureInBase64 returns the picture whose file is spelt so. Only its start is decoded until it is read.
+func PictureInBase64(data string) Picture {
+	open := func() io.Reader { return base64.NewDecoder(base64.StdEncoding, strings.NewReader(data)) }
+	return Picture{Size: SizeOfFile(open()), Read: func() ([]byte, error) { return ReadPicture(open()) }}
+}
+
+// ErrDrawing is the reason why a picture that has no pixels cannot be looked at.
+var ErrDrawing = Unreadable{Reason: "it is a drawing, such as SVG, EMF or WMF, or in another format that cannot be shown: save the document as a PDF"}
 
 // A Crop is the share of a picture, from 0 to 1, that its author has cut from each side.
 type Crop struct{ Left, Top, Right, Bottom float64 }
@@ -39,23 +46,17 @@ func (c Crop) Of(whole image.Rectangle) image.Rectangle {
 }
 
 // IsOrnament tells a logo, an icon or a rule from a picture that may hold an answer.
-// One of which a single side is known is taken for a square.
 func (p Picture) IsOrnament() bool {
-	const inch, leastSide, leastArea = 72, 0.5, 2.5
 	const ornaments lang.Words = "logo logotype icon avatar badge"
-	words := strings.FieldsFunc(strings.ToLower(p.caption()), func(r rune) bool { return !unicode.IsLetter(r) })
+	words := strings.FieldsFunc(strings.ToLower(p.Caption()), func(r rune) bool { return !unicode.IsLetter(r) })
 	if len(words) > 0 && len(words) <= 4 && ornaments.Has(words[len(words)-1]) {
 		return true
 	}
-	short, long := min(p.Width, p.Height)/inch, max(p.Width, p.Height)/inch
-	if short <= 0 {
-		short = long
-	}
-	return long > 0 && (short < leastSide || short*long < leastArea)
+	return p.Size.isSmall()
 }
 
-// caption is the description without what programs fill in: a file's name, "Picture 3", or Office's disclaimer.
-func (p Picture) caption() string {
+// Caption is the description without what programs fill in: a file's name, "Picture 3", or Office's disclaimer.
+func (p Picture) Caption() string {
 	const placeholders lang.Words = "picture image img graphic photo alt"
 	text, _, _ := strings.Cut(p.Description, "Description automatically generated")
 	text, _, _ = strings.Cut(text, "AI-generated content may be incorrect")
@@ -86,7 +87,12 @@ func (w *Writer) Show(p Picture) bool {
 		*w.Album = append(*w.Album, p)
 		number = len(*w.Album)
 	}
-	w.pictureLine(passage.PictureMark(p.caption()), number)
+	if caption := p.Caption(); len(caption) <= MaxPieceBytes/2 {
+		w.pictureLine(passage.PictureMark(caption), number)
+	} else { // a mark in pieces would not be recognised
+		w.pictureLine(passage.PictureMark(""), number)
+		w.Aside(func() { w.Write(caption) })
+	}
 	return true
 }
 

@@ -48,10 +48,7 @@ func (p *pageReader) start(e element) {
 		p.breakLine()
 		p.out.Label = p.itemLabel()
 	case atom.Img:
-		if description := p.tag.Attr("alt"); description != "" {
-			p.out.WriteApart(description)
-		}
-		p.out.EndFigure()
+		p.writeImage()
 	case atom.Frame, atom.Embed, atom.Object:
 		p.writeFrame()
 	case atom.Input:
@@ -141,7 +138,7 @@ func (p *pageReader) writeFrame() {
 	address, err := url.Parse(cmp.Or(p.tag.Attr("src"), p.tag.Attr("data")))
 	switch {
 	case p.tag.Attr("srcdoc") != "" && !p.isFramed:
-		inner := pageReader{out: p.out, isFramed: true}
+		inner := pageReader{out: p.out, isFramed: true, isEnclosed: p.isEnclosed}
 		p.out.Aside(func() { _ = inner.write(strings.NewReader(p.tag.Attr("srcdoc"))) }) // a string has no faults to report
 	case err == nil && format.Named(address.Path).IsDocument():
 		p.out.NotReadAside("a frame that shows " + path.Base(address.Path))

@@ -29,7 +29,7 @@ func EPUB(ctx context.Context, source *io.SectionReader, out *doc.Writer) error 
 			encrypted[zipped.ResolvePart("", n.Attr("URI"))] = true
 		}
 	})
-	sheets := bookStyles{}
+	sheets, pictures := bookStyles{}, bookPictures{}
 	for i := 0; i < len(chapters) && err == nil; i++ {
 		if encrypted[chapters[i]] {
 			return doc.Unreadable{Reason: "locked with DRM"}
@@ -44,9 +44,12 @@ func EPUB(ctx context.Context, source *io.SectionReader, out *doc.Writer) error 
 				return err
 			}
 			// A chapter's title is mostly the book's, and is left out.
-			page := pageReader{out: out, linked: func(href string) styleSheet {
-				return sheets.load(a, zipped.ResolvePart(path.Dir(chapters[i]), href))
-			}}
+			dir := path.Dir(chapters[i])
+			page := pageReader{
+				out:    out,
+				linked: func(href string) styleSheet { return sheets.load(a, zipped.ResolvePart(dir, href)) },
+				stored: func(src string) doc.Picture { return pictures.find(a, zipped.ResolvePart(dir, src)) },
+			}
 			return page.write(text)
 		})
 	}
@@ -67,6 +70,18 @@ func (sheets bookStyles) load(a *zipped.Document, part string) styleSheet {
 		})
 	}
 	return sheets[part]
+}
+
+// bookPictures holds a book's pictures by their parts, since an ornament recurs in every chapter.
+type bookPictures map[string]doc.Picture
+
+func (pictures bookPictures) find(a *zipped.Document, part string) doc.Picture {
+	picture, isKnown := pictures[part]
+	if !isKnown {
+		picture = doc.Picture{Size: a.PictureSize(part), Read: a.Picture(part)}
+		pictures[part] = picture
+	}
+	return picture
 }
 
 func readingOrder(a *zipped.Document) (chapters []string, err error) {

@@ -36,6 +36,10 @@ type pageReader struct {
 	web       *webPage // nil unless the page comes from a site
 	// linked returns the style sheet at an address, in the formats that hold their own.
 	linked func(href string) styleSheet
+	// stored does the same for pictures.
+	stored func(src string) doc.Picture
+	// isEnclosed says that the page is a part of a document, such as a message, that is read without the pictures it links to.
+	isEnclosed bool
 
 	tokens *html.Tokenizer
 	tag    xmltree.Node // the latest start tag
@@ -43,6 +47,8 @@ type pageReader struct {
 	sheets []styleSheet
 
 	code    *listing // nil outside a <pre>
+	figure  *figure  // nil outside a <figure>
+	drawing *drawing // nil outside an <svg> that may be a chart
 	lists   []itemList
 	options selectOptions
 	// Whether the current row of a table has had text in a <th>, and in a <td>.
@@ -68,7 +74,7 @@ type element struct {
 
 // Write writes HTML in UTF-8 that is a part of another document, and so has no title of its own.
 func Write(source io.Reader, out *doc.Writer) error {
-	return (&pageReader{out: out}).write(source)
+	return (&pageReader{out: out, isEnclosed: true}).write(source)
 }
 
 func (p *pageReader) write(source io.Reader) error {
@@ -104,7 +110,7 @@ func (p *pageReader) readTag() atom.Atom {
 	for more {
 		var key, value []byte
 		key, value, more = p.tokens.TagAttr()
-		if tag == atom.Link || isFrame(tag) || !isUnreadAttribute(key) {
+		if tag == atom.Link || isFrame(tag) || tag == atom.Img && string(key) == "src" || !isUnreadAttribute(key) {
 			p.tag.Attrs = append(p.tag.Attrs, xml.Attr{Name: xml.Name{Local: atom.String(key)}, Value: string(value)})
 		}
 	}
@@ -138,6 +144,7 @@ func (p *pageReader) openElement(tag atom.Atom, closesItself bool) {
 	}
 	e := p.styledElement(tag)
 	p.open, p.out.Style = append(p.open, e), e.style
+	p.openPicture(e)
 	switch {
 	case !e.removed && p.web != nil:
 		p.web.start(p, e)
@@ -212,6 +219,7 @@ func (p *pageReader) closeFrom(index int) {
 	for len(p.open) > index {
 		e := *p.current()
 		p.open = p.open[:len(p.open)-1]
+		p.closePicture()
 		if !e.removed && p.web != nil {
 			p.web.end(p, e)
 		} else if !e.removed {
@@ -222,6 +230,7 @@ func (p *pageReader) closeFrom(index int) {
 }
 
 func (p *pageReader) text(text []byte) {
+	p.describePicture(text)
 	switch e := p.current(); {
 	case e.tag == atom.Style:
 		p.sheets[0].add(string(text))

@@ -21,7 +21,7 @@ func WebPage(ctx context.Context, source *io.SectionReader, out *doc.Writer) err
 	if err != nil {
 		return err
 	}
-	web := &webPage{whole: out, main: new(doc.Writer)}
+	web := &webPage{whole: out, main: &doc.Writer{Album: out.Album}}
 	err = (&pageReader{out: out, withTitle: true, web: web}).write(doc.Interruptible(ctx, text))
 	if web.main.Size() > web.titleBytes {
 		*out = *web.main

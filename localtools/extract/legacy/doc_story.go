@@ -117,6 +117,9 @@ func (s *docStory) special(ctx context.Context, code uint16, paragraph docParagr
 		}
 		if code == docObject && s.instructions == 0 && (len(s.fields) == 0 || !s.fields[len(s.fields)-1].isObject) { // a picture stands between its neighbours
 			s.flow.write(character.shown(), " ")
+			if picture, ok := docPicture(s.data.From(character.dataOffset)); ok {
+				s.flow.picture(character.shown(), picture)
+			}
 		}
 	}
 }

@@ -23,11 +23,12 @@ type flowBlock struct {
 	rows  []flowRow
 }
 
-// A flowRun is text in one style. It may be an object, or bring a note, which follows its paragraph.
+// A flowRun is text in one style. It may be an object or a picture, or bring a note, which follows its paragraph.
 type flowRun struct {
 	style     doc.Style
 	text      []byte
 	object    *Object
+	picture   *doc.Picture
 	note      []flowBlock
 	noteLabel string
 }
@@ -69,6 +70,12 @@ func (f *flow) write(style doc.Style, text string) {
 func (f *flow) object(style doc.Style, object Object) {
 	if !style.Hidden {
 		f.runs = append(f.runs, flowRun{style: style, object: &object})
+	}
+}
+
+func (f *flow) picture(style doc.Style, picture doc.Picture) {
+	if !style.Hidden && !picture.IsOrnament() {
+		f.runs = append(f.runs, flowRun{style: style, picture: &picture})
 	}
 }
 
@@ -161,6 +168,9 @@ func writeFlow(out *doc.Writer, blocks []flowBlock) {
 				})
 			}
 			out.Style = run.style
+			if run.picture != nil {
+				out.Show(*run.picture)
+			}
 			if run.object != nil {
 				run.object.Write(out)
 			} else {

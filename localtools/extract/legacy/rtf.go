@@ -53,9 +53,11 @@ type rtfGroup struct {
 	paragraph rtfParagraph
 	inNested  bool // a row that is defined here is of a table within a table
 	notHTML   bool
+	inObject  bool
 
 	// Text goes to the first of these that is set.
 	skipped   bool
+	picture   *rtfPicture
 	collected *strings.Builder
 	math      *xmltree.Element
 	flow      *flow
@@ -128,6 +130,10 @@ func (reader Reader) WriteRTF(ctx context.Context, data string, out *doc.Writer)
 }
 
 func (r *rtfReader) visit(token rtfToken) {
+	if r.picture != nil && !r.skipped && token.word != "{" && token.word != "}" {
+		r.picture.add(token)
+		return
+	}
 	if token.word == "" {
 		if !r.skipped {
 			r.addText(token.text)
@@ -142,6 +148,7 @@ func (r *rtfReader) visit(token rtfToken) {
 	case token.word == "{":
 		r.outer = append(r.outer, r.rtfGroup)
 		r.atEnd, r.toSkip = nil, 0
+		r.skipped = r.skipped || r.picture != nil // the properties of its shape
 		if r.inStyleSheet {
 			r.collectStyle()
 		}

@@ -87,10 +87,11 @@ func (r *rtfReader) openDestination(word string) bool {
 		r.inNested = true
 	case "htmltag":
 		r.notHTML, r.skipped, r.font = false, r.html == nil, r.defaultFont
-	case "shpinst", "do":
-	case "pict", "shppict":
-		r.write(" ") // it stands between its neighbours
-		r.skipped = true
+	case "shpinst", "do", "shppict":
+	case "result":
+		r.inObject = true
+	case "pict":
+		r.openPicture()
 	case "info", "colortbl", "sp", "shprslt", "nonesttables", "nonshppict", "xe", "tc", "listtable", "listoverridetable",
 		"revtbl", "filetbl", "pn", "pntxta", "pntxtb", "ftnsep", "ftnsepc", "aftnsep", "aftnsepc", "NeXTGraphic":
 		r.skipped = true

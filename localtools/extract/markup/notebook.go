@@ -25,6 +25,9 @@ type notebookOutput struct {
 		HTML     multiline `json:"text/html"`
 		Markdown multiline `json:"text/markdown"`
 		LaTeX    multiline `json:"text/latex"`
+		// These are unquoted only if the picture is read.
+		PNG  json.RawMessage `json:"image/png"`
+		JPEG json.RawMessage `json:"image/jpeg"`
 	} `json:"data"`
 	ErrorName  string `json:"ename"`
 	ErrorValue string `json:"evalue"`
@@ -79,7 +82,11 @@ func Notebook(ctx context.Context, source *io.SectionReader, out *doc.Writer) er
 // of a table folds its columns, and that of rich text only names an object.
 func (o notebookOutput) write(out *doc.Writer) error {
 	plain, page := string(o.Text+o.Data.Text), string(o.Data.HTML)
-	switch namesObject := plain == "" || plain[0] == '<'; {
+	namesObject := plain == "" || plain[0] == '<'
+	if o.showPicture(out) && namesObject && !strings.Contains(page, "<table") {
+		return nil
+	}
+	switch {
 	case o.ErrorName != "":
 		plain = o.ErrorName + ": " + o.ErrorValue
 	case o.Data.Markdown != "":
@@ -92,6 +99,24 @@ func (o notebookOutput) write(out *doc.Writer) error {
 	}
 	out.Verbatim(colourCode().ReplaceAllString(plain, ""))
 	return nil
+}
+
+// showPicture marks a plot or another image, and reports whether there is one.
+func (o notebookOutput) showPicture(out *doc.Writer) bool {
+	quoted := o.Data.PNG
+	if quoted == nil {
+		quoted = o.Data.JPEG
+	}
+	if quoted == nil {
+		return false
+	}
+	return out.Show(doc.Picture{Read: func() ([]byte, error) {
+		var data multiline
+		if err := json.Unmarshal(quoted, &data); err != nil {
+			return nil, err
+		}
+		return doc.PictureInBase64(string(data)).Read()
+	}})
 }
 
 func writeMarkdown(text string, out *doc.Writer) {

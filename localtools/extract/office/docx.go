@@ -33,6 +33,7 @@ type wordDocument struct {
 	firstPageParts []string
 
 	paragraph  wordParagraph
+	frame      wordFrame
 	hasChanges bool // that are tracked
 	rejects    func(author string) bool
 }
@@ -102,7 +103,7 @@ func (d *wordDocument) writeMargins(relations []relation) (err error) {
 			}
 			text := d.out.Capture(func() { err = d.readPart(r.part, d.visit) })
 			if slices.Contains(d.firstPageParts, r.id) {
-				d.out.Paste(text)
+				d.out.Paste(text.WithoutPictures())
 			} else if running.Len() < doc.MaxTextBytes {
 				running.WriteString(string(text))
 			}

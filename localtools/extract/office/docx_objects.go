@@ -12,12 +12,34 @@ import (
 // visitGraphic writes what is drawn in a document, or inserted into it from elsewhere.
 func (d *wordDocument) visitGraphic(n xmltree.Node) {
 	switch n.Name {
-	case "inline", "object":
-		d.out.EndFigure()
+	case "inline", "anchor", "object":
+		if n.Name != "anchor" {
+			d.out.EndFigure()
+		}
+		d.inFrame(n, wordFrame{isObject: n.Name == "object" || d.frame.isObject})
+		return
+	case "wgp", "grpSp":
+		d.inFrame(n, d.frame)
+		return
+	case "docPr":
+		d.frame.describe(n.Load())
+		return
+	case "grpSpPr":
+		d.frame.zoom = zoomInside(n, d.frame.zoom)
+		return
+	case "pic":
+		d.writePicture(n)
+		return
+	case "imagedata":
+		d.writeOldPicture(n)
 	case "shape":
 		if !strings.Contains(n.Attr("style"), "absolute") { // or else it floats above the text
 			d.out.EndFigure()
 		}
+		frame := wordFrame{isObject: d.frame.isObject}
+		frame.Description, frame.Size = n.Attr("alt"), doc.SizeInStyle(n.Attr("style"))
+		d.inFrame(n, frame)
+		return
 	case "textpath": // WordArt, as in a watermark
 		d.out.Aside(func() { d.out.Write(n.Attr("string")) })
 	case "chart", "relIds":

@@ -19,6 +19,8 @@ type drawing struct {
 	title string
 	// isTemplate says that placeholders hold only prompts, as in a slide's layout.
 	isTemplate bool
+	// zoom is that of the groups around the current shape, or 0 if there are none.
+	zoom float64
 	// numbers holds the latest number at each level of a numbered list.
 	numbers [numbering.MaxDepth]int
 }
@@ -35,7 +37,7 @@ func (d *drawing) visit(n xmltree.Node) {
 		d.run(n)
 	case "oMath":
 		d.out.Equation(formula.Office(n.Load()))
-	case "sp", "grpSp", "graphicFrame":
+	case "sp", "pic", "grpSp", "graphicFrame":
 		d.shape(n)
 	case "tbl":
 		d.table(n)
@@ -126,7 +128,7 @@ func (d *drawing) run(run xmltree.Node) {
 }
 
 func (d *drawing) shape(shape xmltree.Node) {
-	role := ""
+	role, picture, outerZoom := "", shapePicture{}, d.zoom
 	clear(d.numbers[:])
 	for n := range shape.Children() {
 		switch {
@@ -135,9 +137,14 @@ func (d *drawing) shape(shape xmltree.Node) {
 			if xmltree.IsTrue(properties.Child("cNvPr").Attr("hidden")) {
 				return
 			}
+			picture.describe(properties.Child("cNvPr"))
 			if placeholder := properties.Child("nvPr").Child("ph"); placeholder.Name != "" {
 				role = placeholder.AttrOr("type", "obj")
 			}
+		case n.Name == "spPr", n.Name == "blipFill":
+			picture.add(n, d.links)
+		case n.Name == "grpSpPr":
+			d.zoom = zoomInside(n, d.zoom)
 		case role == "sldNum", role != "" && d.isTemplate:
 		case role == "title", role == "ctrTitle":
 			d.title += " " + d.text(n)
@@ -147,6 +154,8 @@ func (d *drawing) shape(shape xmltree.Node) {
 			d.visit(n)
 		}
 	}
+	d.zoom = outerZoom
+	picture.show(d.zoom, d.out)
 }
 
 // text joins the paragraphs in n, for what is one line however it is broken.

@@ -278,23 +278,20 @@ func (d *openDocument) shape(n xmltree.Node) {
 		n.Each(d.visit)
 		d.inTitle = false
 		d.out.EndLine()
+	case d.body == "presentation" && n.Name == "frame":
+		d.styled("graphic", n, func() { d.frame(n) })
+		d.out.EndLine()
 	case d.body == "presentation":
 		d.styled("graphic", n, func() { n.Each(d.visit) })
 		d.out.EndLine()
 	case n.Name == "frame":
-		for child := range n.Children() {
-			if child.Name == "image" {
-				d.aside("", child)
-			} else {
-				d.visit(child)
-			}
-		}
+		d.frame(n)
 	default:
 		d.aside("", n)
 	}
 }
 
-// textBox also takes the title or description of a picture.
+// textBox also takes the title or description of a shape.
 func (d *openDocument) textBox(n xmltree.Node) {
 	if n.Prefix == "text" || n.Name == "text-box" && d.body == "presentation" {
 		n.Each(d.visit)

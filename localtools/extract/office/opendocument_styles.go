@@ -22,6 +22,7 @@ type styleName struct{ family, name string }
 type openStyle struct {
 	parent, lineThrough, position, display, font string
 	hidesWhole                                   bool // a sheet or a slide
+	isClipped                                    bool
 }
 
 func newOpenStyles() openStyles {
@@ -35,6 +36,7 @@ func (s openStyles) define(n xmltree.Node) {
 	case "style":
 		style := openStyle{parent: n.Attr("parent-style-name")}
 		for p := range n.Children() {
+			style.isClipped = style.isClipped || strings.ContainsAny(p.Attr("clip"), "123456789")
 			if p.Name == "text-properties" {
 				style.lineThrough = cmp.Or(p.Attr("text-line-through-style"), p.Attr("text-line-through-type")) // Calc may write only the second
 				style.position, style.display = p.Attr("text-position"), p.Attr("display")
@@ -85,6 +87,12 @@ func scriptAt(position string) doc.Script {
 
 func (s openStyles) hides(family string, n xmltree.Node) bool {
 	return s.byName[styleName{family, n.Attr("style-name")}].hidesWhole
+}
+
+// clips reports whether a frame shows only a part of its picture.
+func (s openStyles) clips(frame xmltree.Node) bool {
+	name := frame.Attr("style-name")
+	return s.byName[styleName{"graphic", name}].isClipped || s.byName[styleName{"presentation", name}].isClipped
 }
 
 func (s openStyles) isTitle(name string) bool {

@@ -111,7 +111,7 @@ func (w *deckWriter) slide(slide string) error {
 		out.Margins(w.templateText(partOfKind(relations, "slideLayout")))
 	}
 	if notes := partOfKind(relations, "notesSlide"); notes != "" {
-		out.Label = "Speaker notes: "
+		out.Label, d.links = "Speaker notes: ", w.linksOf(notes)
 		err = cmp.Or(err, a.Parse(notes, d.visit))
 	}
 	for _, r := range relations {

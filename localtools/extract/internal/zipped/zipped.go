@@ -81,6 +81,33 @@ func (a *Document) Read(name string, use func(io.Reader) error) error {
 	return use(doc.Interruptible(a.ctx, content))
 }
 
+// Picture returns what reads the picture in a part, or nil if there is no such part.
+func (a *Document) Picture(name string) func() ([]byte, error) {
+	if !a.Has(name) {
+		return nil
+	}
+	return func() (data []byte, err error) {
+		err = a.Read(name, func(content io.Reader) error {
+			data, err = doc.ReadPicture(content)
+			return err
+		})
+		return data, err
+	}
+}
+
+// PictureSize unpacks only the start of a part, and so does not count against the limit.
+func (a *Document) PictureSize(name string) doc.Size {
+	if !a.Has(name) {
+		return doc.Size{}
+	}
+	content, err := a.parts[strings.ToLower(name)].Open()
+	if err != nil {
+		return doc.Size{}
+	}
+	defer content.Close()
+	return doc.SizeOfFile(doc.Interruptible(a.ctx, content))
+}
+
 // Parse calls visit with the root element of a part.
 func (a *Document) Parse(name string, visit func(root xmltree.Node)) error {
 	return a.Read(name, func(content io.Reader) error { return xmltree.Parse(content, visit) })
