@@ -47,6 +47,7 @@ func CompareFolders(ctx context.Context, before, after *Docs) (compare.Result, e
 	for _, result := range results {
 		all.Changes, all.Unread = append(all.Changes, result.Changes...), append(all.Unread, result.Unread...)
 		all.OtherMargins = append(all.OtherMargins, result.OtherMargins...)
+		all.HasPictures = all.HasPictures || result.HasPictures
 		all.Tracked, all.Coarse = append(all.Tracked, result.Tracked...), all.Coarse || result.Coarse
 	}
 	return all, err

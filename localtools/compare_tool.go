@@ -111,6 +111,9 @@ func (p comparedPair) summary() string {
 	if len(p.OtherMargins) > 0 {
 		summary += " Their running headers or footers differ, and are not compared."
 	}
+	if p.HasPictures {
+		summary += " What their pictures show is not compared."
+	}
 	if p.Coarse {
 		summary += " A long stretch had too little in common, and counts as removed and added."
 	}

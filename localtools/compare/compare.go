@@ -45,6 +45,8 @@ type Result struct {
 	Tracked []string
 	// OtherMargins are the new documents whose running headers or footers have other words than the old ones'. That is no change.
 	OtherMargins []string
+	// HasPictures says that a document has some. What they show is not compared.
+	HasPictures bool
 	// Shared is how much of the shorter document the other has too, from 0 to 1.
 	Shared float64
 }
@@ -91,6 +93,7 @@ func Documents(before, after Document) Result {
 	c.pairWords()
 	c.excuseLayout()
 	result := Result{Changes: c.changes(), Unread: append(c.old.unread, c.new.unread...), Coarse: c.coarse, Shared: c.shared()}
+	result.HasPictures = c.old.hasPictures || c.new.hasPictures
 	if c.marginsDiffer() {
 		result.OtherMargins = []string{after.Path}
 	}

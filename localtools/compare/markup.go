@@ -14,8 +14,9 @@ import (
 
 // A lineReader gives the lines of one document, in order, as a reader sees them.
 type lineReader struct {
-	format format.Format
-	isCode bool
+	// other is the format of the document that this one is compared with.
+	format, other format.Format
+	isCode        bool
 	// keepLinks is for two Markdown files, since other formats do not show a link's address.
 	keepLinks  bool
 	keepIndent bool
@@ -26,6 +27,9 @@ type lineReader struct {
 // read returns "" for a line that shows no text, and the kind of block that it belongs to.
 func (r *lineReader) read(line *doc.Line) (seen string, kind doc.Kind) {
 	seen, kind = strings.TrimSpace(line.Text), line.Kind
+	if isPicture(line, r.format) {
+		return r.pictureText(seen), kind
+	}
 	isMarkdown := r.format == format.Markdown || r.format == format.Notebook
 	switch {
 	case seen == "" || kind == doc.Furniture || seen == doc.EmptyPageNote || seen == doc.TrackedChanges:

@@ -23,10 +23,11 @@ type text struct {
 	// lineStarts has the place in shown of each of the Lines.
 	lineStarts []int32
 	// firstNote is the place among the Lines at which the footnotes begin.
-	firstNote int
-	blocks    []block
-	isTracked bool
-	unread    []Unread
+	firstNote   int
+	blocks      []block
+	isTracked   bool
+	hasPictures bool
+	unread      []Unread
 
 	// These have an entry for each word. Equal words have equal keys.
 	words    []extent
@@ -81,9 +82,10 @@ func newText(document, other Document) *text {
 	t := &text{Document: document, lineStarts: make([]int32, len(document.Lines))}
 	sameFormat := document.Format == other.Format
 	t.Lines, t.firstNote = document.withNotesLast()
-	t.findBlocks(lineReader{format: t.Format, isCode: t.isCode(), keepLinks: sameFormat, keepIndent: t.nestsByIndent() && other.nestsByIndent()})
+	t.findBlocks(lineReader{format: t.Format, other: other.Format, isCode: t.isCode(), keepLinks: sameFormat, keepIndent: t.nestsByIndent() && other.nestsByIndent()})
 	t.findWords(sameFormat)
 	t.nameColumns()
+	t.notePictures()
 	return t
 }
 

@@ -103,7 +103,9 @@ func (r *reading) markOfFile(data []byte) doc.Marked {
 		return ""
 	}
 	out := doc.Writer{Album: r.album}
-	out.Show(doc.Picture{Size: doc.SizeOfFile(bytes.NewReader(data)), Read: func() ([]byte, error) { return doc.ReadPicture(bytes.NewReader(data)) }})
+	if size := doc.SizeOfFile(bytes.NewReader(data)); size.Width > 0 { // or else it is damaged
+		out.Show(doc.Picture{Size: size, Read: func() ([]byte, error) { return doc.ReadPicture(bytes.NewReader(data)) }})
+	}
 	return out.Finish()
 }
 

@@ -143,5 +143,5 @@ func TestWithoutTesseractTheReasonSaysWhatToInstall(t *testing.T) {
 	extracttest.WantUnreadable(t, e, extracttest.Save(t, "icon.png", testpicture.PNG(t, 64, 64, testpicture.Noise())), "an image")
 	extracttest.WantUnreadable(t, e, extracttest.Save(t, "list of paths.png", strings.Repeat("other.png\n", 200)), "an image")
 	extracttest.WantText(t, "a.eml", extracttest.MixedMessage("mixed", extracttest.Attached("fax.tif", twoPages+strings.Repeat(" ", 1000)), extracttest.Attached("logo.png", picture)),
-		"h1 # (no subject)\nh2 ## Attachment: fax.tif\n"+passage.UnreadScan+"\n"+passage.UnreadScan+"\nh2 ## Attachment: logo.png\n[an image, not read by OCR]")
+		"h1 # (no subject)\nh2 ## Attachment: fax.tif\n"+passage.UnreadScan+"\n"+passage.UnreadScan+"\nh2 ## Attachment: logo.png\n[picture]\n[an image, not read by OCR]")
 }

@@ -45,7 +45,11 @@ func (r *rtfReader) openPicture() {
 		return
 	}
 	stored := &rtfPicture{properties: map[string]float64{"picscalex": 100, "picscaley": 100}}
-	r.picture, r.atEnd = stored, func() { r.flow.picture(r.shown(), stored.picture()) }
+	r.picture, r.atEnd = stored, func() {
+		if stored.properties["picwgoal"] > 0 || stored.properties["picw"] > 0 { // every real one has a width
+			r.flow.picture(r.shown(), stored.picture())
+		}
+	}
 }
 
 // docPicture reads the header of a picture in a .doc file. Its pixels and its crop lie in Office's binary drawing records.

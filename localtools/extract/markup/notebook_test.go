@@ -12,7 +12,7 @@ const notebook = `{"cells": [{"cell_type": "markdown", "source": ["## Model\n", 
 	{"data": {"image/png": "AAAA", "text/plain": ["<Figure>"]}}, {"ename": "KeyError", "evalue": "x"}]}]}`
 
 func TestNotebook(t *testing.T) {
-	extracttest.WantText(t, "a.ipynb", notebook, "h2 ## Model\nWords\n```\n# comment\nfit()\n```\nloss 0.1\n<Figure>\nKeyError: x")
+	extracttest.WantText(t, "a.ipynb", notebook, "h2 ## Model\nWords\n```\n# comment\nfit()\n```\nloss 0.1\n[picture]\nKeyError: x")
 }
 
 func FuzzNotebook(f *testing.F) { extracttest.FuzzFile(f, markup.Notebook, notebook) }
