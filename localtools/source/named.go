@@ -78,7 +78,7 @@ func (n *Named) Open(name string) (*Content, error) {
 	}
 	content, err := FileContent(file, name)
 	if err == nil {
-		content.NamedHidden = isHidden(name)
+		content.Named, content.NamedHidden = true, isHidden(name)
 	}
 	return content, err
 }

@@ -54,7 +54,7 @@ func (p *Piped) Open(name string) (*Content, error) {
 		return nil, fs.ErrNotExist
 	}
 	content := heldContent(name+p.format, p.data)
-	content.Converted = &p.converted
+	content.Named, content.Converted = true, &p.converted
 	return content, nil
 }
 
