@@ -143,5 +143,6 @@ func (d *Docs) Close() error { return d.close() }
 
 // Tools returns the document tools.
 func (d *Docs) Tools(ctx context.Context) []agent.Tool {
-	return d.scoped([]agent.Tool{d.compareTool(ctx), d.listTool(), hintingTool{d.readTool(), d}, hintingTool{d.searchTool(ctx), d}, d.queryTool(ctx)})
+	tools := []agent.Tool{d.compareTool(ctx), d.listTool(), hintingTool{d.readTool(), d}, hintingTool{d.searchTool(ctx), d}, d.queryTool(ctx)}
+	return d.scoped(append(tools, d.viewTool(ctx)))
 }

@@ -55,7 +55,7 @@ func TestInteropFastMCPClient(t *testing.T) {
 
 	var want string
 	for i, version := range []string{servertest.Legacy, servertest.Current} {
-		want += strings.Repeat(version+" check_text compare_docs list_docs query_tables read_doc search_docs 2\tThe keeper rows out at dawn. # Guide\n", 2)
+		want += strings.Repeat(version+" check_text compare_docs list_docs outline_doc query_tables read_doc search_docs view_page 2\tThe keeper rows out at dawn. # Guide\n", 2)
 		want += strings.Repeat(fmt.Sprintf(`%s {"id":%d,"name":"Max Made","email":"max@example.com","address":"1 Elm St","phone":"555"}`+"\n", version, i+1), 2)
 	}
 	if diff := cmp.Diff(want, got); diff != "" {

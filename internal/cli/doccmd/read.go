@@ -25,8 +25,10 @@ func Read(env *command.Env) *cli.Command {
 		UsageText: `docagent read -d docs formats.md
 docagent read ~/papers/report.pdf:120-160
 docagent read -d ~/papers report.pdf:120- --json
-docagent read -d ~/papers report.pdf --section "Risk factors"`,
-		Flags:  command.SourceFlags(command.PageFlag(), command.SectionFlag(), command.JSONFlag()),
+docagent read -d ~/papers report.pdf --section "Risk factors"
+docagent read report.pdf --page 12 --image > page.png`,
+		Flags: command.SourceFlags(command.PageFlag(), command.SectionFlag(), command.JSONFlag(),
+			&cli.BoolFlag{Name: "image", Usage: "print the page as a PNG, with its secrets painted over"}),
 		Action: env.Action(read),
 	}
 }
@@ -38,6 +40,9 @@ func read(ctx context.Context, env *command.Env, args []string) error {
 	part, err := open.Selection(env)
 	if err != nil {
 		return err
+	}
+	if env.Settings.Bool("image") {
+		return readImage(ctx, env, args[0], part)
 	}
 	docs, err := open.Document(ctx, env, args[0])
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"docagent/agent"
+	"docagent/internal/display"
 	"docagent/internal/docswire"
 	"docagent/internal/mcpserver"
 	"docagent/internal/toolschema"
@@ -42,11 +43,14 @@ func New(folder *localtools.Docs, about string) *mcp.Server {
 		server.AddTool(spec, handler(tool))
 	}
 	addCheck(server, folder, subject)
+	addOutline(server, folder, subject)
 	addResources(server, folder)
 	return server
 }
 
-func hasPassages(tool agent.Definition) bool { return tool.Job != agent.Lists }
+func hasPassages(tool agent.Definition) bool {
+	return tool.Job != agent.Lists && tool.Job != agent.Views
+}
 
 func describe(tool agent.Definition) *mcp.Tool {
 	spec := &mcp.Tool{
@@ -78,7 +82,13 @@ func handler(tool agent.Tool) mcp.ToolHandler {
 		if hinted {
 			reply.Meta = mcp.Meta{docswire.MoreKey: docswire.More{NextLine: result.Next.Line, NextOffset: result.Next.Offset, Paths: result.Paths, Unread: result.Unread, Scope: result.Scope}}
 		}
-		reply.Content = []mcp.Content{&mcp.TextContent{Text: result.String()}}
+		for _, picture := range result.Pictures {
+			shown := docswire.NewResult(display.Of(picture.Of), "").Passages[0]
+			reply.Content = append(reply.Content, &mcp.ImageContent{MIMEType: picture.MIME, Data: picture.Data, Meta: mcp.Meta{docswire.PictureKey: shown}})
+		}
+		if text := result.String(); text != "" || reply.Content == nil {
+			reply.Content = append(reply.Content, &mcp.TextContent{Text: text})
+		}
 		if hasPassages(tool.Definition()) {
 			reply.StructuredContent = docswire.NewResult(result.Passages, result.Text)
 		}

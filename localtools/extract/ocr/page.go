@@ -10,13 +10,15 @@ import (
 	"docagent/localtools/extract/internal/chars"
 	"docagent/localtools/extract/internal/xmltree"
 	"docagent/localtools/extract/layout"
+	"docagent/localtools/extract/place"
 )
 
 // A recognition is the words that tesseract found, with their places in pixels.
 type recognition struct {
 	bounds     layout.Box
 	lines      []textLine
-	confidence float32 // out of 100, for the average letter
+	placed     []place.Word // the same words, where the picture shows them
+	confidence float32      // out of 100, for the average letter
 }
 
 type textLine struct {
@@ -55,6 +57,7 @@ func parseHOCR(report io.Reader) (page recognition, err error) {
 					text += doubtMark
 				}
 				line := &page.lines[len(page.lines)-1]
+				page.placed = append(page.placed, place.Word{Text: text, Box: place.Within(page.bounds, box.Grown(line.size/8))})
 				box = box.Turned(line.angle)
 				line.words = append(line.words, layout.Word{Text: text, Left: box.Left, Right: box.Right, Angle: line.angle})
 			}
@@ -95,12 +98,16 @@ func (p recognition) mayBeTurned() bool {
 	return len(p.lines) > 0 && (p.confidence < sure || p.median(func(l textLine) float32 { return float32(l.angle) }) != 0)
 }
 
-// text lays the page out as a PDF's is, so that a figure stays in its row and
-// column. It leaves out a page of guesses, as from a photograph or handwriting.
+// text leaves out a page of guesses, as from a photograph or handwriting.
 func (p recognition) text() doc.Marked {
 	if p.confidence < legible {
 		return ""
 	}
+	return p.laidOut()
+}
+
+// laidOut lays the page out as a PDF's is, so that a figure stays in its row and column.
+func (p recognition) laidOut() doc.Marked {
 	var out doc.Writer
 	if slices.ContainsFunc(p.lines, textLine.isRightToLeft) {
 		for _, line := range p.lines {

@@ -3,24 +3,18 @@ package ocr
 import (
 	"bytes"
 	"context"
-	"encoding/binary"
 	"image"
 	"image/color"
-	_ "image/gif" // for image.Decode
-	_ "image/jpeg"
-	_ "image/png"
 	"io"
 	"slices"
 	"strings"
 
 	"docagent/internal/format"
 	"docagent/localtools/extract/doc"
+	"docagent/localtools/extract/raster"
 )
 
-const (
-	maxPixels    = 150 << 20
-	maxTIFFPages = 10_000
-)
+const maxPixels = 150 << 20
 
 // Picture reads a picture that looks like a scanned page as it does the page of a PDF.
 // Any other gets one chance, while the run has time, and then awaits [doc.AllOCR].
@@ -145,7 +139,10 @@ func (r *Reader) tiff(ctx context.Context, source *io.SectionReader, out *doc.Wr
 	if err != nil {
 		return err
 	}
-	pages := tiffPages(data)
+	var pages []int
+	for page := range raster.TIFFPages(data) {
+		pages = append(pages, page)
+	}
 	if len(pages) == 0 {
 		return doc.Damaged("it has no pages")
 	}
@@ -165,23 +162,4 @@ func (r *Reader) tiff(ctx context.Context, source *io.SectionReader, out *doc.Wr
 		s.Write(out, page)
 	}
 	return nil
-}
-
-// tiffPages follows the chain in which each page's directory leads to the next.
-func tiffPages(data []byte) (pages []int) {
-	const entrySize = 12
-	var order binary.ByteOrder = binary.LittleEndian
-	if bytes.HasPrefix(data, []byte("M")) {
-		order = binary.BigEndian
-	}
-	seen := map[int]bool{0: true}
-	for link := 4; link+4 <= len(data) && len(pages) < maxTIFFPages; {
-		directory := int(order.Uint32(data[link:]))
-		if seen[directory] || directory+2 > len(data) {
-			break
-		}
-		seen[directory], pages = true, append(pages, len(pages))
-		link = directory + 2 + entrySize*int(order.Uint16(data[directory:]))
-	}
-	return pages
 }

@@ -117,6 +117,12 @@ func (s *Scan) Page(page int) (isRead, hasText bool) {
 	return isRead, text != "" && text != blankPage
 }
 
+// IsIllegible reports whether a page that is not blank has been read, and gave no text.
+func (s *Scan) IsIllegible(page int) bool {
+	text, isRead := s.pages[page]
+	return isRead && text == ""
+}
+
 // Write writes a page's text, or else the line that says why it has none.
 func (s *Scan) Write(out *doc.Writer, page int) {
 	switch text, isRead := s.pages[page]; {

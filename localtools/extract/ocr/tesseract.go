@@ -108,19 +108,9 @@ func (t *tesseract) read(ctx context.Context, image Image) (doc.Marked, error) {
 	if err := t.fault(); err != nil || len(image.Data) == 0 {
 		return "", err
 	}
-	arguments := []string{"stdin", "stdout", "-l", t.languages(), "-c", "tessedit_create_hocr=1", "-c", "tessedit_page_number=" + strconv.Itoa(image.tiffPage)}
-	if image.DPI > 0 {
-		arguments = append(arguments, "--dpi", strconv.Itoa(image.DPI))
-	}
 	patient, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	page, err := recognize(patient, image, arguments)
-	// Finding the way up takes half as long again, and few pages need it.
-	if err == nil && t.turnsPage && page.mayBeTurned() {
-		if turned, turnErr := recognize(patient, image, append(arguments, "--psm", "1")); turnErr == nil && turned.confidence >= min(page.confidence, legible) {
-			page = turned
-		}
-	}
+	page, err := t.recognize(patient, image)
 	switch {
 	case ctx.Err() != nil:
 		return "", ctx.Err()
@@ -138,6 +128,25 @@ func (t *tesseract) read(ctx context.Context, image Image) (doc.Marked, error) {
 	return "", err
 }
 
+// recognize finds the words of a picture, whichever way up it is.
+func (t *tesseract) recognize(ctx context.Context, image Image) (recognition, error) {
+	if err := t.fault(); err != nil {
+		return recognition{}, err
+	}
+	arguments := []string{"stdin", "stdout", "-l", t.languages(), "-c", "tessedit_create_hocr=1", "-c", "tessedit_page_number=" + strconv.Itoa(image.tiffPage)}
+	if image.DPI > 0 {
+		arguments = append(arguments, "--dpi", strconv.Itoa(image.DPI))
+	}
+	page, err := recognizeWith(ctx, image, arguments)
+	// Finding the way up takes half as long again, and few pages need it.
+	if err == nil && t.turnsPage && page.mayBeTurned() {
+		if turned, turnErr := recognizeWith(ctx, image, append(arguments, "--psm", "1")); turnErr == nil && turned.confidence >= min(page.confidence, legible) {
+			page = turned
+		}
+	}
+	return page, err
+}
+
 // works tells a fault of the program from one of a picture.
 func (t *tesseract) works(ctx context.Context) bool {
 	const side = 32
@@ -146,7 +155,7 @@ func (t *tesseract) works(ctx context.Context) bool {
 	return err == nil
 }
 
-func recognize(ctx context.Context, image Image, arguments []string) (recognition, error) {
+func recognizeWith(ctx context.Context, image Image, arguments []string) (recognition, error) {
 	output, err := runTesseract(ctx, image.Data, arguments...)
 	if err != nil {
 		return recognition{}, err

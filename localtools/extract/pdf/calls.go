@@ -20,7 +20,7 @@ type pdfiumModule struct {
 	lookUp reflect.Value // the module's method ExportedFunction, whose types are internal to go-pdfium
 	memory api.Memory
 	byName map[string]pdfiumFunc
-	stack  [8]uint64
+	stack  [9]uint64
 	// out is the address of room for the values that a function returns through pointers.
 	out uint64
 	// err is the first failure. After it, every call returns 0.

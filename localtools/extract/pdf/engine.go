@@ -69,8 +69,12 @@ func (e *engine) do(work childTask) (reply childReply) {
 	switch {
 	case work.Size > 0:
 		reply = e.open(work.document)
-	case work.Render:
-		reply.Image = e.render(work.From)
+	case work.Want == greyPage:
+		reply.Image = e.drawGrey(work.From)
+	case work.Want == colourPart:
+		reply.Colours = e.drawColours(work.From, work.Part, work.Pixels)
+	case work.Want == placedWords:
+		reply.Words = e.placeWords(work.From)
 	default:
 		for index := work.From; index < work.To; index++ {
 			reply.Pages = append(reply.Pages, e.page(index))
@@ -121,9 +125,27 @@ func (e *engine) page(index int) layout.Page {
 		return layout.Page{Unread: "this page, which is damaged"}
 	}
 	defer e.call("FPDF_ClosePage", page)
+	drawing, fields := e.surface(page)
+	words, garbled := e.uprightWords(page, drawing)
+	hasGarbledWords := slices.ContainsFunc(words, func(word layout.Word) bool { return word.Text == unreadableText })
+	arranged := layout.Arrange(drawing.sheet(words, fields))
+	if hasGarbledWords {
+		arranged.Unread = "words in a font that does not say which characters it draws"
+	}
+	arranged.NeedsOCR = garbled || drawing.mayShowText(words)
+	return arranged
+}
+
+// surface returns what a page shows apart from its words.
+func (e *engine) surface(page uint64) (*graphics, []layout.Field) {
 	e.call("FPDF_GetPageBoundingBox", page, e.out)
 	drawing := e.drawing(page, e.outBox())
 	fields := e.annotations(page, drawing)
+	return drawing, fields
+}
+
+// uprightWords is [wordReader.read] for a page that may lie on its side.
+func (e *engine) uprightWords(page uint64, drawing *graphics) ([]layout.Word, bool) {
 	words, garbled := e.words.read(page, drawing)
 	// PDFium sorts text along the lines of the page as shown, so it must be shown upright.
 	shown, upright := e.call("FPDFPage_GetRotation", page), layout.MainAngle(words)
@@ -132,15 +154,7 @@ func (e *engine) page(index int) layout.Page {
 		words, garbled = e.words.read(page, drawing)
 		e.call("FPDFPage_SetRotation", page, shown)
 	}
-	hasGarbledWords := slices.ContainsFunc(words, func(word layout.Word) bool { return word.Text == unreadableText })
-	arranged := layout.Arrange(layout.Sheet{
-		Bounds: drawing.bounds, Words: words, Rules: drawing.rules, Fields: append(fields, drawing.tickBoxes()...),
-	})
-	if hasGarbledWords {
-		arranged.Unread = "words in a font that does not say which characters it draws"
-	}
-	arranged.NeedsOCR = garbled || drawing.mayShowText(words)
-	return arranged
+	return words, garbled
 }
 
 // outBox returns the four floats at out: x and y of one corner, then of the opposite one.

@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"golang.org/x/sync/errgroup"
 
 	"docagent/localtools/extract/doc"
@@ -19,7 +20,6 @@ import (
 )
 
 const (
-	maxProcesses    = 4
 	maxPages        = 100_000
 	pagesPerRequest = 4
 	// pagesWorthSharing repay a second process for opening the file again.
@@ -32,8 +32,8 @@ const (
 // engine cannot be interrupted, but a process can be killed.
 type Reader struct {
 	cacheDir string
-	patience time.Duration // for one request; a whole document gets 20 times as long
-	slots    chan struct{}
+	patience time.Duration        // for one request; a whole document gets 20 times as long
+	slots    func() chan struct{} // made at its first use, as most runs read no PDF
 
 	mu    sync.Mutex
 	idle  []*childProcess
@@ -45,8 +45,14 @@ func NewReader(cacheDir string) *Reader {
 	return &Reader{
 		cacheDir: cacheDir,
 		patience: 30 * time.Second,
-		slots:    make(chan struct{}, min(runtime.GOMAXPROCS(0), maxProcesses)),
+		slots:    sync.OnceValue(func() chan struct{} { return make(chan struct{}, processLimit()) }),
 	}
+}
+
+// processLimit is one for each core, as far as memory holds them with their engines full.
+func processLimit() int {
+	memory, _ := memlimit.ApplyFallback(memlimit.FromCgroup, memlimit.FromSystem)() // if it is unknown, one process is safe
+	return max(min(runtime.GOMAXPROCS(0), int(memory/maxEngineBytes)-1), 1)
 }
 
 // A Document is the pages of a PDF, and what else a viewer shows of it.
@@ -79,7 +85,7 @@ func (r *Reader) Pages(ctx context.Context, source *io.SectionReader) (*Document
 	waiting, stopWaiting := context.WithCancel(ctx)
 	defer stopWaiting()
 	var others errgroup.Group
-	for range min(cap(r.slots)-1, opened.PageCount/pagesWorthSharing) {
+	for range min(cap(r.slots())-1, opened.PageCount/pagesWorthSharing) {
 		others.Go(func() error {
 			process, err := r.acquire(waiting)
 			if err != nil {
@@ -132,7 +138,7 @@ func (j *pageQueue) work(ctx context.Context, process *childProcess) error {
 
 func (r *Reader) acquire(ctx context.Context) (*childProcess, error) {
 	select {
-	case r.slots <- struct{}{}:
+	case r.slots() <- struct{}{}:
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
@@ -142,7 +148,7 @@ func (r *Reader) acquire(ctx context.Context) (*childProcess, error) {
 // warmUp lets a second process start beside the first, rather than after it.
 func (r *Reader) warmUp() {
 	select {
-	case r.slots <- struct{}{}:
+	case r.slots() <- struct{}{}:
 		if process, err := r.take(); err == nil {
 			r.release(process)
 		}
@@ -161,7 +167,7 @@ func (r *Reader) take() (*childProcess, error) {
 	}
 	process, err := startChild(r.cacheDir, r.patience)
 	if err != nil {
-		<-r.slots
+		<-r.slots()
 	}
 	return process, err
 }
@@ -176,7 +182,7 @@ func (r *Reader) release(process *childProcess) {
 		r.sleep = time.AfterFunc(idleTime, r.StopIdle)
 	}
 	r.sleep.Reset(idleTime)
-	<-r.slots
+	<-r.slots()
 }
 
 // StopIdle ends the processes that have no work. Later calls start new ones.

@@ -5,6 +5,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"os"
 	"os/exec"
@@ -12,6 +13,7 @@ import (
 
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/extract/layout"
+	"docagent/localtools/extract/place"
 )
 
 // ErrEngine is no fault of a document, and so is not [doc.Unreadable].
@@ -19,13 +21,25 @@ var ErrEngine = errors.New("cannot start the PDF reader")
 
 var errTooSlow = doc.Unreadable{Reason: "too slow to read: split it, or save it again"}
 
-// A childRequest opens the document whose Size bytes follow it, or else asks for
-// pages From up to To of the open one.
+// A childRequest opens the document whose Size bytes follow it, or else asks for something of the open one.
 type childRequest struct {
 	Size     int64
+	Want     want
 	From, To int
-	Render   bool // asks for a picture of page From instead
+	// Part and Pixels are as in [File.Draw].
+	Part   layout.Box
+	Pixels int
 }
+
+// A want is what a request asks for: the pages From up to To, or something of page From.
+type want uint8
+
+const (
+	arrangedPages want = iota
+	greyPage
+	colourPart
+	placedWords
+)
 
 // A childReply answers a request. The first answers none, and says that the engine is up.
 type childReply struct {
@@ -35,6 +49,8 @@ type childReply struct {
 	IsXFA       bool
 	Pages       []layout.Page
 	Image       Image
+	Colours     *image.RGBA
+	Words       []place.Word
 	Failure     string
 	Spent       bool // the process is not fit for another document
 }

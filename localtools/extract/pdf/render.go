@@ -1,70 +1,133 @@
 package pdf
 
 import (
-	"context"
 	"fmt"
-	"io"
+	"image"
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/samyfodil/wazy/api"
+
+	"docagent/localtools/extract/layout"
+	"docagent/localtools/extract/place"
+	"docagent/localtools/extract/raster"
 )
 
-// An Image is a picture of one page.
-type Image struct {
-	PGM []byte // a grey image file; empty if the page is damaged
-	DPI int
-}
-
-// Render calls use with a picture of each of the given pages, counted from 0,
-// and stops at the first error. It holds one process meanwhile.
-func (r *Reader) Render(ctx context.Context, source *io.SectionReader, pages []int, use func(page int, image Image) error) error {
-	process, err := r.acquire(ctx)
-	if err != nil {
-		return err
-	}
-	defer r.release(process)
-	if _, err := process.open(ctx, source); err != nil {
-		return err
-	}
-	for _, page := range pages {
-		reply, err := process.ask(ctx, childRequest{From: page, Render: true}, nil)
-		if err != nil {
-			return err
-		}
-		if err := use(page, reply.Image); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// render draws a page at 200 dpi, or less if it is larger than about A1.
-func (e *engine) render(index int) Image {
+// drawGrey draws a page at 200 dpi, or less if it is larger than about A1.
+func (e *engine) drawGrey(index int) Image {
 	const (
 		bestDPI, pointsPerInch = 200, 72
 		mostPixels, longest    = 32e6, 30_000
-		grey, white            = 1, 0xffffffff
-		withAnnotations        = 1
 	)
 	page := e.call("FPDF_LoadPage", e.document, uint64(index))
 	if page == 0 {
 		return Image{}
 	}
 	defer e.call("FPDF_ClosePage", page)
-	inchesWide := float64(api.DecodeF32(e.call("FPDF_GetPageWidthF", page))) / pointsPerInch
-	inchesHigh := float64(api.DecodeF32(e.call("FPDF_GetPageHeightF", page))) / pointsPerInch
+	width, height := e.size(page)
+	inchesWide, inchesHigh := width/pointsPerInch, height/pointsPerInch
 	dpi := min(bestDPI, math.Sqrt(mostPixels/(inchesWide*inchesHigh)), longest/max(inchesWide, inchesHigh))
-	width, height := uint64(math.Ceil(inchesWide*dpi)), uint64(math.Ceil(inchesHigh*dpi))
-
-	pixels := e.allocate(width * height)
-	defer e.free(pixels)
-	bitmap := e.call("FPDFBitmap_CreateEx", width, height, grey, pixels, width)
-	if bitmap == 0 {
+	whole := image.Rect(0, 0, int(math.Ceil(inchesWide*dpi)), int(math.Ceil(inchesHigh*dpi)))
+	shades := e.draw(page, whole, whole, false)
+	if shades == nil {
 		return Image{}
+	}
+	return Image{PGM: append(fmt.Appendf(nil, "P5 %d %d 255\n", whole.Dx(), whole.Dy()), shades...), DPI: int(dpi)}
+}
+
+// drawColours is [File.Draw]. It returns nil for a damaged page.
+func (e *engine) drawColours(index int, part layout.Box, pixels int) *image.RGBA {
+	page := e.call("FPDF_LoadPage", e.document, uint64(index))
+	if page == 0 {
+		return nil
+	}
+	defer e.call("FPDF_ClosePage", page)
+	e.pinAnnotations(page)
+	width, height := e.size(page)
+	scale := min(math.Sqrt(float64(pixels)/(width*height)), raster.MaxSide/max(width, height))
+	at := func(x, y float32) image.Point {
+		return image.Pt(int(math.Round(float64(x)*width*scale)), int(math.Round(float64(y)*height*scale)))
+	}
+	window := image.Rectangle{Min: at(part.Left, part.Top), Max: at(part.Right, part.Bottom)}
+	colours := e.draw(page, image.Rectangle{Max: at(1, 1)}, window, true)
+	if colours == nil {
+		return nil
+	}
+	return &image.RGBA{Pix: colours, Stride: 4 * window.Dx(), Rect: image.Rectangle{Max: window.Size()}}
+}
+
+func (e *engine) size(page uint64) (width, height float64) {
+	return float64(api.DecodeF32(e.call("FPDF_GetPageWidthF", page))), float64(api.DecodeF32(e.call("FPDF_GetPageHeightF", page)))
+}
+
+// draw stretches a page over whole, and returns the pixels in window: a byte for each, or four in colour.
+func (e *engine) draw(page uint64, whole, window image.Rectangle, inColour bool) []byte {
+	const (
+		grey, opaqueColour, white = 1, 3, 0xffffffff
+		withAnnotations, redFirst = 1, 0x10
+	)
+	if window.Empty() {
+		return nil
+	}
+	width, height := uint64(window.Dx()), uint64(window.Dy())
+	kind, stride, flags := uint64(grey), width, uint64(withAnnotations)
+	if inColour {
+		kind, stride, flags = opaqueColour, 4*width, withAnnotations|redFirst
+	}
+	pixels := e.allocate(stride * height)
+	defer e.free(pixels)
+	bitmap := e.call("FPDFBitmap_CreateEx", width, height, kind, pixels, stride)
+	if bitmap == 0 {
+		return nil
 	}
 	defer e.call("FPDFBitmap_Destroy", bitmap)
 	e.call("FPDFBitmap_FillRect", bitmap, 0, 0, width, height, white)
-	e.call("FPDF_RenderPageBitmap", bitmap, page, 0, 0, width, height, 0, withAnnotations)
-	header := fmt.Appendf(nil, "P5 %d %d 255\n", width, height)
-	return Image{PGM: append(header, e.bytes(pixels, width*height)...), DPI: int(dpi)}
+	left, top := api.EncodeI32(int32(-window.Min.X)), api.EncodeI32(int32(-window.Min.Y))
+	e.call("FPDF_RenderPageBitmap", bitmap, page, left, top, uint64(whole.Dx()), uint64(whole.Dy()), 0, flags)
+	if inColour && e.form != 0 { // the form draws its own fields
+		e.call("FORM_OnAfterLoadPage", page, e.form)
+		e.call("FPDF_FFLDraw", e.form, bitmap, page, left, top, uint64(whole.Dx()), uint64(whole.Dy()), 0, flags)
+		e.call("FORM_OnBeforeClosePage", page, e.form)
+	}
+	return slices.Clone(e.bytes(pixels, stride*height))
+}
+
+// pinAnnotations keeps each one inside its box. One that stays level on a turned page is drawn beside it.
+func (e *engine) pinAnnotations(page uint64) {
+	const staysLevel = 1 << 4
+	for index := range e.count("FPDFPage_GetAnnotCount", page) {
+		annotation := e.call("FPDFPage_GetAnnot", page, index)
+		if flags := e.call("FPDFAnnot_GetFlags", annotation); flags&staysLevel != 0 {
+			e.call("FPDFAnnot_SetFlags", annotation, flags&^staysLevel)
+		}
+		e.call("FPDFPage_CloseAnnot", annotation)
+	}
+}
+
+// placeWords is [File.Words].
+func (e *engine) placeWords(index int) (words []place.Word) {
+	// How far letters reach from the baseline, in ems.
+	const ascent, descent = 0.9, 0.25
+	page := e.call("FPDF_LoadPage", e.document, uint64(index))
+	if page == 0 {
+		return nil
+	}
+	defer e.call("FPDF_ClosePage", page)
+	drawing, fields := e.surface(page)
+	drawn, _ := e.uprightWords(page, drawing)
+	turn := layout.Angle(90 * e.int("FPDFPage_GetRotation", page))
+	add := func(text string, box layout.Box) {
+		words = append(words, place.Word{Text: text, Box: place.Within(drawing.bounds.Turned(turn), box.Turned(turn))})
+	}
+	for _, word := range drawn {
+		box := layout.Box{Left: word.Left, Top: word.Baseline - ascent*word.Size, Right: word.Right, Bottom: word.Baseline + descent*word.Size}
+		add(word.Text, box.Turned(-word.Angle))
+	}
+	for _, field := range fields {
+		for text := range strings.FieldsSeq(field.Text) {
+			add(text, field.Box)
+		}
+	}
+	return words
 }

@@ -1,0 +1,193 @@
+package extract
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"slices"
+	"strings"
+
+	"docagent/internal/format"
+	"docagent/internal/mask"
+	"docagent/internal/passage"
+	"docagent/internal/words"
+	"docagent/localtools/extract/doc"
+	"docagent/localtools/extract/layout"
+	"docagent/localtools/extract/pdf"
+	"docagent/localtools/source"
+)
+
+// A View is a page or a picture as pixels. What its text has masked is painted over.
+type View struct {
+	Image *image.RGBA
+	// From and To are the lines that stand for it. Page is 0 in a document that has none.
+	Page, From, To int
+	// HasSecrets says that some were painted over.
+	HasSecrets bool
+	// Lines and Phrases say where in a clip the cited lines and each of their phrases are, in fractions of it.
+	Lines   []layout.Box
+	Phrases [][]layout.Box
+}
+
+// pagePixels draws a sheet of A4 at 150 dots an inch, at which the labels of a chart can be read.
+const pagePixels = 2_100_000
+
+// ErrNotKept is the error for a page or a picture that the content's kept lines do not cover.
+var ErrNotKept = errors.New("it is not among the lines that are kept")
+
+// A Viewer turns the pages and pictures of one document into pixels. It is not safe for concurrent use.
+type Viewer struct {
+	extractor *Extractor
+	// content is the whole document, so that what is not kept can be found and painted over.
+	content *source.Content
+	kept    source.Lines
+	isNamed bool
+	format  format.Format
+	lines   []doc.Line // whole, and not in pieces
+	pdf     *pdf.File
+}
+
+// Viewer reads a document's text. isNamed says that the user gave this very file, and not
+// something that holds it. The caller closes the result, and then the content.
+func (e *Extractor) Viewer(ctx context.Context, content *source.Content, isNamed bool) (*Viewer, error) {
+	whole := *content
+	whole.Kept = nil
+	v := &Viewer{extractor: e, content: &whole, kept: content.Kept, isNamed: isNamed, format: formatOf(content.Name, content)}
+	if reason := DocumentRefusal(content.Name, content.Size()); reason != "" {
+		return nil, doc.Unreadable{Reason: reason}
+	}
+	if v.format == format.PDF {
+		return v, v.openPDF(ctx)
+	}
+	err := e.read(ctx, v.content, v.addLine)
+	if _, lacksText := errors.AsType[doc.Unreadable](err); lacksText && v.format.IsPicture() {
+		return v, nil
+	}
+	return v, err
+}
+
+func (v *Viewer) addLine(line doc.Line) bool {
+	v.lines = withLine(v.lines, line)
+	return true
+}
+
+func withLine(lines []doc.Line, piece doc.Line) []doc.Line {
+	if piece.Offset == 0 {
+		return append(lines, piece)
+	}
+	lines[len(lines)-1].Text += piece.Text
+	return lines
+}
+
+// openPDF takes the text even if no page has been read, as that of a scan may not be.
+func (v *Viewer) openPDF(ctx context.Context) error {
+	r := &reading{Extractor: v.extractor}
+	text, err := r.converted(ctx, v.content, v.format, r.convertPDF)
+	if err != nil && !errors.Is(err, doc.ErrNoText) && !errors.Is(err, errIllegibleScan) {
+		return err
+	}
+	if err := text.Lines(ctx, v.addLine); err != nil {
+		return err
+	}
+	v.pdf, err = v.extractor.pdf.Open(ctx, io.NewSectionReader(v.content, 0, v.content.Size()))
+	return err
+}
+
+// Close releases the process that draws a PDF.
+func (v *Viewer) Close() {
+	if v.pdf != nil {
+		v.pdf.Close()
+	}
+}
+
+// Page returns a page of a PDF, a picture file, or the pictures of a slide.
+// In any other document, page is the line that stands for a picture.
+func (v *Viewer) Page(ctx context.Context, page int) ([]View, error) {
+	var view View
+	var err error
+	switch {
+	case v.pdf != nil:
+		view, err = v.pdfPage(ctx, page, pagePixels)
+	case v.format.IsPicture():
+		view, err = v.pictureFile(ctx, page, pagePixels)
+	default:
+		return v.embeddedPictures(ctx, page)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return []View{view}, nil
+}
+
+// PictureAt returns the page or the picture that a line stands for or on, at half the size.
+func (v *Viewer) PictureAt(ctx context.Context, line int) (View, error) {
+	switch {
+	case v.pdf != nil:
+		return v.pdfPage(ctx, v.pageOf(line), pagePixels/2)
+	case v.format.IsPicture():
+		return v.pictureFile(ctx, v.pageOf(line), pagePixels/2)
+	}
+	views, err := v.embeddedIn(ctx, line, line, pagePixels/2)
+	if err != nil {
+		return View{}, err
+	}
+	return views[0], nil
+}
+
+func (v *Viewer) pageOf(line int) int {
+	if line < 1 || line > len(v.lines) {
+		return line // a document that has no text counts a line for each page
+	}
+	return v.lines[line-1].Page
+}
+
+func (v *Viewer) linesOn(page int) []doc.Line {
+	onPage := func(line doc.Line, page int) int { return line.Page - page }
+	from, _ := slices.BinarySearchFunc(v.lines, page, onPage)
+	to, _ := slices.BinarySearchFunc(v.lines, page+1, onPage)
+	return v.lines[from:to]
+}
+
+// viewOf starts the view of a page that has these lines. Words that are not kept can
+// be painted over, but where a picture or a scan's ink ends is not known.
+func (v *Viewer) viewOf(page int, lines []doc.Line) (View, error) {
+	if len(lines) == 0 && v.kept == nil {
+		return View{Page: page, From: max(page, 1), To: max(page, 1)}, nil
+	}
+	view := View{Page: page}
+	for _, line := range lines {
+		if !v.isKept(line) && (line.OCR || line.Kind == doc.UnreadScan || passage.IsPictureMark(line.Text)) {
+			return View{}, ErrNotKept
+		}
+		if v.isKept(line) && view.From == 0 {
+			view.From = line.Number
+		}
+		if v.isKept(line) {
+			view.To = line.Number
+		}
+	}
+	if view.From == 0 {
+		return View{}, ErrNotKept
+	}
+	return view, nil
+}
+
+func (v *Viewer) isKept(line doc.Line) bool { return v.kept.Has(line.Number) }
+
+func isMasked(line doc.Line) bool { return strings.Contains(line.Text, mask.Mark) }
+
+// checkPage needs no number for the only page.
+func checkPage(page, count int) (int, error) {
+	if count == 1 && page == 0 {
+		return 1, nil
+	}
+	if page == 0 {
+		return 0, doc.Unreadable{Reason: fmt.Sprintf("say which page: it has %d", count)}
+	}
+	if page < 1 || page > count {
+		return 0, doc.Unreadable{Reason: fmt.Sprintf("there is no page %d: it has %s", page, words.Count(count, "page"))}
+	}
+	return page, nil
+}

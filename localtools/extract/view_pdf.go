@@ -1,0 +1,172 @@
+package extract
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"docagent/internal/passage"
+	"docagent/localtools/extract/doc"
+	"docagent/localtools/extract/layout"
+	"docagent/localtools/extract/ocr"
+	"docagent/localtools/extract/place"
+	"docagent/localtools/extract/raster"
+)
+
+var (
+	errIllegibleScan   = doc.Unreadable{Reason: "scanned, and OCR found no legible text"}
+	errSecretNotPlaced = doc.Unreadable{Reason: "it shows a secret that cannot be painted over, so only its text can be read"}
+	errLinesNotPlaced  = errors.New("the lines are not drawn on a page")
+)
+
+func (v *Viewer) pdfPage(ctx context.Context, page, pixels int) (View, error) {
+	page, err := checkPage(page, v.pdf.PageCount)
+	if err != nil {
+		return View{}, err
+	}
+	return v.pdfPart(ctx, page, place.Whole(), pixels)
+}
+
+// Clip returns the part of a PDF's page around the lines from from to to, and says where in
+// it they and some of their phrases are. Of a scan it returns the whole page.
+func (v *Viewer) Clip(ctx context.Context, from, to int, phrases []string) (View, error) {
+	if v.pdf == nil || from < 1 || from > len(v.lines) {
+		return View{}, errLinesNotPlaced
+	}
+	if v.lines[from-1].OCR || from == to && passage.IsPictureMark(v.lines[from-1].Text) {
+		return v.PictureAt(ctx, from)
+	}
+	page := v.pageOf(from)
+	words, err := v.pdf.Words(ctx, page-1)
+	if err != nil {
+		return View{}, err
+	}
+	lines := v.linesOn(page)
+	texts := drawnTexts(lines)
+	placed, first, last := place.Match(words, texts), from-lines[0].Number, min(max(from, to)-lines[0].Number, len(lines)-1)
+	if !placed.Holds(first, last, strings.Join(texts[first:last+1], " ")) {
+		return View{}, errLinesNotPlaced
+	}
+	cited := placed.Lines(first, last)
+	part := placed.Around(cited)
+	view, err := v.pdfPart(ctx, page, part, pagePixels)
+	view.Lines = within(part, cited)
+	for _, phrase := range phrases {
+		view.Phrases = append(view.Phrases, within(part, placed.Find(first, last, phrase)))
+	}
+	return view, err
+}
+
+func within(part layout.Box, boxes []layout.Box) (inside []layout.Box) {
+	for _, box := range boxes {
+		inside = append(inside, place.Within(part, box))
+	}
+	return inside
+}
+
+// drawnTexts has no text for a picture's mark, whose caption is on a line of its own too.
+func drawnTexts(lines []doc.Line) []string {
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		if !passage.IsPictureMark(line.Text) {
+			texts[i] = line.Text
+		}
+	}
+	return texts
+}
+
+// pdfPart is the one way by which a page becomes a view.
+func (v *Viewer) pdfPart(ctx context.Context, page int, part layout.Box, pixels int) (View, error) {
+	view, err := v.viewOf(page, v.linesOn(page))
+	if err != nil {
+		return View{}, err
+	}
+	inPrint, err := v.hiddenInPrint(ctx, page)
+	if err != nil {
+		return View{}, err
+	}
+	inScan, err := v.hiddenInScan(ctx, page)
+	if err != nil {
+		return View{}, err
+	}
+	view.HasSecrets = len(inScan) > 0 || slices.ContainsFunc(v.linesOn(page), isMasked)
+	view.Image, err = v.pdf.Draw(ctx, page-1, part, pixels)
+	if err != nil {
+		return View{}, err
+	}
+	for _, box := range within(part, slices.Concat(inPrint, inScan)) {
+		raster.Cover(view.Image, box)
+	}
+	return view, nil
+}
+
+// hiddenInPrint returns the boxes of the words in a page's text layer that may not be shown.
+func (v *Viewer) hiddenInPrint(ctx context.Context, page int) ([]layout.Box, error) {
+	lines := slices.DeleteFunc(slices.Clone(v.linesOn(page)), func(line doc.Line) bool { return line.OCR })
+	if !slices.ContainsFunc(lines, func(line doc.Line) bool { return isMasked(line) || !v.isKept(line) }) {
+		return nil, nil
+	}
+	words, err := v.pdf.Words(ctx, page-1)
+	if err != nil {
+		return nil, err
+	}
+	return hidden(words, lines, v.isKept)
+}
+
+// hiddenInScan returns the boxes of the secrets that OCR has found on a page, or finds now.
+func (v *Viewer) hiddenInScan(ctx context.Context, page int) ([]layout.Box, error) {
+	all := v.linesOn(page)
+	lines := slices.DeleteFunc(slices.Clone(all), func(line doc.Line) bool { return !line.OCR })
+	isUnread := slices.ContainsFunc(all, func(line doc.Line) bool { return line.Kind == doc.UnreadScan })
+	hasSecrets := slices.ContainsFunc(lines, isMasked)
+	if !hasSecrets && (!isUnread || v.extractor.OCRFault() != nil) {
+		return nil, nil
+	}
+	// This is the picture that OCR read before, so it gives the same words.
+	grey, err := v.pdf.Grey(ctx, page-1)
+	if err != nil {
+		return nil, err
+	}
+	found, words, err := v.recognize(ctx, ocr.Image{Data: grey.PGM, DPI: grey.DPI})
+	if err != nil {
+		return nil, err
+	}
+	if !hasSecrets {
+		lines = found
+	}
+	return secretsAmong(words, lines)
+}
+
+func secretsAmong(words []place.Word, lines []doc.Line) ([]layout.Box, error) {
+	if !slices.ContainsFunc(lines, isMasked) {
+		return nil, nil
+	}
+	return hidden(words, lines, func(doc.Line) bool { return true })
+}
+
+// recognize reads a picture by OCR, into lines whose secrets are masked.
+func (v *Viewer) recognize(ctx context.Context, picture ocr.Image) (lines []doc.Line, words []place.Word, err error) {
+	text, words, err := v.extractor.ocr().Words(ctx, picture)
+	if ctx.Err() != nil {
+		return nil, nil, ctx.Err()
+	}
+	if err != nil {
+		return nil, nil, doc.Unreadable{Reason: fmt.Sprint("it cannot be searched for secrets, and so is not shown: ", err)}
+	}
+	err = text.Lines(ctx, func(line doc.Line) bool {
+		lines = withLine(lines, line)
+		return true
+	})
+	return lines, words, err
+}
+
+// hidden returns the boxes of all the words but those that the kept lines show.
+func hidden(words []place.Word, lines []doc.Line, isKept func(doc.Line) bool) ([]layout.Box, error) {
+	boxes, ok := place.Match(words, drawnTexts(lines)).Hidden(func(i int) bool { return isKept(lines[i]) })
+	if !ok {
+		return nil, errSecretNotPlaced
+	}
+	return boxes, nil
+}

@@ -1,0 +1,153 @@
+package extract
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"docagent/internal/format"
+	"docagent/internal/passage"
+	"docagent/localtools/extract/doc"
+	"docagent/localtools/extract/ocr"
+	"docagent/localtools/extract/raster"
+)
+
+const (
+	// maxPictures is how many a slide gives. Groq takes no more in one request.
+	maxPictures = 3
+	// searchedPixels is how large a picture is when OCR looks for secrets in it, so that OCR sees more than a model.
+	searchedPixels = 4 * pagePixels
+)
+
+func (v *Viewer) pictureFile(ctx context.Context, page, pixels int) (View, error) {
+	file, err := io.ReadAll(io.NewSectionReader(v.content, 0, v.content.Size()))
+	if err != nil {
+		return View{}, err
+	}
+	if v.format == format.TIFF {
+		directories := raster.TIFFPages(file)
+		page, err = checkPage(page, len(directories))
+		if err != nil {
+			return View{}, err
+		}
+		raster.StartTIFFAt(file, directories[page-1])
+	} else {
+		page = 0
+	}
+	view, err := v.viewOf(page, v.linesOn(page))
+	if err != nil {
+		return View{}, err
+	}
+	err = v.fill(ctx, &view, file, doc.Crop{}, pixels)
+	return view, err
+}
+
+// fill gives a view its picture, if that may be shown: OCR finds no secret in it, or
+// the user named its document, and then any that OCR finds is painted over.
+func (v *Viewer) fill(ctx context.Context, view *View, file []byte, crop doc.Crop, pixels int) (err error) {
+	var known []doc.Line
+	if v.format.IsPicture() {
+		known = v.linesOn(view.Page)
+	}
+	secrets, fault := countMasked(known), v.extractor.OCRFault()
+	isRead := slices.ContainsFunc(known, func(line doc.Line) bool { return line.OCR })
+	if secrets == 0 && (isRead || fault != nil && v.isNamed) {
+		view.Image, err = raster.Decode(file, crop, pixels)
+		return err
+	}
+	if fault != nil && !v.isNamed {
+		return doc.Unreadable{Reason: "a picture is shown only if the user names its file, or OCR finds no secret in it: " + fault.Error()}
+	}
+	picture, err := raster.Decode(file, crop, searchedPixels)
+	if err != nil {
+		return err
+	}
+	lines, words, err := v.recognize(ctx, ocr.Image{Data: raster.PGM(picture)})
+	found := countMasked(lines)
+	switch {
+	case err != nil:
+		return err
+	case found+secrets > 0 && !v.isNamed:
+		return doc.Unreadable{Reason: "OCR found a secret in the picture, so it is shown only if the user names its file"}
+	case found < secrets:
+		return errSecretNotPlaced
+	}
+	boxes, err := secretsAmong(words, lines)
+	if err != nil {
+		return err
+	}
+	for _, box := range boxes {
+		raster.Cover(picture, box)
+	}
+	view.Image, view.HasSecrets = raster.Fit(picture, pixels), found > 0
+	return nil
+}
+
+func countMasked(lines []doc.Line) (count int) {
+	for _, line := range lines {
+		if isMasked(line) {
+			count++
+		}
+	}
+	return count
+}
+
+// embeddedPictures takes number for a slide, or else for a line. If that leaves no doubt, any will do.
+func (v *Viewer) embeddedPictures(ctx context.Context, number int) ([]View, error) {
+	marks := slices.DeleteFunc(slices.Clone(v.lines), func(line doc.Line) bool { return !v.isKept(line) || !passage.IsPictureMark(line.Text) })
+	if len(marks) == 0 {
+		return nil, doc.Unreadable{Reason: "it has no " + passage.PictureMark("") + " to look at: read its text"}
+	}
+	numberOf := func(mark doc.Line) int { return cmp.Or(mark.Page, mark.Number) }
+	chosen := slices.DeleteFunc(slices.Clone(marks), func(mark doc.Line) bool { return numberOf(mark) != number })
+	if len(marks) == 1 && marks[0].Page == 0 {
+		chosen = marks
+	}
+	if len(chosen) > 0 {
+		return v.embeddedIn(ctx, chosen[0].Number, chosen[len(chosen)-1].Number, pagePixels)
+	}
+
+	const most = 20
+	var places []string
+	for _, mark := range marks {
+		places = append(places, strconv.Itoa(numberOf(mark)))
+	}
+	places = slices.Compact(places)
+	if len(places) > most {
+		places = append(places[:most], "…")
+	}
+	if marks[0].Page > 0 {
+		return nil, doc.Unreadable{Reason: fmt.Sprintf("page %d has no picture, so read its text; these pages have one: %s", number, strings.Join(places, ", "))}
+	}
+	return nil, doc.Unreadable{Reason: "it has no pages, so give the line of a picture as the page: " + strings.Join(places, ", ")}
+}
+
+// embeddedIn returns the first pictures in some lines that can be shown, or else why the first cannot.
+func (v *Viewer) embeddedIn(ctx context.Context, from, to, pixels int) (views []View, _ error) {
+	content := *v.content
+	content.Kept = v.kept
+	pictures, refusal := v.extractor.EmbeddedPictures(ctx, &content, from, to)
+	for _, embedded := range pictures {
+		view := View{Page: embedded.Page, From: embedded.Line, To: embedded.Line}
+		file, err := embedded.Read()
+		if err == nil {
+			err = v.fill(ctx, &view, file, embedded.Crop, pixels)
+		}
+		if err != nil {
+			refusal = cmp.Or(refusal, err)
+			continue
+		}
+		views = append(views, view)
+		if len(views) == maxPictures {
+			break
+		}
+	}
+	if len(views) == 0 {
+		return nil, cmp.Or(refusal, ErrNotKept)
+	}
+	return views, ctx.Err()
+}

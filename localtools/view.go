@@ -1,0 +1,111 @@
+package localtools
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"docagent/agent"
+	"docagent/internal/format"
+	"docagent/internal/passage"
+	"docagent/localtools/extract"
+	"docagent/localtools/extract/raster"
+	"docagent/localtools/source"
+)
+
+// maxViewBytes keeps the pictures of one call under 4 MB as Base64.
+const maxViewBytes = 2_900_000
+
+// View returns a page of a PDF, a picture file, or the pictures of a slide. In any other
+// document, page is the line that stands for a picture. What cannot be shown is a [*PathError].
+func (d *Docs) View(ctx context.Context, path string, page int) (views []extract.View, name string, err error) {
+	name, err = d.withViewer(ctx, path, func(viewer *extract.Viewer) (err error) {
+		views, err = viewer.Page(ctx, page)
+		return err
+	})
+	return views, name, err
+}
+
+func (d *Docs) withViewer(ctx context.Context, path string, use func(*extract.Viewer) error) (name string, err error) {
+	file, name, err := d.open(ctx, path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	viewer, err := d.extractor.Viewer(ctx, file, d.isNamed(ctx, name))
+	if err != nil {
+		return "", readError(name, err)
+	}
+	defer viewer.Close()
+	err = use(viewer)
+	if errors.Is(err, extract.ErrNotKept) && d.scope != nil {
+		return "", &PathError{Path: name, Err: d.scope.outside()}
+	}
+	return name, readError(name, err)
+}
+
+// isNamed reports whether the user gave this very file, and not a folder, a pattern or an archive that holds it.
+func (d *Docs) isNamed(ctx context.Context, path string) bool {
+	return slices.ContainsFunc(d.sources, func(m *member) bool {
+		switch m.Source.(type) {
+		case *source.Named, *source.Piped:
+			inside, isBelow := strings.CutPrefix(path, m.Prefix)
+			_, isListed := findFile(m.knownFiles(ctx), inside)
+			return isBelow && isListed
+		}
+		return false
+	})
+}
+
+type viewArguments struct {
+	Path string  `json:"path"`
+	Page integer `json:"page"`
+	// Question is for whoever looks at the pictures.
+	Question string `json:"question"`
+}
+
+const viewDescription = "Look at a page of a PDF, the pictures of a slide, or a picture file, to answer a question that its text does not. " +
+	"In a document without pages, page is the line of the [picture] mark."
+
+// viewTool is on demand where no document can hold a picture.
+func (d *Docs) viewTool(ctx context.Context) agent.Tool {
+	view := newTool(agent.ViewTool, agent.Views, viewDescription, d.viewPage)
+	view.definition.OnDemand = !d.mayHoldPictures(ctx)
+	return view
+}
+
+func (d *Docs) viewPage(ctx context.Context, arguments viewArguments) (result agent.Result, err error) {
+	if arguments.Path == "" {
+		return result, errors.New("path is missing: name the document to look at")
+	}
+	views, name, err := d.View(ctx, arguments.Path, int(arguments.Page))
+	for _, view := range views {
+		shown := passage.Passage{Path: name, Page: view.Page, StartLine: view.From, EndLine: view.To}
+		if name == source.PipedName {
+			shown.Source = passage.Stdin
+		}
+		file := raster.Encode(view.Image, maxViewBytes/len(views))
+		result.Pictures = append(result.Pictures, agent.Picture{Of: shown, MIME: file.MIME, Data: file.Data})
+	}
+	return result, err
+}
+
+// mayHoldPictures goes by names, and by the latest walk, so that it costs a question nothing.
+func (d *Docs) mayHoldPictures(ctx context.Context) bool {
+	return slices.ContainsFunc(d.sources, func(m *member) bool {
+		if piped, ok := m.Source.(*source.Piped); ok {
+			content, err := piped.Open(piped.Name())
+			return err == nil && canHoldPictures(content.Name)
+		}
+		return slices.ContainsFunc(m.knownFiles(ctx), func(file source.File) bool {
+			return file.Skipped == "" && canHoldPictures(file.Path) && m.admits(file.Path)
+		})
+	})
+}
+
+// canHoldPictures leaves out the formats that only link to theirs.
+func canHoldPictures(name string) bool {
+	f := format.Named(name)
+	return f == format.Notebook || f.IsMail() || f.HasViewer() && f != format.HTML
+}
