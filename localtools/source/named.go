@@ -78,7 +78,7 @@ func (n *Named) Open(name string) (*Content, error) {
 	}
 	content, err := FileContent(file, name)
 	if err == nil {
-		content.Named, content.NamedHidden = true, isHidden(name)
+		content.NamedHidden = isHidden(name)
 	}
 	return content, err
 }

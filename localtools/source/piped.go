@@ -54,7 +54,7 @@ func (p *Piped) Open(name string) (*Content, error) {
 		return nil, fs.ErrNotExist
 	}
 	content := heldContent(name+p.format, p.data)
-	content.Named, content.Converted = true, &p.converted
+	content.Converted = &p.converted
 	return content, nil
 }
 

@@ -48,8 +48,6 @@ type Content struct {
 	// tells its states apart. Nothing is cached about content without a Key.
 	Key   string
 	Stamp int64
-	// Named says that the user gave this very file, and not a folder, a pattern or an archive that holds it.
-	Named bool
 	// NamedHidden is as in [File].
 	NamedHidden bool
 	// Converted, if set, holds the text of content that has no Key, once it is known.
