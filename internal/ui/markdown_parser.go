@@ -22,6 +22,12 @@ var (
 	fragmentParser = sync.OnceValue(func() parser.Parser { return newParser(parser.NewParagraphParser()) })
 )
 
+// ParseMarkdown reads Markdown as an answer is read, so that a report shows what the terminal does.
+func ParseMarkdown(source []byte) ast.Node { return documentParser().Parse(text.NewReader(source)) }
+
+// ParseFragment is [ParseMarkdown] for text alone, such as a cell of a table.
+func ParseFragment(source []byte) ast.Node { return fragmentParser().Parse(text.NewReader(source)) }
+
 // newParser leaves out the syntax that would swallow parts of an answer: HTML
 // ("<name>") and link definitions ("[1]: notes.md").
 func newParser(blocks ...parser.BlockParser) parser.Parser {

@@ -15,20 +15,21 @@ import (
 type jsonAnswer struct {
 	Question string `json:"question"`
 	// Answer is a string or, under a schema, the JSON value itself.
-	Answer      any             `json:"answer"`
-	Stop        agent.Stop      `json:"stop"`
-	Citations   []cite.Citation `json:"citations"`
-	Iterations  int             `json:"iterations"`
-	ToolCalls   []agent.ToolUse `json:"tool_calls"`
-	Usage       agent.Usage     `json:"usage"`
-	Model       string          `json:"model"`
-	DurationMS  int64           `json:"duration_ms"`
-	Log         string          `json:"log"`
-	Found       bool            `json:"found"`
-	Unsupported []string        `json:"unsupported"`
-	Unread      []string        `json:"unread,omitempty"`
-	Cached      bool            `json:"cached,omitempty"`
-	Error       string          `json:"error,omitempty"`
+	Answer         any             `json:"answer"`
+	Stop           agent.Stop      `json:"stop"`
+	Citations      []cite.Citation `json:"citations"`
+	Iterations     int             `json:"iterations"`
+	ToolCalls      []agent.ToolUse `json:"tool_calls"`
+	Usage          agent.Usage     `json:"usage"`
+	Model          string          `json:"model"`
+	DurationMS     int64           `json:"duration_ms"`
+	Log            string          `json:"log"`
+	Found          bool            `json:"found"`
+	Unsupported    []string        `json:"unsupported"`
+	Unread         []string        `json:"unread,omitempty"`
+	UnseenPictures int             `json:"unseen_pictures,omitempty"`
+	Cached         bool            `json:"cached,omitempty"`
+	Error          string          `json:"error,omitempty"`
 }
 
 func jsonOf(r ask.Answer) jsonAnswer {
@@ -36,7 +37,7 @@ func jsonOf(r ask.Answer) jsonAnswer {
 		Question: r.Question, Answer: r.Answer, Stop: r.Stop, Citations: append([]cite.Citation{}, r.Citations...),
 		Iterations: r.Iterations, ToolCalls: append([]agent.ToolUse{}, r.ToolCalls...), Usage: r.Usage,
 		Model: r.Model, DurationMS: r.DurationMS, Log: r.Log, Error: r.Error,
-		Found: r.Found(), Unsupported: append([]string{}, r.Unsupported...), Unread: r.Unread, Cached: r.Cached,
+		Found: r.Found(), Unsupported: append([]string{}, r.Unsupported...), Unread: r.Unread, UnseenPictures: r.UnseenPictures, Cached: r.Cached,
 	}
 	if r.Err != nil && r.Stop != agent.Answered {
 		object.Error = command.Explain(r.Err)

@@ -70,7 +70,7 @@ func (t *answerTable) print(document localtools.Document, answer ask.Answer) {
 		}
 	}
 	status := string(answer.Stop)
-	if answer.Usable() && answer.NotFound {
+	if answer.Usable() && answer.NotFound && answer.Unread == nil {
 		status = "not_found"
 	}
 	t.write(slices.Concat(row, []string{status, object.Error}, quotes))

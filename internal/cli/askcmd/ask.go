@@ -13,9 +13,11 @@ import (
 	"docagent/internal/ask"
 	"docagent/internal/cli/command"
 	"docagent/internal/cli/open"
+	"docagent/internal/cli/save"
 	"docagent/internal/config"
 	"docagent/internal/format"
 	"docagent/internal/plaintext"
+	"docagent/internal/report"
 	"docagent/internal/ui"
 	"docagent/internal/words"
 	"docagent/localtools"
@@ -31,6 +33,7 @@ func Ask(env *command.Env) *cli.Command {
 docagent ask "What were total revenues?" reports/*.pdf
 docagent ask --whole "Summarise this report" report.pdf
 docagent ask --each --csv --fields "company, revenue: in USD millions" *.pdf
+docagent ask --out answer.html report.pdf "How many warehouses?"
 docagent ask --offline "how do I use Ollama?"
 git diff | docagent ask "Which page of the manual does this outdate?"
 docagent ask --continue "And why?"
@@ -50,6 +53,7 @@ func Flags() []cli.Flag {
 		command.SectionFlag(),
 		command.BoolFlag("offline", "use no model: print the passages that match best"),
 		command.JSONFlag(),
+		save.Flag(),
 		command.BoolFlag("continue", "follow up on the last run over the same sources"),
 		command.BoolFlag("whole", "read every part of the sources before answering"),
 		command.BoolFlag("each", "ask each document by itself, and print a JSON line for each"),
@@ -73,6 +77,8 @@ type options struct {
 	json, batch, each, csv, followUp, useStdin bool
 	// columns are the keys of a JSON answer, in the user's order.
 	columns []string
+	// out is nil unless a report is wanted.
+	out *report.File
 }
 
 func readOptions(s *config.Settings, args []string) (opts options, err error) {
@@ -113,6 +119,9 @@ func readOptions(s *config.Settings, args []string) (opts options, err error) {
 
 func run(ctx context.Context, env *command.Env, args []string) error {
 	opts, err := readOptions(env.Settings, args)
+	if err == nil {
+		opts.out, err = save.Out(env, args)
+	}
 	// The fields are question enough.
 	isWord := func(arg string) bool {
 		return !open.Exists(arg) && (strings.Contains(arg, " ") || !open.LooksLikeSource(arg))
@@ -132,6 +141,9 @@ func run(ctx context.Context, env *command.Env, args []string) error {
 	case opts.batch:
 		return batch(ctx, env, opts)
 	case len(opts.words) == 0 && env.Interactive() && env.Stdout.TTY && !opts.each:
+		if opts.out != nil {
+			return command.UsageError("--out needs a question; in a conversation, type /save FILE")
+		}
 		return converse(ctx, env, opts)
 	default:
 		return askOnce(ctx, env, opts)
@@ -159,7 +171,8 @@ func askOnce(ctx context.Context, env *command.Env, opts options) error {
 			return failedToAsk(env, opts, question.Text, err)
 		}
 	}
-	return AskAndPrint(ctx, env, asker, question, opts.json).Err
+	answer := AskAndPrint(ctx, env, asker, question, opts.json)
+	return save.Write(ctx, env, opts.out, report.Answers{answer}, reportOptions(asker), answer.Err)
 }
 
 // failedToAsk keeps the promise that --json prints an object whatever happens.

@@ -10,8 +10,10 @@ import (
 
 	"docagent/internal/ask"
 	"docagent/internal/cli/command"
+	"docagent/internal/cli/save"
 	"docagent/internal/config"
 	"docagent/internal/plaintext"
+	"docagent/internal/report"
 	"docagent/internal/ui"
 	"docagent/internal/words"
 )
@@ -49,10 +51,18 @@ func batch(ctx context.Context, env *command.Env, opts options) error {
 		return err
 	}
 
+	var answers report.Answers
 	tally := startTally(env, 0)
 	rows := printRows(ctx, env, tally, asker.Batch(ctx, questionLines(lines), jobs, tally.watch), func(_ ask.Line, answer ask.Answer) {
 		printJSON(env, jsonOf(answer), asker.Recorder.Secrets)
+		if opts.out != nil {
+			answers = append(answers, answer)
+		}
 	})
+	return save.Write(ctx, env, opts.out, answers, reportOptions(asker), batchError(ctx, env, rows, tally.done))
+}
+
+func batchError(ctx context.Context, env *command.Env, rows printedRows[ask.Line], asked int) error {
 	switch {
 	case rows.fatal != nil:
 		return command.WithStatus(command.StatusOf(rows.failures[0].err), fmt.Errorf("%s; %s", command.Explain(rows.fatal), resumeFrom(rows.last.Number)))
@@ -61,7 +71,7 @@ func batch(ctx context.Context, env *command.Env, opts options) error {
 		return ctx.Err()
 	case len(rows.failures) > 0:
 		first := rows.failures[0]
-		return fmt.Errorf("%d of %s failed; the first was line %d: %w", len(rows.failures), words.Count(tally.done, "question"), first.item.Number, first.err)
+		return fmt.Errorf("%d of %s failed; the first was line %d: %w", len(rows.failures), words.Count(asked, "question"), first.item.Number, first.err)
 	}
 	return nil
 }

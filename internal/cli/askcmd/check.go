@@ -14,7 +14,9 @@ import (
 	"docagent/internal/ask"
 	"docagent/internal/cli/command"
 	"docagent/internal/cli/open"
+	"docagent/internal/cli/save"
 	"docagent/internal/config"
+	"docagent/internal/report"
 	"docagent/internal/ui"
 	"docagent/internal/words"
 	"docagent/localtools"
@@ -38,6 +40,7 @@ docagent check --offline draft.docx sources/`,
 			command.SectionFlag(),
 			command.BoolFlag("offline", "use no model: only look up figures, dates and quotations"),
 			command.JSONFlag(),
+			save.Flag(),
 			command.BoolFlag("each", "check against each document by itself"),
 			command.BoolFlag("csv", "print a table"),
 			&cli.IntFlag{Name: "jobs", DefaultText: strconv.Itoa(config.DefaultJobs), Usage: "make `N` requests at once"},
@@ -58,6 +61,9 @@ type checking struct {
 	// verdicts counts those that have been printed, and unread is what the sources were missing.
 	verdicts map[agent.Verdict]int
 	unread   []string
+	// out is nil unless a report is wanted, and then the findings are gathered for it.
+	out      *report.File
+	gathered report.Check
 }
 
 func check(ctx context.Context, env *command.Env, args []string) error {
@@ -76,6 +82,9 @@ func check(ctx context.Context, env *command.Env, args []string) error {
 		s.AddSource(source)
 	}
 	c := &checking{env: env, name: args[0], verdicts: map[agent.Verdict]int{}}
+	if c.out, err = save.Out(env, args); err != nil {
+		return err
+	}
 	if err := c.readDraft(ctx); err != nil {
 		return err
 	}
@@ -95,10 +104,20 @@ func check(ctx context.Context, env *command.Env, args []string) error {
 	if errors.Is(err, localtools.ErrNoEvidence) || err == nil && len(c.verdicts) == 0 {
 		return command.UsageError("%w; name the sources after it", localtools.ErrNoEvidence)
 	}
-	if err != nil {
+	if err == nil {
+		err = c.result()
+	}
+	if c.gathered.Rows == nil {
 		return err
 	}
-	return c.result()
+	c.gathered.Name, c.gathered.Draft = c.name, c.draft
+	return save.Write(ctx, env, c.out, c.gathered, reportOptions(c.asker), err)
+}
+
+func (c *checking) gather(path string, answer ask.Answer) {
+	if c.out != nil {
+		c.gathered.Rows = append(c.gathered.Rows, report.Row{Path: path, Answer: answer})
+	}
 }
 
 // readDraft reads the text as any source is read, and so without its secrets.
@@ -136,6 +155,7 @@ func (c *checking) againstAll(ctx context.Context) error {
 		c.env.Warn("the same command carries on from here")
 		return ctx.Err()
 	}
+	c.gather("", answer)
 	wasJudged := func(f agent.Finding) bool { return f.Verdict != agent.Unchecked }
 	if answer.Err == nil || slices.ContainsFunc(answer.Findings, wasJudged) {
 		c.print("", answer)
@@ -154,7 +174,9 @@ func (c *checking) againstEach(ctx context.Context, jobs int) error {
 	tally := startTally(c.env, len(documents))
 	rows := printRows(ctx, c.env, tally, c.asker.CheckEach(ctx, c.name, c.draft, documents, jobs, tally.watch), func(document localtools.Document, answer ask.Answer) {
 		c.print(document.Path, answer)
+		c.gather(document.Path, answer)
 	})
+	c.gathered.Unasked = unasked(documents, c.gathered.Rows)
 	if ctx.Err() != nil {
 		c.env.Warn("the same command carries on from here")
 		return ctx.Err()

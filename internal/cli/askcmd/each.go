@@ -9,6 +9,8 @@ import (
 	"docagent/agent"
 	"docagent/internal/ask"
 	"docagent/internal/cli/command"
+	"docagent/internal/cli/save"
+	"docagent/internal/report"
 	"docagent/internal/ui"
 	"docagent/internal/words"
 	"docagent/localtools"
@@ -37,11 +39,22 @@ func each(ctx context.Context, env *command.Env, opts options, asker *ask.Asker,
 		printRow = newAnswerTable(env, opts, asker.Recorder.Secrets).print
 	}
 
+	table := report.Each{Question: question.Text, Columns: opts.columns}
 	tally := startTally(env, len(documents))
-	rows := printRows(ctx, env, tally, asker.Each(ctx, documents, question, jobs, tally.watch), printRow)
+	rows := printRows(ctx, env, tally, asker.Each(ctx, documents, question, jobs, tally.watch), func(document localtools.Document, answer ask.Answer) {
+		printRow(document, answer)
+		if opts.out != nil {
+			table.Rows = append(table.Rows, report.Row{Path: document.Path, Answer: answer})
+		}
+	})
 	if rows.cached > 0 {
 		env.Note("%s had not changed and came from the cache; --refresh asks again.", words.Count(rows.cached, "document"))
 	}
+	table.Unasked = unasked(documents, table.Rows)
+	return save.Write(ctx, env, opts.out, table, reportOptions(asker), eachError(ctx, env, rows, len(documents)))
+}
+
+func eachError(ctx context.Context, env *command.Env, rows printedRows[localtools.Document], documents int) error {
 	switch {
 	case rows.fatal != nil:
 		return command.WithStatus(command.StatusOf(rows.fatal), fmt.Errorf("%s; the same command carries on from %s", command.Explain(rows.fatal), ui.Path(rows.last.Path)))
@@ -52,7 +65,7 @@ func each(ctx context.Context, env *command.Env, opts options, asker *ask.Asker,
 		// Any other failure matters more than a document that does not say.
 		i := slices.IndexFunc(rows.failures, func(f failure[localtools.Document]) bool { return command.StatusOf(f.err) != command.StatusNotFound })
 		worst := rows.failures[max(i, 0)]
-		return fmt.Errorf("%d of %s gave no whole answer; one was %s: %w", len(rows.failures), words.Count(len(documents), "document"), ui.Path(worst.item.Path), worst.err)
+		return fmt.Errorf("%d of %s gave no whole answer; one was %s: %w", len(rows.failures), words.Count(documents, "document"), ui.Path(worst.item.Path), worst.err)
 	}
 	return nil
 }

@@ -19,6 +19,7 @@ import (
 	"docagent/agent"
 	"docagent/internal/ask"
 	"docagent/internal/cli/command"
+	"docagent/internal/cli/save"
 	"docagent/internal/runlog"
 	"docagent/internal/ui"
 )
@@ -38,8 +39,8 @@ docagent logs --json | jq -s 'map(.tokens) | add'`,
 			Name:      "show",
 			ArgsUsage: "RUN|last",
 			Usage:     "replay a run's thoughts and answer",
-			UsageText: "docagent logs show last\ndocagent logs show 3fa9c2d1 --json",
-			Flags:     []cli.Flag{command.LogDirFlag(), command.JSONFlag()},
+			UsageText: "docagent logs show last\ndocagent logs show 3fa9c2d1 --json\ndocagent logs show last --out answer.html",
+			Flags:     []cli.Flag{command.LogDirFlag(), command.JSONFlag(), save.Flag()},
 			Action:    env.Action(showRun),
 		}},
 	}
@@ -125,9 +126,13 @@ func summarize(paths []string) ([]runSummary, []error) {
 	return runs, failures
 }
 
-func showRun(_ context.Context, env *command.Env, args []string) error {
+func showRun(ctx context.Context, env *command.Env, args []string) error {
 	if len(args) > 1 {
 		return command.UsageError("logs show takes one run: its id, its file, or last")
+	}
+	out, err := save.Out(env, args)
+	if err != nil {
+		return err
 	}
 	path, err := findRun(env, cmp.Or(strings.Join(args, ""), "last"))
 	if err != nil {
@@ -141,31 +146,35 @@ func showRun(_ context.Context, env *command.Env, args []string) error {
 		Outcome: run.Outcome, Question: run.Question.Text, Model: cmp.Or(run.Outcome.AnsweredBy, run.Model), Log: path, Folder: run.Folder, Structured: run.Structured,
 		SeveralSources: strings.Contains(run.Source, ", "),
 	}
-	isCheck := r.Answer == "" && r.Findings != nil
-	if env.Settings.Bool("json") && isCheck {
+	r.NumberSources()
+	switch {
+	case !env.Settings.Bool("json"):
+		replay(env, run, r)
+	case isCheck(r):
 		printFindingsJSON(env, r, "", env.Settings.Redactor())
-		return nil
-	}
-	if env.Settings.Bool("json") {
+	default:
 		printJSON(env, jsonOf(r), env.Settings.Redactor())
-		return nil
 	}
+	return saveRun(ctx, env, out, run, r)
+}
 
-	// Here the thoughts are the result, so all of it goes to stdout.
+func isCheck(r ask.Answer) bool { return r.Answer == "" && r.Findings != nil }
+
+// replay prints a run's thoughts and answer. Here the thoughts are the result, so all of it goes to stdout.
+func replay(env *command.Env, run *runlog.Run, r ask.Answer) {
 	out := env.Stdout
 	out.Printf("%s %s\n", out.Paint("Question:", color.Bold), ui.Clean(r.Question))
 	for _, event := range run.Events {
 		out.Printf("%s", ui.Trace(out, event))
 	}
-	if isCheck {
+	if isCheck(r) {
 		printFindings(env, r, "", env.Settings.Redactor())
 	}
 	printAnswer(env, r, env.Settings.Redactor())
 	if r.Error != "" {
 		out.Printf("%s %s\n", out.Paint("Stopped ("+ui.Clean(string(r.Stop))+"):", color.FgRed), ui.Clean(r.Error))
 	}
-	out.Printf("%s", ui.Summary(out, r.Outcome, path))
-	return nil
+	out.Printf("%s", ui.Summary(out, r.Outcome, r.Log))
 }
 
 // findRun takes "last", a log's path or name, or the start of an id.

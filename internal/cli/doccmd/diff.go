@@ -11,7 +11,9 @@ import (
 	"docagent/agent"
 	"docagent/internal/cli/command"
 	"docagent/internal/cli/open"
+	"docagent/internal/cli/save"
 	"docagent/internal/format"
+	"docagent/internal/report"
 	"docagent/internal/words"
 	"docagent/localtools"
 	"docagent/localtools/compare"
@@ -28,13 +30,17 @@ docagent diff 2023.pdf 2024.pdf --section "Risk factors"
 docagent diff policies-2023.zip policies/ --json
 docagent diff redline.docx                        # its tracked changes`,
 		Description: "The status is 0 if the texts are the same, 1 if they differ, and 3 if a part could not be read.",
-		Flags:       command.SourceFlags(command.PageFlag(), command.SectionFlag(), command.JSONFlag()),
+		Flags:       command.SourceFlags(command.PageFlag(), command.SectionFlag(), command.JSONFlag(), save.Flag()),
 		Action:      env.Action(diff),
 	}
 }
 
 func diff(ctx context.Context, env *command.Env, args []string) error {
 	part, err := open.Selection(env)
+	if err != nil {
+		return err
+	}
+	out, err := save.Out(env, args)
 	if err != nil {
 		return err
 	}
@@ -59,7 +65,7 @@ func diff(ctx context.Context, env *command.Env, args []string) error {
 	if err := printChanges(env, result.Changes); err != nil {
 		return err
 	}
-	return concludeDiff(env, result)
+	return save.Write(ctx, env, out, report.Diff{Names: args, Result: result}, report.Options{Secrets: env.Settings.Redactor()}, concludeDiff(env, result))
 }
 
 func isCollection(name string) bool { return open.IsFolder(name) || format.Named(name).IsArchive() }

@@ -1,0 +1,179 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"docagent/internal/format"
+	"docagent/internal/lang"
+	"docagent/internal/passage"
+)
+
+// A passageLine is a line of cited text or, in separated values, a record.
+type passageLine struct {
+	lang.Span
+	// separator is 0 unless the line is a row of a table.
+	separator          byte
+	isHead, isStressed bool
+}
+
+// passage draws a quotation's text, under the lines that name its columns if those stand
+// above it. Of a long one, what is far from the highlights is folded away.
+func (p *page) passage(q quotation, head []string) *html.Node {
+	const shortBytes = 700
+	above := strings.Join(append(head, ""), "\n")
+	all, stresses := above+q.Text, append(make([]stress, len(above)), q.stresses()...)
+	draw := func(pick func([]passageLine) []passageLine) *html.Node {
+		a := annotate(all, highlights(stresses), p.clean)
+		return drawLines(a, pick(passageLines(a, q, len(head))))
+	}
+	whole := draw(slices.Clip)
+	brief := draw(nearHighlights)
+	if len(q.Text) <= shortBytes || brief.FirstChild == nil || len(textOf(brief)) > len(textOf(whole))*3/4 {
+		return whole
+	}
+	return el("div.folded", el("div.brief.html-only", brief), el("details", el("summary.html-only", text("The whole passage")), whole))
+}
+
+func highlights(stresses []stress) (all []annotation) {
+	for start, end := 0, 0; start < len(stresses); start = end {
+		for end < len(stresses) && stresses[end] == stresses[start] {
+			end++
+		}
+		if selector := []string{"", "mark.near", "mark"}[stresses[start]]; selector != "" {
+			all = append(all, annotation{Span: lang.Span{Start: start, End: end}, wrap: func(words *html.Node) *html.Node { return el(selector, words) }})
+		}
+	}
+	return all
+}
+
+// passageLines cuts a quotation's text into lines, of which the first few are known to name columns.
+func passageLines(a *annotated, q quotation, heads int) (lines []passageLine) {
+	f := format.Named(q.Path)
+	separator := byte(',')
+	if first, _, _ := strings.Cut(a.text, "\n"); q.SQL == "" {
+		separator = slices.MaxFunc([]byte(",\t;|"), func(x, y byte) int { return strings.Count(first, string(x)) - strings.Count(first, string(y)) })
+	}
+	if q.SQL != "" || f.IsSeparated() && q.StartLine == 1 {
+		heads = 1
+	}
+	end, pending := -1, a.pending
+	for words := range strings.SplitSeq(a.text, "\n") {
+		line := passageLine{Span: lang.Span{Start: end + 1, End: end + 1 + len(words)}}
+		end = line.End
+		for len(pending) > 0 && pending[0].End <= line.Start {
+			pending = pending[1:]
+		}
+		line.isStressed = len(pending) > 0 && pending[0].Start < line.End
+		last := len(lines) - 1
+		switch {
+		case last >= 0 && hasOpenQuote(a.text, lines[last]):
+			lines[last].End, lines[last].isStressed = line.End, lines[last].isStressed || line.isStressed
+			continue
+		case q.SQL != "" && heads > 0 && strings.HasPrefix(words, "Note: "), words == "":
+		case q.SQL != "" || f.IsSeparated():
+			line.separator = separator
+		case last >= 0 && isRule(words):
+			lines[last].separator, lines[last].isHead = '|', true
+			continue
+		case strings.HasPrefix(words, "|") && strings.HasSuffix(words, "|"), hasBareRows(q.Path) && strings.Contains(" "+words+" ", " | "):
+			line.separator = '|'
+		}
+		if line.separator != 0 && heads > 0 {
+			line.isHead = true
+			heads--
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// hasBareRows reports whether a document's text is converted, which sets the cells of a row apart by bars.
+func hasBareRows(path string) bool {
+	f := format.Named(path)
+	return f.IsWorkbook() || f.IsProse() && !f.IsTyped() || passage.IsURL(path)
+}
+
+// hasOpenQuote reports whether a record's last cell goes on in the next line.
+func hasOpenQuote(all string, line passageLine) bool {
+	if line.separator == 0 || line.separator == '|' {
+		return false
+	}
+	cells := cellsOf(all, line.Span, line.separator)
+	last := all[cells[len(cells)-1].Start:line.End]
+	return strings.HasPrefix(last, `"`) && strings.Count(last, `"`)%2 == 1
+}
+
+// nearHighlights keeps the highlighted lines, their neighbours, and the head of a table that they are in.
+func nearHighlights(lines []passageLine) (kept []passageLine) {
+	const reach = 2
+	isStressed := func(line passageLine) bool { return line.isStressed }
+	keeps := make([]bool, len(lines)+1)
+	tableIsKept := false
+	for i, line := range slices.Backward(lines) {
+		keeps[i] = slices.ContainsFunc(lines[max(i-reach, 0):min(i+reach+1, len(lines))], isStressed)
+		tableIsKept = line.separator != 0 && (tableIsKept || keeps[i])
+		keeps[i] = keeps[i] || tableIsKept && (line.isHead || i == 0 || lines[i-1].separator == 0)
+	}
+	for i, line := range lines {
+		switch {
+		case keeps[i]:
+			kept = append(kept, line)
+		case kept != nil && keeps[i+1]: // an empty line stands for the gap
+			kept = append(kept, passageLine{separator: line.separator})
+		}
+	}
+	return kept
+}
+
+func drawLines(a *annotated, lines []passageLine) *html.Node {
+	quote := set(el("blockquote.passage"), "dir", "auto")
+	var table, paragraph *html.Node
+	for _, line := range lines {
+		switch {
+		case line.separator != 0:
+			if table == nil {
+				table = el("table")
+				add(quote, scrolling(table))
+			}
+			add(table, drawRow(a, line))
+			paragraph = nil
+		case line.End == 0 && quote.FirstChild != nil:
+			add(quote, el("p.faint", text("…")))
+			table, paragraph = nil, nil
+		case line.Start == line.End:
+			table, paragraph = nil, nil
+		default:
+			if paragraph == nil {
+				paragraph = el("p")
+				add(quote, paragraph)
+			} else {
+				add(paragraph, text("\n"))
+			}
+			a.draw(paragraph, line.Start, line.End, asWritten)
+			table = nil
+		}
+	}
+	return quote
+}
+
+func drawRow(a *annotated, line passageLine) *html.Node {
+	row := el("tr")
+	if line.End == 0 {
+		return add(row, el("td.faint", text("…")))
+	}
+	for _, place := range cellsOf(a.text, line.Span, line.separator) {
+		words := a.text[place.Start:place.End]
+		read := func(piece string) string { return strings.ReplaceAll(piece, `\|`, "|") }
+		if line.separator != '|' && len(words) > 1 && words[0] == '"' && words[len(words)-1] == '"' {
+			place = lang.Span{Start: place.Start + 1, End: place.End - 1}
+			read = func(piece string) string { return strings.ReplaceAll(piece, `""`, `"`) }
+		}
+		cell := cellFor(a.text[place.Start:place.End], line.isHead)
+		a.draw(cell, place.Start, place.End, read)
+		add(row, cell)
+	}
+	return row
+}

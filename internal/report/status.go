@@ -1,0 +1,74 @@
+package report
+
+import (
+	"errors"
+
+	"golang.org/x/net/html"
+
+	"docagent/agent"
+	"docagent/internal/ask"
+)
+
+// shortfall says in a reader's words how a run fell short of a complete answer, or is empty.
+// The run's own error is for whoever started it, and may name a server, an account or a flag.
+func (p *page) shortfall(o agent.Outcome) string {
+	switch {
+	case errors.Is(o.Err, ask.ErrUnreadable):
+		return "Not read: " + p.remark(o.Err.Error()) + "."
+	case errors.Is(o.Err, ask.ErrNoMatch):
+		return "No passage matches the question."
+	case o.Stop == agent.Truncated && o.Usable():
+		return "Incomplete: part of the documents was not read."
+	}
+	switch o.Stop {
+	case agent.Answered:
+		return ""
+	case agent.MaxIterations:
+		return "Incomplete: the model was stopped before it had finished looking."
+	case agent.UnverifiedCitation:
+		return "Not verified: the answer cites something that the model was never shown."
+	case agent.UnsupportedClaim:
+		return "Not verified: the answer states something that its sources were not found to support."
+	case agent.Truncated:
+		return "Not finished: the model’s reply was cut off."
+	case agent.Empty:
+		return "Not finished: the model gave no reply."
+	case agent.NeedsApproval:
+		return "Not finished: a tool needed approval."
+	case agent.SchemaMismatch:
+		return "Not finished: the reply did not have the form that was asked for."
+	case agent.Timeout:
+		return "Not finished: the time ran out."
+	case agent.Unavailable:
+		return "Not finished: a server could not be reached."
+	case agent.RateLimited:
+		return "Not finished: the model’s rate limit was reached."
+	case agent.Interrupted:
+		return "Not finished: the run was interrupted."
+	default:
+		return "Not finished: the run failed."
+	}
+}
+
+// notice is a warning that stands above the result, or nil if there is nothing to say.
+func notice(message string, items ...string) *html.Node {
+	if message == "" {
+		return nil
+	}
+	return set(el("blockquote.notice", el("p", el("strong", text(message))), list(items)), "role", "note")
+}
+
+// unreadNotice lists what was not read, or is nil.
+func (p *page) unreadNotice(unread []string) *html.Node {
+	var items []string
+	listed := map[string]bool{}
+	for _, part := range unread {
+		if !listed[part] {
+			items, listed[part] = append(items, p.remark(part)), true
+		}
+	}
+	if items == nil {
+		return nil
+	}
+	return notice("This was not read:", items...)
+}
