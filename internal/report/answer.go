@@ -48,7 +48,7 @@ func (all Answers) draw(p *page) (title string, body []*html.Node) {
 			title = p.said(a.Question)
 		}
 		d := p.newDrawing(a)
-		result := el("div.result", notice(p.shortfall(a.Outcome)), p.unreadNotice(a.Unread))
+		result := el("div.result", notice(p.shortfall(a.Outcome)), p.unreadNotice(unreadIn(Row{Answer: a})))
 		if a.Usable() && a.NotFound {
 			add(result, notice("No answer was found in the documents."))
 		}

@@ -40,7 +40,7 @@ func (c Check) draw(p *page) (title string, body []*html.Node) {
 	cards := make([][]card, len(rows))
 	for i, row := range rows {
 		p.credit(row.Model)
-		unread = append(unread, row.Unread...)
+		unread = append(unread, unreadIn(row)...)
 		if shortfall := p.shortfall(row.Outcome); shortfall != "" {
 			add(result, notice(strings.TrimPrefix(p.name(row.Path)+" — "+shortfall, " — ")))
 		}

@@ -70,6 +70,9 @@ func (d Diff) notices(p *page) []*html.Node {
 	if d.Coarse {
 		remarks = append(remarks, "A long stretch had too little in common to compare word by word, so it is shown as removed and added.")
 	}
+	if d.HasPictures {
+		remarks = append(remarks, "What the pictures show is not compared.")
+	}
 	for _, path := range d.Tracked {
 		remarks = append(remarks, p.name(path)+" has tracked changes, which count as accepted.")
 	}

@@ -60,7 +60,7 @@ func (e Each) draw(p *page) (title string, body []*html.Node) {
 			add(cells, set(el("td", e.cell(d, i)...), "data-column", column))
 		}
 		add(rows, cells)
-		cards, unread = append(cards, d.cards...), append(unread, row.Unread...)
+		cards, unread = append(cards, d.cards...), append(unread, unreadIn(row)...)
 	}
 	result := el("div.result", p.unaskedNotice(e.Unasked))
 	if faults != nil {

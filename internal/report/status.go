@@ -2,11 +2,14 @@ package report
 
 import (
 	"errors"
+	"slices"
+	"strings"
 
 	"golang.org/x/net/html"
 
 	"docagent/agent"
 	"docagent/internal/ask"
+	"docagent/internal/words"
 )
 
 // shortfall says in a reader's words how a run fell short of a complete answer, or is empty.
@@ -56,6 +59,15 @@ func notice(message string, items ...string) *html.Node {
 		return nil
 	}
 	return set(el("blockquote.notice", el("p", el("strong", text(message))), list(items)), "role", "note")
+}
+
+// unreadIn lists what a run did not read or look at.
+func unreadIn(row Row) []string {
+	if row.UnseenPictures == 0 {
+		return row.Unread
+	}
+	pictures := words.Count(row.UnseenPictures, "picture") + " that nobody looked at"
+	return append(slices.Clip(row.Unread), strings.TrimPrefix(row.Path+": "+pictures, ": "))
 }
 
 // unreadNotice lists what was not read, or is nil.

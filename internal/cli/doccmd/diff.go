@@ -126,6 +126,9 @@ func concludeDiff(env *command.Env, result compare.Result) error {
 	for _, path := range result.OtherMargins {
 		env.Warn("%s has other words in its running header or footer, which count as no change; read shows them", path)
 	}
+	if result.HasPictures {
+		env.Note("what the pictures show is not compared")
+	}
 	if len(result.Changes) > 0 {
 		env.Note("%s", result.Count())
 	}
