@@ -32,7 +32,7 @@ func TestClaims(t *testing.T) {
 			[]string{"3|The contract must have:|a cap on all liability", "4|The contract must have:|a named court for disputes", "6||Fees are fixed for a year."},
 		},
 		"rows":      {"| Year | Sales |\n|---|---|\n| 2020 | 12 |", []string{"3|| Year | Sales ||| 2020 | 12 |"}},
-		"no claims": {"# Title\n\nIs it so?\n\n```\nx = 1.\n```\n\n`make all`\n\n---\n\n![chart](a.png)", nil},
+		"no claims": {"# Title\n\nIs it so?\n\n```\nx = 1.\n```\n\n`make all`\n\n---\n\n![chart](a.png)\n[picture: Sales rose by 12% in 2024.]", nil},
 		"Chinese":   {"公司有十四个仓库。收入增长了吗？", []string{"1||公司有十四个仓库。"}},
 	} {
 		draft, err := localtools.DraftOf(t.Context(), test.text, mask.Masker{})

@@ -118,7 +118,7 @@ func TestPicturesInWord(t *testing.T) {
 
 func TestPicturesInSlides(t *testing.T) {
 	enlarged := `<grpSp><grpSpPr><xfrm><ext cx="4000000"/><chExt cx="400"/></xfrm></grpSpPr>` + pic("a", "Grouped", 400, 300, "") + "</grpSp>"
-	filled := `<sp><spPr><blipFill><blip embed="a"/></blipFill></spPr></sp>`
+	filled := `<sp><spPr><blipFill><blip embed="a"/><stretch><fillRect l="-100000"/></stretch></blipFill></spPr></sp>`
 	deck := extracttest.Parts{
 		"ppt/presentation.xml":            `<presentation><sldId r:id="1"/><sldId r:id="2"/></presentation>`,
 		"ppt/_rels/presentation.xml.rels": links("1 slide 1.xml", "2 slide 2.xml"),
@@ -131,7 +131,7 @@ func TestPicturesInSlides(t *testing.T) {
 		"ppt/_rels/n.xml.rels":            links("a image a.png"),
 		"ppt/a.png":                       plainPNG(t, 1), "ppt/b.png": plainPNG(t, 2),
 	}
-	wantPictures(t, "a.pptx", deck.Zip(t), "p1 [picture: Grouped] → 1\np1 Acme\np2 [picture] → 2\np2 [picture] → 1")
+	wantPictures(t, "a.pptx", deck.Zip(t), "p1 [picture: Grouped] → 1\np1 Acme\np2 [picture] → 2 (100,0)-(200,160)\np2 [picture] → 1")
 }
 
 func TestPicturesInOpenDocument(t *testing.T) {

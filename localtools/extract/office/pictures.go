@@ -36,8 +36,8 @@ func (p *shapePicture) add(n xmltree.Node, l links) {
 		p.Size = sizeOf(n.Load().Child("ext"))
 	case "blipFill":
 		fill := n.Load()
-		cut := func(side string) float64 { return share(fill.Child("srcRect").Attr(side), 100_000) }
-		p.Crop = doc.Crop{Left: cut("l"), Top: cut("t"), Right: cut("r"), Bottom: cut("b")}
+		p.Crop.Left, p.Crop.Right = cropOf(fill, "l", "r")
+		p.Crop.Top, p.Crop.Bottom = cropOf(fill, "t", "b")
 		p.Read = l.Picture(l.parts[fill.Child("blip").Attr("embed")])
 		p.isFilled = fill.Child("blip").Name != "" && fill.Child("tile").Name == "" // tiles are a texture
 	}
@@ -50,6 +50,21 @@ func (p *shapePicture) show(zoom float64, out *doc.Writer) {
 		p.Size = doc.Size{Width: p.Size.Width * zoom, Height: p.Size.Height * zoom}
 		out.Show(p.Picture)
 	}
+}
+
+// cropOf returns what is cut from two opposite sides of a picture. One that fills a
+// shape is also cut by being stretched past the shape's edges.
+func cropOf(fill *xmltree.Element, first, second string) (cutFirst, cutSecond float64) {
+	sides := func(box *xmltree.Element) (float64, float64) {
+		return share(box.Attr(first), 100_000), share(box.Attr(second), 100_000)
+	}
+	cutFirst, cutSecond = sides(fill.Child("srcRect"))
+	insetFirst, insetSecond := sides(fill.Child("stretch").Child("fillRect"))
+	if stretched := 1 - insetFirst - insetSecond; stretched > 0 {
+		scale := (1 - cutFirst - cutSecond) / stretched
+		cutFirst, cutSecond = cutFirst+max(-insetFirst, 0)*scale, cutSecond+max(-insetSecond, 0)*scale
+	}
+	return cutFirst, cutSecond
 }
 
 func sizeOf(extent *xmltree.Element) doc.Size {
