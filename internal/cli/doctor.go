@@ -28,7 +28,7 @@ func doctorCommand(env *command.Env) *cli.Command {
 		UsageText: `docagent doctor
 docagent doctor -p local`,
 		Description: "It spends a few hundred tokens for each model. Its output holds no secret, and is what a bug report needs.",
-		Flags:       append(append(command.ModelFlags(), command.EmbedFlags()...), &cli.DurationFlag{Name: "timeout", Usage: "give up on the server after `DURATION`", DefaultText: "none"}),
+		Flags:       append(append(command.ModelFlags(), command.EmbedFlags()...), command.VisionFlag(), &cli.DurationFlag{Name: "timeout", Usage: "give up on the server after `DURATION`", DefaultText: "none"}),
 		Action:      env.Action(runDoctor),
 	}
 }

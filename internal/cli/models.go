@@ -10,6 +10,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/cli/command"
+	"docagent/internal/config"
+	"docagent/internal/endpoint"
 	"docagent/internal/llm"
 	"docagent/internal/ui"
 )
@@ -20,7 +22,7 @@ func modelsCommand(env *command.Env) *cli.Command {
 		Usage: "list the server's models",
 		UsageText: `docagent models
 docagent models -p local --json`,
-		Flags:  []cli.Flag{command.BaseURLFlag(), command.JSONFlag()},
+		Flags:  []cli.Flag{command.BaseURLFlag(), command.VisionFlag(), command.JSONFlag()},
 		Action: env.Action(runModels),
 	}
 }
@@ -30,12 +32,23 @@ func runModels(ctx context.Context, env *command.Env, _ []string) error {
 	if err != nil {
 		return err
 	}
+	vision, err := env.Settings.Vision()
+	if err != nil {
+		return err
+	}
 	models, err := llm.New(llm.Config(chosen.Client)).Models(ctx)
 	if err != nil {
 		return err
 	}
 	if len(models) == 0 {
 		return command.WithStatus(command.StatusNotFound, errors.New("the server has no models; load one into it first"))
+	}
+	viewer := vision.Model
+	if vision == (config.Vision{}) {
+		viewer = llm.ModelNames(chosen.Model)[0]
+		if endpoint.IsGroq(chosen.BaseURL) {
+			viewer = llm.ViewerAmong(models, viewer)
+		}
 	}
 	column := 0
 	for _, model := range models {
@@ -53,6 +66,9 @@ func runModels(ctx context.Context, env *command.Env, _ []string) error {
 			}
 			if slices.ContainsFunc(llm.ModelNames(chosen.Model), model.IsCalled) {
 				about += "  (in use)"
+			}
+			if model.IsCalled(viewer) {
+				about += "  (gets the pictures)"
 			}
 			env.Stdout.Printf("%-*s%s\n", min(column, widest), name, env.Stdout.Paint(about, color.Faint))
 		default:

@@ -75,16 +75,19 @@ func checkServer(ctx context.Context, settings *config.Settings, report func(Che
 	if hopeless {
 		return
 	}
+	var first *llm.Client
 	for _, name := range llm.ModelNames(chosen.Model) {
 		report(checkListed(name, listed))
 		chosen.Model = name
 		client := llm.New(llm.Config(chosen.Client))
+		first = cmp.Or(first, client)
 		tryTool(ctx, client, chosen.MaxTokens, report)
 		report(Check{Name: "limits", Found: describeLimits(client.Limits(), endpoint.IsGroq(chosen.BaseURL))})
 		if adapted := client.Adaptations(); len(adapted) > 0 {
 			report(Check{Name: "requests", Found: strings.Join(adapted, "; ")})
 		}
 	}
+	report(checkVision(ctx, settings, first, listed))
 	suggestMeaning(settings, listed, report)
 }
 
