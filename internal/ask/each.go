@@ -57,7 +57,10 @@ func (a *Asker) Each(ctx context.Context, documents []localtools.Document, quest
 		answer = alone.Ask(ctx, question, watch)
 		if answer.Stop == agent.Answered && isFinal {
 			// What the answer cost is not spent again.
-			kept := agent.Outcome{Answer: answer.Answer, Stop: answer.Stop, Citations: answer.Citations, Unsupported: answer.Unsupported, Marks: answer.Marks, NotFound: answer.NotFound, UnseenPictures: answer.UnseenPictures, AnsweredBy: answer.AnsweredBy}
+			kept := agent.Outcome{
+				Answer: answer.Answer, Stop: answer.Stop, Citations: answer.Citations, Unsupported: answer.Unsupported, Marks: answer.Marks,
+				Findings: answer.Findings, NotFound: answer.NotFound, UnseenPictures: answer.UnseenPictures, AnsweredBy: answer.AnsweredBy,
+			}
 			if stored, err := json.Marshal(kept); err == nil {
 				a.cache.Put(key, []byte(a.Recorder.Secrets.Replace(string(stored))))
 			}
