@@ -44,7 +44,7 @@ func (c *Client) noteDropped(request agent.Request, read int) {
 	if context == 0 { // whole messages were dropped, so the context may be far larger
 		return
 	}
-	seen, certain := suspicion{read, request.Tokens()}, read < fewestInMessages(request.Messages)
+	seen, certain := suspicion{read, request.Tokens()}, read < byGroups.fewestInMessages(request.Messages)
 	c.ledger.update(func(r *record, now time.Time) {
 		if certain || seen.confirms(r.Suspicion.Value) {
 			r.Ceiling = fact[int]{context, now.Add(ceilingLife)}

@@ -18,6 +18,23 @@ var errAdapted = errors.New("the request was adapted")
 
 // Complete streams one reply.
 func (c *Client) Complete(ctx context.Context, request agent.Request, emit func(agent.Event)) (agent.Reply, error) {
+	reply, err := c.send(ctx, request, emit)
+	if err != nil {
+		c.noteRefusal(err)
+		return reply, err
+	}
+	if hasPicture(request) { // servers count a picture as anything from none to thousands of tokens
+		c.noteSight(true)
+	} else if dropped := c.prompts.check(request, reply.Usage.PromptTokens, func() counting { return c.counting(ctx) }); dropped != nil {
+		c.noteDropped(request, reply.Usage.PromptTokens)
+		return reply, dropped
+	}
+	c.noteSuccess(reply)
+	return normalize(request, reply)
+}
+
+// send gets a reply, adapting the request to the server if it must.
+func (c *Client) send(ctx context.Context, request agent.Request, emit func(agent.Event)) (agent.Reply, error) {
 	var tried []quirks
 	reply, err := c.retry(ctx, request, emit, true, func(ctx context.Context, e *exchange) (agent.Reply, error) {
 		if tried == nil { // others may have learned something while this request waited
@@ -39,18 +56,7 @@ func (c *Client) Complete(ctx context.Context, request agent.Request, emit func(
 	if reply.TokenLimit > 0 { // only a hosted service has rate limits
 		c.prompts.refusesLong.Store(true)
 	}
-	if err != nil {
-		c.noteRefusal(err)
-		return reply, err
-	}
-	if hasPicture(request) { // servers count a picture as anything from none to thousands of tokens
-		c.noteSight(true)
-	} else if dropped := c.prompts.check(request, reply.Usage.PromptTokens); dropped != nil {
-		c.noteDropped(request, reply.Usage.PromptTokens)
-		return reply, dropped
-	}
-	c.noteSuccess(reply)
-	return normalize(request, reply)
+	return reply, err
 }
 
 func (c *Client) stream(ctx context.Context, e *exchange, request agent.Request, q quirks, emit func(agent.Event)) (agent.Reply, error) {

@@ -4,6 +4,7 @@ package llm
 import (
 	"net/url"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -39,6 +40,8 @@ type Client struct {
 	pace      *pacer
 	limits    patience
 	prompts   promptWatch
+	// measuring lets one of many requests find out how the server counts.
+	measuring sync.Mutex
 	// behindProxy says that the replies are Groq's, whatever the address.
 	behindProxy atomic.Bool
 }
