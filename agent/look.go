@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"docagent/internal/display"
+	"docagent/internal/passage"
 	"docagent/internal/remedy"
 	"docagent/prompts"
 )
@@ -52,12 +53,13 @@ func (t lookTool) Definition() Definition {
 }
 
 func (t lookTool) Call(ctx context.Context, arguments json.RawMessage) (Result, error) {
+	var asked struct{ Path, Question string }
+	_ = json.Unmarshal(arguments, &asked) // the tool finds any fault in them
 	result, err := t.Tool.Call(ctx, arguments)
 	if err != nil {
+		t.run.pictures.add(look{passage: passage.Passage{Path: asked.Path}, err: err})
 		return Result{}, err
 	}
-	var asked struct{ Question string }
-	_ = json.Unmarshal(arguments, &asked) // the user's own question will do
 	prompt := strings.TrimSpace(fmt.Sprintf(prompts.Picture, prefixWithin(cmp.Or(strings.TrimSpace(asked.Question), t.run.question.Text), maxQueryTokens)))
 
 	seen := Result{Text: result.Text}

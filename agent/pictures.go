@@ -27,6 +27,7 @@ type View struct {
 // A look is one picture that the model asked about.
 type look struct {
 	View
+	// passage has only a path if the tool gave no picture.
 	passage passage.Passage
 	// err is why it went unread.
 	err error
@@ -76,10 +77,14 @@ func marksIn(passages []passage.Passage) (marks []passage.Passage) {
 }
 
 func pictureName(p passage.Passage) string {
-	if p.Page > 0 {
+	switch {
+	case p.Page > 0:
 		return fmt.Sprintf("%s (page %d)", p.Path, p.Page)
+	case p.StartLine > 0:
+		return fmt.Sprintf("%s:%d", p.Path, p.StartLine)
+	default:
+		return p.Path
 	}
-	return fmt.Sprintf("%s:%d", p.Path, p.StartLine)
 }
 
 // stillShows reports whether a picture is as it was when an earlier question looked at it.
@@ -152,7 +157,7 @@ func (r *run) unseenPictures(lacks bool) (unseen []passage.Passage, failure erro
 		}
 	}
 	for _, one := range r.pictures.looks {
-		if one.err != nil && isNew(one.passage) {
+		if one.err != nil && one.Digest != "" && isNew(one.passage) {
 			unseen, covered, failure = append(unseen, one.passage), append(covered, one.passage), cmp.Or(failure, one.err)
 		}
 	}
@@ -166,6 +171,14 @@ func (r *run) unseenPictures(lacks bool) (unseen []passage.Passage, failure erro
 	for _, mark := range marks {
 		if key := string(mark.Source) + mark.Location(); !counted[key] && isNew(mark) {
 			unseen, counted[key] = append(unseen, mark), true
+		}
+	}
+	// A call that the tool refused may be a slip, which the model mends or does without.
+	if looks := r.pictures.looks; lacks && len(looks) > 0 && looks[len(looks)-1].Digest == "" {
+		refused := looks[len(looks)-1]
+		failure = cmp.Or(failure, refused.err)
+		if !slices.ContainsFunc(unseen, func(p passage.Passage) bool { return p.Path == refused.passage.Path }) {
+			unseen = append(unseen, refused.passage)
 		}
 	}
 	return unseen, failure

@@ -36,7 +36,7 @@ type Definition struct {
 	// NeedsApproval keeps the tool from running until a person allows it.
 	NeedsApproval bool `json:"-"`
 	// OnDemand keeps the tool out of requests, where it would cost tokens, until a result has named [QueryTool].
-	// [CompareTool] has it where there is only one document, and then stays out.
+	// [CompareTool] has it where there is only one document, and [ViewTool] where none can hold a picture; those stay out.
 	OnDemand bool `json:"-"`
 	// ForChanges keeps the tool out of requests unless the question asks what changed or differs.
 	ForChanges bool `json:"-"`

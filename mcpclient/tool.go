@@ -48,7 +48,7 @@ func (t Tool) Definition() agent.Definition {
 		Schema:        modelSchema(t.Spec.InputSchema),
 		ReadOnly:      readOnly(t.Spec),
 		NeedsApproval: t.NeedsApproval(),
-		OnDemand:      (t.job == agent.Queries || t.job == agent.Compares) && t.Spec.Meta[docswire.OnDemandKey] == true,
+		OnDemand:      slices.Contains([]agent.Job{agent.Queries, agent.Compares, agent.Views}, t.job) && t.Spec.Meta[docswire.OnDemandKey] == true,
 		Job:           t.job,
 		Source:        t.source,
 	}
