@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"docagent/internal/cli"
+	_ "docagent/internal/headroom" // spares short runs the collector
 	"docagent/localtools/extract/pdf"
 )
 
