@@ -1,6 +1,6 @@
 package terms
 
-import "strings"
+import "docagent/internal/lang"
 
 // FamilyLetters is how much of a word is likely to survive a change of its
 // ending, in the languages that the English stemmer knows nothing of.
@@ -15,7 +15,7 @@ func Family(term string) string {
 
 // CutFamily is [Family], and also reports whether longer terms can be of that family.
 func CutFamily(term string) (family string, open bool) {
-	if len(term) < FamilyLetters || strings.ContainsAny(term, Digits) {
+	if len(term) < FamilyLetters || hasDigit(term) {
 		return term, false
 	}
 	letters := 0
@@ -26,6 +26,10 @@ func CutFamily(term string) (family string, open bool) {
 		}
 	}
 	return term, letters == FamilyLetters
+}
+
+func hasDigit(term string) bool {
+	return skip(term, 0, func(c byte) bool { return !lang.IsDigit(c) }) < len(term)
 }
 
 // Weights says how rare each family of a question's keywords is.

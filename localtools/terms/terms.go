@@ -72,6 +72,17 @@ func (a *Analyzer) Tokens(text string) iter.Seq[Token] {
 		}
 		joinedUntil := 0
 		for start := 0; start < len(text); {
+			if isPlainSeparator(text[start]) {
+				start++
+				continue
+			}
+			if end, ok := plainWord(text, start); ok {
+				if term := a.term(text[start:end]); term != "" && !yield(Token{Term: term, Start: start, End: end}) {
+					return
+				}
+				start = end
+				continue
+			}
 			kind, end := nextRun(text, start)
 			if kind == spaced && start >= joinedUntil {
 				var term string
@@ -227,6 +238,31 @@ func kindOf(r rune) runKind {
 }
 
 func isLowerASCII(r rune) bool { return 'a' <= r && r <= 'z' }
+
+// isPlainSeparator reports whether c is in ASCII, and begins neither a word nor markup.
+func isPlainSeparator(c byte) bool {
+	return c < '0' || c > '9' && c < utf8.RuneSelf && !IsLetter(c) && c != ']' && c != '<'
+}
+
+// plainWord finds the end of a word that is a single term, where that is quick to tell,
+// as it is for most: ASCII letters that are small after the first, and joined to nothing.
+func plainWord(text string, start int) (end int, ok bool) {
+	if !IsLetter(text[start]) || start > 0 && text[start-1] == '\\' {
+		return start, false
+	}
+	end = start + 1
+	for end < len(text) && isLowerASCII(rune(text[end])) {
+		end++
+	}
+	if end == len(text) || text[end] == ' ' {
+		return end, true
+	}
+	if goesOn(text, end) || text[end] >= utf8.RuneSelf {
+		return end, false
+	}
+	joined, _ := joinedTerm(text, start, end)
+	return end, joined == ""
+}
 
 // nextRun finds the kind and the end of the run that begins at start.
 func nextRun(text string, start int) (runKind, int) {
