@@ -60,5 +60,5 @@ func (r *Reader) Newest(among []ID, most int) ([]Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	return r.loadAll(ids)
+	return r.LoadAll(ids)
 }

@@ -88,21 +88,38 @@ func parseList[T ~int64](list sql.NullString) (numbers []T) {
 
 // Load reads a passage.
 func (r *Reader) Load(id ID) (Record, error) {
-	p, err := scanPassage(r.scanRow(selectPassage, id))
-	p.Path, p.prefixBytes, p.id = r.part.Prefix+p.Path, len(r.part.Prefix), id
+	return r.record(r.scanRow(selectPassage, id))
+}
+
+// LoadAll reads passages in the order given.
+func (r *Reader) LoadAll(ids []ID) ([]Record, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	records := make([]Record, 0, len(ids))
+	encoded, _ := json.Marshal(ids) // numbers cannot fail
+	err := r.each(selectListedPassages, []any{string(encoded)}, func(rows *sql.Rows) error {
+		p, err := r.record(rows.Scan)
+		records = append(records, p)
+		return err
+	})
+	if err == nil && len(records) < len(ids) {
+		err = sql.ErrNoRows
+	}
+	if err != nil {
+		return nil, err
+	}
+	return records, nil
+}
+
+func (r *Reader) record(scan func(...any) error) (Record, error) {
+	p, err := scanPassage(scan)
+	p.Path, p.prefixBytes = r.part.Prefix+p.Path, len(r.part.Prefix)
 	if err != nil {
 		return p, err
 	}
-	err = r.loadDateline(id, &p)
+	err = r.loadDateline(p.id, &p)
 	return p, err
-}
-
-func (r *Reader) loadAll(ids []ID) (records []Record, err error) {
-	records = make([]Record, len(ids))
-	for i := 0; i < len(ids) && err == nil; i++ {
-		records[i], err = r.Load(ids[i])
-	}
-	return records, err
 }
 
 // Beside returns the passage so many places after p in its document or its message, if there is one.
@@ -114,15 +131,20 @@ func (r *Reader) Beside(p Record, places int) (_ Record, ok bool, _ error) {
 	return next, err == nil && next.Path == p.Path && next.Dateline() == p.Dateline(), err
 }
 
-// Count counts the passages that hold a term, and those of some documents.
-func (r *Reader) Count(term string, documents []string) (count query.Count, err error) {
-	_, count.InDocumentsCalled, err = r.documentsAt(documents...)
-	err = errors.Join(err, r.scanRow(`SELECT count(*)`+matching, nil, phrase(term), r.only)(&count.Term))
+// Count counts the passages that hold a term, and those that hold any of its forms.
+func (r *Reader) Count(term string) (count query.Count, err error) {
+	err = r.scanRow(`SELECT count(*)`+matching, nil, phrase(term), r.only)(&count.Term)
 	count.Family = count.Term
 	if family := familyPhrase(term); family != phrase(term) && err == nil {
 		err = r.scanRow(`SELECT count(*)`+matching, nil, family, r.only)(&count.Family)
 	}
 	return count, err
+}
+
+// PassagesIn counts the passages of some documents.
+func (r *Reader) PassagesIn(documents []string) (int, error) {
+	_, passages, err := r.documentsAt(documents...)
+	return passages, err
 }
 
 // WithAnyOf returns the passages that have a form of any of the terms, in the order of
@@ -160,7 +182,7 @@ func (r *Reader) WithRarePhrase(words []string, most int) (records []Record, err
 	if len(ids) > most || err != nil {
 		return nil, err
 	}
-	return r.loadAll(ids)
+	return r.LoadAll(ids)
 }
 
 // From returns at most so many passages of a document, from the one of that number on.

@@ -15,7 +15,7 @@ type Record struct {
 	Number int
 	// Moment orders dated passages, as [doc.Dateline] has it.
 	Moment int64
-	// id is set by [Reader.Load].
+	// id is set when it is read from the index.
 	id ID
 	// names lists the document's title and aliases, one a line.
 	names string

@@ -44,9 +44,12 @@ INSERT INTO state VALUES (?, 0, 0, 0, '');`
 
 	ofDocument = `p.id BETWEEN d.id << 26 AND ((d.id + 1) << 26) - 1`
 
-	selectPassages = `SELECT p.id, path, start_line, end_line, start_offset, page, ocr, in_code, front_bytes, heading, anchor, names, headings, tables, margin, text
-		FROM passages p JOIN documents d ON d.id = p.id` + toDocument + ` `
-	selectPassage = selectPassages + `WHERE p.id = ?`
+	passageColumns = `SELECT p.id, d.path, start_line, end_line, start_offset, page, ocr, in_code, front_bytes, heading, anchor, names, headings, tables, margin, text`
+	withDocument   = ` JOIN documents d ON d.id = p.id` + toDocument + ` `
+	selectPassages = passageColumns + ` FROM passages p` + withDocument
+	selectPassage  = selectPassages + `WHERE p.id = ?`
+	// CROSS JOIN keeps the order of the list.
+	selectListedPassages = passageColumns + ` FROM json_each(?) listed CROSS JOIN passages p ON p.id = listed.value CROSS` + withDocument
 )
 
 func passageID(document int64, number int) int64 { return document<<passageBits + int64(number) }
@@ -69,8 +72,9 @@ func openCached(config Config) (*store, error) {
 	}
 	slot := slotOf(config)
 	path := "/" + strings.TrimPrefix(filepath.ToSlash(slot.file(databaseFile)), "/")
+	// Few pages are read twice, and to fill fresh memory costs more than to read one again, so the cache is small.
 	address := url.URL{Scheme: "file", Path: path,
-		RawQuery: "mode=rw&_pragma=busy_timeout(10000)&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(4000000)&_txlock=immediate"}
+		RawQuery: "mode=rw&_pragma=busy_timeout(10000)&_pragma=cache_size(16)&_pragma=synchronous(NORMAL)&_pragma=journal_size_limit(4000000)&_txlock=immediate"}
 	return openStore(address.String(), slot, runtime.GOMAXPROCS(0)+1)
 }
 
@@ -234,9 +238,8 @@ var errEnough = errors.New("enough rows")
 
 // scanPassage reads a row of selectPassages.
 func scanPassage(scan func(...any) error) (p Record, err error) {
-	var id int64
-	err = scan(&id, &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.OCR, &p.InCode, &p.FrontBytes, &p.Heading, &p.Anchor, &p.names, &p.headings, &p.tables, &p.margin, &p.Text)
-	p.Number = int(id & lastNumber)
+	err = scan((*int64)(&p.id), &p.Path, &p.StartLine, &p.EndLine, &p.Offset, &p.Page, &p.OCR, &p.InCode, &p.FrontBytes, &p.Heading, &p.Anchor, &p.names, &p.headings, &p.tables, &p.margin, &p.Text)
+	p.Number = int(p.id & lastNumber)
 	p.unpack()
 	return p, err
 }

@@ -2,8 +2,10 @@ package rank
 
 import (
 	"hash/maphash"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"docagent/internal/lang"
 	"docagent/localtools/index"
@@ -86,7 +88,8 @@ func (s *search) candidateOf(record index.Record) *candidate {
 	if c, ok := s.known[at]; ok {
 		return c
 	}
-	c := &candidate{Record: record, wording: s.wordingOf(&record), setting: s.tokens(record.Setting())}
+	s.analyze(record)
+	c := &candidate{Record: record, wording: s.wordings[record.Content()], setting: s.tokens(record.Setting())}
 	c.inSetting = s.count(c.setting)
 	for _, title := range record.DocumentTitles() {
 		title, _, _ = strings.Cut(title, " (") // people write "Mercury" for "Mercury (planet)"
@@ -100,13 +103,34 @@ func (s *search) tokens(text string) []terms.Token {
 	return slices.AppendSeq(make([]terms.Token, 0, len(text)/5), s.analyzer.Tokens(text))
 }
 
-func (s *search) wordingOf(record *index.Record) *wording {
-	text := record.Content()
-	if w, ok := s.wordings[text]; ok {
-		return w
+// analyze gives a wording to each of the passages' texts that has none. Many are shared among the cores.
+func (s *search) analyze(records ...index.Record) {
+	const leastShare = 32
+	var fresh []*index.Record
+	for i := range records {
+		if text := records[i].Content(); s.wordings[text] == nil {
+			s.wordings[text], fresh = new(wording), append(fresh, &records[i])
+		}
 	}
-	tokens := s.tokens(text)
-	w := &wording{words: terms.WholeWords(tokens), tokens: len(tokens)}
+	analyzeWith := func(analyzer *terms.Analyzer, share []*index.Record) {
+		var tokens []terms.Token
+		for _, record := range share {
+			text := record.Content()
+			tokens = slices.AppendSeq(tokens[:0], analyzer.Tokens(text))
+			*s.wordings[text] = s.wordingOf(record, tokens)
+		}
+	}
+	size := min(len(fresh), max(leastShare, len(fresh)/runtime.GOMAXPROCS(0)+1))
+	var others sync.WaitGroup
+	for share := range slices.Chunk(fresh[size:], max(size, 1)) {
+		others.Go(func() { analyzeWith(terms.NewAnalyzer(), share) })
+	}
+	analyzeWith(s.analyzer, fresh[:size])
+	others.Wait()
+}
+
+func (s *search) wordingOf(record *index.Record, tokens []terms.Token) wording {
+	w := wording{words: terms.WholeWords(tokens), tokens: len(tokens)}
 	for _, token := range tokens {
 		if isFigure(token) {
 			w.figures++
@@ -120,7 +144,6 @@ func (s *search) wordingOf(record *index.Record) *wording {
 	if !s.PerDocument {
 		w.shingles = shingles(s.seed, w.words)
 	}
-	s.wordings[text] = w
 	return w
 }
 

@@ -66,6 +66,9 @@ func shingles(seed maphash.Seed, words []string) []uint64 {
 // as soon as that is too much.
 func nearlyEqual(a, b []uint64) bool {
 	spare := int(twinSlack * float64(len(a)+len(b)))
+	if len(a)-len(b) > spare || len(b)-len(a) > spare {
+		return false
+	}
 	for len(a) > 0 && len(b) > 0 && spare >= 0 {
 		switch {
 		case a[0] == b[0]:

@@ -76,16 +76,25 @@ func findKeywords(ctx context.Context, s *search) ([]*candidate, error) {
 		// Named documents get up to half of the list before the others have their turn.
 		ids, totals, err := r.WithAnyOf(sought, slices.Collect(maps.Keys(s.question.Named)), shortlistGroups/2)
 		list.totals, list.totals.AtLeast = totals, !complete && len(ids) > 0
-		inDocument := make(map[int64]int)
-		for _, id := range ids {
-			if s.PerDocument && inDocument[id.Document()] == passagesPerDocument {
-				continue
+		if s.PerDocument {
+			inDocument := make(map[int64]int)
+			ids = slices.DeleteFunc(ids, func(id index.ID) bool {
+				inDocument[id.Document()]++
+				return inDocument[id.Document()] > passagesPerDocument
+			})
+		}
+		for len(ids) > 0 && err == nil {
+			// The list needs at least so many more.
+			next := ids[:min(len(ids), s.shortlistSize()+1-len(list.groups))]
+			var records []index.Record
+			records, err = r.LoadAll(next)
+			s.analyze(records...)
+			for _, record := range records {
+				if s.enlist(&list, s.candidateOf(record)) {
+					return list, err
+				}
 			}
-			inDocument[id.Document()]++
-			record, err := r.Load(id)
-			if err != nil || ctx.Err() != nil || s.enlist(&list, s.candidateOf(record)) {
-				return list, cmp.Or(err, ctx.Err())
-			}
+			ids, err = ids[len(next):], cmp.Or(err, ctx.Err())
 		}
 		return list, err
 	})

@@ -7,6 +7,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"docagent/internal/lang"
 	"docagent/localtools/index"
@@ -131,14 +132,15 @@ func (s *search) readQuestion(ctx context.Context) error {
 	}
 	q := parse(s.Text)
 	s.question, s.isLiteral = q, s.Exact || len(q.Keywords) == 0
-	var counts []query.Count
+	var asked []query.Keyword
+	var findingNames sync.WaitGroup
 	if !s.isLiteral {
 		q.Follow(s.Earlier)
+		asked = slices.Clone(q.Keywords)
 		if s.Without != namesRule {
-			q.FindNames(s.corpus.Documents())
+			// In a large folder this takes as long as to count the keywords, and it may add some.
+			findingNames.Go(func() { q.FindNames(s.corpus.Documents()) })
 		}
-		s.applied[instructionsRule], s.applied[namesRule] = q.Text != s.Text, len(q.InPath)+len(q.Spelled) > 0
-		counts = make([]query.Count, len(q.Keywords))
 	}
 	type census struct {
 		passages, skipped int
@@ -147,12 +149,20 @@ func (s *search) readQuestion(ctx context.Context) error {
 	each, err := index.Gather(ctx, s.corpus, func(r *index.Reader) (c census, err error) {
 		c.passages, c.skipped = r.Size()
 		s.hasDates = s.hasDates || r.HasDates()
-		c.counts = make([]query.Count, len(counts))
-		for k := 0; k < len(counts) && err == nil; k++ {
-			c.counts[k], err = r.Count(q.Keywords[k].Term, q.DocumentsCalled(k))
+		if s.isLiteral {
+			return c, nil
+		}
+		c.counts, err = countAll(r, asked)
+		findingNames.Wait()
+		added, addedErr := countAll(r, q.Keywords[len(asked):])
+		c.counts, err = append(c.counts, added...), cmp.Or(err, addedErr)
+		for k := 0; k < len(c.counts) && err == nil; k++ {
+			c.counts[k].InDocumentsCalled, err = r.PassagesIn(q.DocumentsCalled(k))
 		}
 		return c, err
 	})
+	findingNames.Wait()
+	counts := make([]query.Count, len(q.Keywords))
 	for _, part := range each {
 		s.passages, s.skipped = s.passages+part.passages, s.skipped+part.skipped
 		for k, count := range part.counts {
@@ -162,9 +172,18 @@ func (s *search) readQuestion(ctx context.Context) error {
 		}
 	}
 	if !s.isLiteral {
+		s.applied[instructionsRule], s.applied[namesRule] = q.Text != s.Text, len(q.InPath)+len(q.Spelled) > 0
 		q.Weigh(counts, s.passages)
 	}
 	return err
+}
+
+func countAll(r *index.Reader, keywords []query.Keyword) (counts []query.Count, err error) {
+	counts = make([]query.Count, len(keywords))
+	for k := 0; k < len(counts) && err == nil; k++ {
+		counts[k], err = r.Count(keywords[k].Term)
+	}
+	return counts, err
 }
 
 // admit adds those of a source's candidates that no other has offered.
