@@ -76,7 +76,7 @@ func (p *page) quotation(q quotation, folder, label string) []*html.Node {
 	if q.SQL != "" {
 		return []*html.Node{p.place(q.Citation, label), el("pre", text(p.said(q.SQL))), p.passage(q, nil)}
 	}
-	return []*html.Node{p.place(q.Citation, label), p.passage(q, p.headAbove(q.Citation, folder))}
+	return []*html.Node{p.place(q.Citation, label), p.frameFor(q, folder), p.passage(q, p.headAbove(q.Citation, folder))}
 }
 
 func (p *page) place(c cite.Citation, label string) *html.Node {

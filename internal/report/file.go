@@ -1,11 +1,9 @@
 package report
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -63,30 +61,25 @@ func (f *File) checkReplaceable() error {
 			return errors.New("this command reads or prints to that file; choose another name")
 		}
 	}
-	file, err := os.Open(f.Name)
-	if err != nil {
-		return errors.Unwrap(err)
+	isEmpty := info.Size() == 0 // as mktemp leaves it
+	if !isEmpty && !format.IsReport(info.Size(), func() (*os.File, error) { return os.Open(f.Name) }) {
+		return errors.New("it exists, and is not a report as docagent wrote it; choose another name, or remove it")
 	}
-	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, int64(len(format.ReportMark))))
-	if err == nil && len(start) > 0 && string(start) != format.ReportMark { // mktemp makes an empty one
-		return errors.New("it exists and is no report of docagent's; choose another name, or remove it")
-	}
-	return err
+	return nil
 }
 
 // Write puts the report of a result in the file, whole or not at all.
 func (f *File) Write(ctx context.Context, result Result, options Options) error {
 	title, body := draw(ctx, result, options, !f.isMarkdown)
-	out := bytes.NewBufferString(format.ReportMark + "\n")
+	var out strings.Builder
 	if f.isMarkdown {
 		out.WriteString(markdownOf(body))
-	} else if err := writeHTML(out, title, body); err != nil {
+	} else if err := writeHTML(&out, title, body); err != nil {
 		return err
 	}
 	// A long run leaves time for another file to take the name.
 	if err := errors.Join(ctx.Err(), f.checkReplaceable()); err != nil {
 		return err
 	}
-	return maybe.WriteFile(f.Name, out.Bytes(), 0o666)
+	return maybe.WriteFile(f.Name, []byte(format.ReportLine(out.Len())+out.String()), 0o666)
 }

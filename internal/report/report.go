@@ -7,6 +7,7 @@ package report
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -43,8 +44,11 @@ type page struct {
 	names names
 	// hasPictures is false for a format that cannot hold any.
 	hasPictures bool
-	// These count what has been drawn, for ids and limits.
-	cards, links, pictures int
+	frames      []frame
+	// lacksPictures says that there were more than a report holds.
+	lacksPictures bool
+	// These count what has been drawn, for its ids.
+	cards, links int
 	// signs are those that the legend has yet to explain.
 	signs  []sign
 	models []string
@@ -54,9 +58,13 @@ type page struct {
 func draw(ctx context.Context, result Result, options Options, hasPictures bool) (title string, body *html.Node) {
 	p := &page{Options: options, ctx: ctx, names: namesOf(result.paths()), hasPictures: hasPictures}
 	title, parts := result.draw(p)
+	p.fillFrames()
 	credit := "Made with docagent on " + p.Time.Format("2 January 2006") + "."
 	if p.models != nil {
 		credit += " Model: " + strings.Join(p.models, ", ") + "."
+	}
+	if p.lacksPictures {
+		credit += fmt.Sprintf(" Only the first %d quotations have a picture of their page.", maxPictures)
 	}
 	return title, el("body", el("main", parts...), el("footer", el("p", text(credit))))
 }

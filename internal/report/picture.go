@@ -1,0 +1,95 @@
+package report
+
+import (
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"docagent/internal/lang"
+	"docagent/localtools"
+	"docagent/localtools/extract/layout"
+)
+
+// maxPictures keeps a report small enough to send by mail.
+const maxPictures = 60
+
+// A frame waits for the picture of a place, since all are drawn at once.
+type frame struct {
+	node  *html.Node
+	place localtools.Place
+}
+
+// frameFor returns the element that will hold the picture of a quotation's lines, or nil.
+func (p *page) frameFor(q quotation, folder string) *html.Node {
+	if !p.hasPictures || !q.Picture && q.Page == 0 {
+		return nil
+	}
+	if len(p.frames) == maxPictures {
+		p.lacksPictures = true
+		return nil
+	}
+	path, ok := p.originalOf(q.Citation, folder)
+	if !ok {
+		return nil
+	}
+	place := localtools.Place{Path: path, StartLine: q.StartLine, EndLine: q.EndLine, Picture: q.Picture}
+	if stressed := q.stressedLines(); stressed != nil && !q.Picture {
+		place.StartLine, place.EndLine = stressed[0], stressed[len(stressed)-1]
+	}
+	for _, words := range q.exact {
+		place.Words = append(place.Words, q.wordsAt(words))
+	}
+	node := el("figure.picture")
+	p.frames = append(p.frames, frame{node, place})
+	return node
+}
+
+// wordsAt is safe for a place from a log, whose text may have lost a secret since.
+func (q quotation) wordsAt(place lang.Span) string {
+	if place.Start < 0 || place.End > len(q.Text) {
+		return ""
+	}
+	return q.Text[place.Start:place.End]
+}
+
+// fillFrames draws the pictures, and takes away the frames that get none.
+func (p *page) fillFrames() {
+	if p.frames == nil {
+		return
+	}
+	var places []localtools.Place
+	for _, f := range p.frames {
+		places = append(places, f.place)
+	}
+	for i, clip := range p.Docs.Clips(p.ctx, places) {
+		node := p.frames[i].node
+		if clip.Data == nil {
+			node.Parent.RemoveChild(node)
+			continue
+		}
+		description := "The cited picture"
+		if !places[i].Picture {
+			description = fmt.Sprintf("The cited part of page %d", clip.Page)
+		}
+		add(node, set(el("img"), "alt", description, "width", strconv.Itoa(clip.Width), "height", strconv.Itoa(clip.Height),
+			"src", "data:"+clip.MIME+";base64,"+base64.StdEncoding.EncodeToString(clip.Data)))
+		marks := el("svg", boxes("path.lines", clip.Lines), boxes("path.words", slices.Concat(clip.Words...)))
+		add(node, set(marks, "viewBox", "0 0 1 1", "preserveAspectRatio", "none", "aria-hidden", "true"))
+	}
+}
+
+// boxes outlines areas that are given in fractions of a picture.
+func boxes(selector string, areas []layout.Box) *html.Node {
+	if len(areas) == 0 {
+		return nil
+	}
+	var outline strings.Builder
+	for _, a := range areas {
+		fmt.Fprintf(&outline, "M%.4f %.4fH%.4fV%.4fH%.4[1]fZ", a.Left, a.Top, a.Right, a.Bottom)
+	}
+	return set(el(selector), "d", outline.String())
+}
