@@ -20,11 +20,14 @@ import (
 // The terms table holds no text, and is given terms that an analyzer has made.
 // A passage's id is its document's id, shifted left by passageBits, plus its
 // number in the document. FTS5 merges its segments late, or a large first index
-// would be rewritten over and over.
+// would be rewritten over and over. While the index is empty, it is not worth
+// waiting for the disk.
 const (
 	schema = `
 PRAGMA page_size = 16384;
+PRAGMA synchronous = OFF;
 PRAGMA journal_mode = WAL;
+BEGIN IMMEDIATE;
 CREATE TABLE documents (id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp INTEGER, passages INTEGER, skipped TEXT, digests BLOB, masked INTEGER,
 	awaits INTEGER, has_unread_pages INTEGER, left_out TEXT);
 CREATE INDEX awaiting_documents ON documents(awaits) WHERE awaits > 0;
@@ -36,7 +39,9 @@ CREATE TABLE dates (id INTEGER PRIMARY KEY, date TEXT, moment INTEGER, sender TE
 CREATE VIRTUAL TABLE terms USING fts5(setting, body, content='', tokenize="ascii tokenchars '.&-'");
 INSERT INTO terms(terms, rank) VALUES ('hashsize', 8000000), ('automerge', 32), ('crisismerge', 64);
 CREATE TABLE state (version TEXT, fingerprint INTEGER, passages INTEGER, skipped INTEGER, free_of TEXT);
-INSERT INTO state VALUES (?, 0, 0, 0, '');`
+INSERT INTO state VALUES (?, 0, 0, 0, '');
+COMMIT;
+PRAGMA synchronous = NORMAL;`
 
 	passageBits = 26
 	lastNumber  = 1<<passageBits - 1
