@@ -11,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"docagent/internal/format"
 )
 
 // namesPerTask is small enough to share one flat folder among the cores, and
@@ -88,6 +90,8 @@ func (w *walker) visit(root *os.Root, dir string, rules *ignoreRules, names []st
 			files = append(files, File{Path: path, Skipped: cause(err).Error(), Missed: true})
 		case isDir:
 			subfolders = append(subfolders, subfolder{name, len(files)})
+		case info.Mode().IsRegular() && format.IsReport(info.Size(), func() (*os.File, error) { return openRegular(root, name, info) }):
+			// What a model wrote in our own report is no evidence.
 		default:
 			if file, ok := w.describe(path, info); ok {
 				files = append(files, file)
