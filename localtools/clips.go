@@ -45,7 +45,7 @@ type Clip struct {
 func (d *Docs) Clips(ctx context.Context, places []Place) []Clip {
 	byPath := map[string][]int{}
 	for i, place := range places {
-		if place.Picture || format.Named(place.Path) == format.PDF || place.Path == source.PipedName {
+		if place.Picture || format.Named(format.WithoutGzip(place.Path)) == format.PDF || place.Path == source.PipedName {
 			byPath[place.Path] = append(byPath[place.Path], i)
 		}
 	}

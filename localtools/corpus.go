@@ -28,6 +28,8 @@ type member struct {
 	// within, if set, is the path of the corpus that the member keeps to.
 	within string
 	scope  *scope // nil for all of every document
+	// hasPictures says that some of its files are documents only in this run: see [Docs.admitPictures].
+	hasPictures bool
 }
 
 func (m *member) admits(path string) bool {
@@ -88,7 +90,7 @@ func (c corpus) walk(ctx context.Context) (listing, error) {
 		all.parts = append(all.parts, part)
 	}
 	for i, m := range c {
-		if m.Dir() == "" || all.parts[i].Subset && subsetBytes <= temporaryBytes || m.scope.cutsPassages(m, all.parts[i].Files) {
+		if m.Dir() == "" || m.hasPictures || all.parts[i].Subset && subsetBytes <= temporaryBytes || m.scope.cutsPassages(m, all.parts[i].Files) {
 			all.parts[i].Index, all.parts[i].Subset = m.temporary, false
 		}
 	}

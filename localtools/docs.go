@@ -53,6 +53,8 @@ type Docs struct {
 	origins   []origin
 	root      string
 	scope     *scope // nil for all of every document
+	// pictures are the paths of the files that count as documents because a model can look at them.
+	pictures map[string]bool
 	// meaning is nil if searches go by words alone. masking reads for it, if d shows secrets.
 	meaning *meaning.Model
 	masking *Docs

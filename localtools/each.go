@@ -35,6 +35,9 @@ func (d *Docs) Each(ctx context.Context) ([]Document, error) {
 		for _, file := range part.Files {
 			at, _ := findFile(all.files, part.Prefix+file.Path)
 			documents[at] = Document{Entry: Entry{Path: part.Prefix + file.Path, Bytes: file.Size, Skipped: refusal(file)}, all: d, member: d.sources[i], file: file}
+			if d.pictures[documents[at].Path] {
+				documents[at].Skipped = ""
+			}
 			if dir := d.sources[i].Dir(); dir != "" {
 				documents[at].Version = fmt.Sprintln(dir, file.Path, file.Size, file.Stamp, d.options.AllOCR, d.Scope())
 			}
@@ -75,7 +78,7 @@ func (d Document) Alone(ctx context.Context) (*Docs, error) {
 		break
 	}
 	m := d.all.newMember(d.member.Mount)
-	m.kept, m.within, m.scope = d.member.kept, d.Path, d.member.scope
+	m.kept, m.within, m.scope, m.hasPictures = d.member.kept, d.Path, d.member.scope, d.member.hasPictures
 	// Walking the source again for each of its files would take quadratic time.
 	const forGood = 1000 * time.Hour
 	m.recent.files, m.recent.expires = []source.File{d.file}, time.Now().Add(forGood)

@@ -69,8 +69,11 @@ func (d *Docs) Documents(ctx context.Context, subfolder string) ([]Entry, error)
 	return documents, err
 }
 
-// refusal counts a picture as a document if OCR may find text in it.
+// refusal counts a picture as a document if OCR may find text in it, or a model may look at it.
 func (d *Docs) refusal(file source.File) string {
+	if d.pictures[file.Path] {
+		return ""
+	}
 	return cmp.Or(file.Skipped, d.extractor.Refusal(file.Path, file.Size))
 }
 

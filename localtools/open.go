@@ -30,6 +30,8 @@ type Sources struct {
 	Site site.Options
 	// Background leaves sites to be fetched after OpenSources has returned, for a server that must answer at once.
 	Background bool
+	// ForViewing says that a model may look at pictures, so that one which is named is a document even without text.
+	ForViewing bool
 	// Warn, if set, hears of patterns in Exclude that match nothing.
 	Warn func(error)
 	// ReadPipe returns all that a pipe holds: [Stdin], or one that has a path.
@@ -70,6 +72,9 @@ func OpenSources(ctx context.Context, sources Sources, options Options) (*Docs, 
 	if err != nil {
 		d.Close()
 		return nil, err
+	}
+	if sources.ForViewing {
+		d.admitPictures(ctx, !sources.Background)
 	}
 	if sources.Background {
 		go d.warnOfUnmatched(ctx, exclusions, sources.Warn)

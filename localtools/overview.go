@@ -29,7 +29,7 @@ func (d *Docs) folderMap(files []source.File, room int) string {
 			return withholds(files[i]) != ""
 		})
 	}
-	rows := readableRows(files)
+	rows := d.readableRows(files)
 	if len(rows) <= maxNamedDocuments {
 		rows = withoutKeys(rows)
 	}
@@ -53,10 +53,10 @@ func (d *Docs) folderMap(files []source.File, room int) string {
 	return text + atTop + nameMost(" Subfolders: ", subfolders, room-len(text)-sentSize(atTop))
 }
 
-func readableRows(files []source.File) []Entry {
+func (d *Docs) readableRows(files []source.File) []Entry {
 	rows := make([]Entry, 0, len(files))
 	for _, file := range files {
-		if refusal(file) == "" {
+		if refusal(file) == "" || d.pictures[file.Path] {
 			rows = append(rows, Entry{Path: file.Path})
 		}
 	}
@@ -122,9 +122,9 @@ func readmeRank(name string) int {
 }
 
 // readmes returns the document that introduces each source that has one.
-func (l listing) readmes() (paths []string) {
-	for _, part := range l.parts {
-		_, top := topLevel(readableRows(part.Files))
+func (d *Docs) readmes(all listing) (paths []string) {
+	for _, part := range all.parts {
+		_, top := topLevel(d.readableRows(part.Files))
 		if len(top) == 0 {
 			continue
 		}
@@ -137,7 +137,7 @@ func (l listing) readmes() (paths []string) {
 
 // readmeOpening returns the first lines of the sources' READMEs, within room.
 func (d *Docs) readmeOpening(ctx context.Context, all listing, room int) (openings []display.Excerpt) {
-	paths := all.readmes()
+	paths := d.readmes(all)
 	paths = paths[:min(len(paths), shortList)]
 	for _, path := range paths {
 		page := readerPage{path: path, room: room}
@@ -172,7 +172,7 @@ func (d *Docs) About(ctx context.Context) string {
 	if err != nil {
 		return about
 	}
-	introductions := all.readmes()
+	introductions := d.readmes(all)
 	if len(all.files) == 1 {
 		introductions = []string{all.files[0].Path}
 	}
@@ -185,7 +185,7 @@ func (d *Docs) About(ctx context.Context) string {
 	if len(titles) > 0 {
 		return about + ": " + strings.Join(titles, ", ")
 	}
-	subfolders, top := topLevel(readableRows(all.files))
+	subfolders, top := topLevel(d.readableRows(all.files))
 	rows := slices.Concat(subfolders, top)
 	for i, row := range rows {
 		rows[i] = Entry{Path: path.Base(row.Path)}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"docagent/agent"
 	"docagent/internal/format"
@@ -43,19 +42,6 @@ func (d *Docs) withViewer(ctx context.Context, path string, use func(*extract.Vi
 		return "", &PathError{Path: name, Err: d.scope.outside()}
 	}
 	return name, readError(name, err)
-}
-
-// isNamed reports whether the user gave this very file, and not a folder, a pattern or an archive that holds it.
-func (d *Docs) isNamed(ctx context.Context, path string) bool {
-	return slices.ContainsFunc(d.sources, func(m *member) bool {
-		switch m.Source.(type) {
-		case *source.Named, *source.Piped:
-			inside, isBelow := strings.CutPrefix(path, m.Prefix)
-			_, isListed := findFile(m.knownFiles(ctx), inside)
-			return isBelow && isListed
-		}
-		return false
-	})
 }
 
 type viewArguments struct {
@@ -99,13 +85,16 @@ func (d *Docs) mayHoldPictures(ctx context.Context) bool {
 			return err == nil && canHoldPictures(content.Name)
 		}
 		return slices.ContainsFunc(m.knownFiles(ctx), func(file source.File) bool {
-			return file.Skipped == "" && canHoldPictures(file.Path) && m.admits(file.Path)
+			if file.Skipped != "" || !canHoldPictures(file.Path) || !m.admits(file.Path) {
+				return false
+			}
+			return !format.Named(file.Path).IsPicture() || m.holdsNamedFiles() || d.refusal(file) == ""
 		})
 	})
 }
 
 // canHoldPictures leaves out the formats that only link to theirs.
 func canHoldPictures(name string) bool {
-	f := format.Named(name)
+	f := format.Named(format.WithoutGzip(name))
 	return f == format.Notebook || f.IsMail() || f.HasViewer() && f != format.HTML
 }

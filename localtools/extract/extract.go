@@ -35,15 +35,17 @@ type Extractor struct {
 	UnreadScans func()
 
 	rejects func(author string) bool // see [Extractor.Rejecting]
-	cache   *diskcache.Folder
-	pdf     *pdf.Reader
-	ocr     func() *ocr.Reader // made at its first use, when the fields above are set
+	// viewed holds the key and the name of each file given to [Extractor.KeepForViewing].
+	viewed map[[2]string]bool
+	cache  *diskcache.Folder
+	pdf    *pdf.Reader
+	ocr    func() *ocr.Reader // made at its first use, when the fields above are set
 }
 
 // New returns an Extractor that keeps the text of costly formats under
 // cacheDir, or nowhere if that is empty. It starts nothing yet.
 func New(cacheDir string) *Extractor {
-	e := &Extractor{cache: diskcache.New(cacheDir, "text"), pdf: pdf.NewReader(cacheDir)}
+	e := &Extractor{cache: diskcache.New(cacheDir, "text"), pdf: pdf.NewReader(cacheDir), viewed: map[[2]string]bool{}}
 	e.ocr = sync.OnceValue(func() *ocr.Reader {
 		return ocr.NewReader(ocr.Options{Cache: e.cache, Mask: e.Mask, All: e.AllOCR, Progress: e.OCRProgress})
 	})
@@ -106,6 +108,9 @@ func (r *reading) read(ctx context.Context, content *source.Content, yield func(
 	if f.IsPicture() {
 		refusal = RefusalWithOCR
 	}
+	if f.IsPicture() && r.isViewed(content) {
+		refusal = DocumentRefusal
+	}
 	if reason := refusal(content.Name, content.Size()); reason != "" {
 		return doc.Unreadable{Reason: reason}
 	}
@@ -124,10 +129,13 @@ func (r *reading) readAs(ctx context.Context, content *source.Content, f format.
 		return r.readText(ctx, content, f, yield)
 	}
 	text, err := r.converted(ctx, content, f, convert)
+	if f.IsPicture() && r.isViewed(content) {
+		text, err = withPictureMark(content, text, err)
+	}
 	if err != nil {
 		return err
 	}
-	if scope, scans := text.AwaitedScope(); scope != doc.NoOCR && text.IsAllUnread() {
+	if scope, scans := text.AwaitedScope(); scope != doc.NoOCR && text.IsAllUnread() && !r.isViewed(content) {
 		return r.ocr().Awaits(scope, scans)
 	}
 	return text.Lines(ctx, func(line doc.Line) bool {

@@ -1,6 +1,7 @@
 package extract
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,6 +38,8 @@ const pagePixels = 2_100_000
 // ErrNotKept is the error for a page or a picture that the content's kept lines do not cover.
 var ErrNotKept = errors.New("it is not among the lines that are kept")
 
+var errPartlyKept = doc.Unreadable{Reason: "the page is not shown, as a picture or a scan on it lies outside the chosen part of the document"}
+
 // A Viewer turns the pages and pictures of one document into pixels. It is not safe for concurrent use.
 type Viewer struct {
 	extractor *Extractor
@@ -57,6 +60,13 @@ func (e *Extractor) Viewer(ctx context.Context, content *source.Content, isNamed
 	v := &Viewer{extractor: e, content: &whole, kept: content.Kept, isNamed: isNamed, format: formatOf(content.Name, content)}
 	if reason := DocumentRefusal(content.Name, content.Size()); reason != "" {
 		return nil, doc.Unreadable{Reason: reason}
+	}
+	if v.format == format.Gzip && FormatOf(content) == format.PDF {
+		data, err := gunzip(ctx, io.NewSectionReader(content, 0, content.Size()))
+		if err != nil {
+			return nil, nameFailure(ctx, err)
+		}
+		whole.SectionReader, whole.Name, v.format = contentOf("", data).SectionReader, format.WithoutGzip(content.Name), format.PDF
 	}
 	if v.format == format.PDF {
 		return v, v.openPDF(ctx)
@@ -158,18 +168,17 @@ func (v *Viewer) viewOf(page int, lines []doc.Line) (View, error) {
 	}
 	view := View{Page: page}
 	for _, line := range lines {
-		if !v.isKept(line) && (line.OCR || line.Kind == doc.UnreadScan || passage.IsPictureMark(line.Text)) {
-			return View{}, ErrNotKept
-		}
-		if v.isKept(line) && view.From == 0 {
-			view.From = line.Number
-		}
 		if v.isKept(line) {
-			view.To = line.Number
+			view.From, view.To = cmp.Or(view.From, line.Number), line.Number
 		}
 	}
 	if view.From == 0 {
 		return View{}, ErrNotKept
+	}
+	for _, line := range lines {
+		if !v.isKept(line) && (line.OCR || line.Kind == doc.UnreadScan || isPictureMark(line)) {
+			return View{}, errPartlyKept
+		}
 	}
 	return view, nil
 }
@@ -177,6 +186,8 @@ func (v *Viewer) viewOf(page int, lines []doc.Line) (View, error) {
 func (v *Viewer) isKept(line doc.Line) bool { return v.kept.Has(line.Number) }
 
 func isMasked(line doc.Line) bool { return strings.Contains(line.Text, mask.Mark) }
+
+func isPictureMark(line doc.Line) bool { return passage.IsPictureMark(line.Text) }
 
 // checkPage needs no number for the only page.
 func checkPage(page, count int) (int, error) {

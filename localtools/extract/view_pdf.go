@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image/color"
 	"slices"
 	"strings"
 
-	"docagent/internal/passage"
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/extract/layout"
 	"docagent/localtools/extract/ocr"
@@ -30,12 +30,12 @@ func (v *Viewer) pdfPage(ctx context.Context, page, pixels int) (View, error) {
 }
 
 // Clip returns the part of a PDF's page around the lines from from to to, and says where in
-// it they and some of their phrases are. Of a scan it returns the whole page.
+// it they and some of their phrases are. For a scan or a picture it returns the whole page.
 func (v *Viewer) Clip(ctx context.Context, from, to int, phrases []string) (View, error) {
 	if v.pdf == nil || from < 1 || from > len(v.lines) {
 		return View{}, errLinesNotPlaced
 	}
-	if v.lines[from-1].OCR || from == to && passage.IsPictureMark(v.lines[from-1].Text) {
+	if v.lines[from-1].OCR {
 		return v.PictureAt(ctx, from)
 	}
 	page := v.pageOf(from)
@@ -46,12 +46,15 @@ func (v *Viewer) Clip(ctx context.Context, from, to int, phrases []string) (View
 	lines := v.linesOn(page)
 	texts := drawnTexts(lines)
 	placed, first, last := place.Match(words, texts), from-lines[0].Number, min(max(from, to)-lines[0].Number, len(lines)-1)
-	if !placed.Holds(first, last, strings.Join(texts[first:last+1], " ")) {
+	cited, part, pixels := placed.Lines(first, last), place.Whole(), pagePixels/2
+	switch citedLines := lines[first : last+1]; {
+	case slices.ContainsFunc(citedLines, func(line doc.Line) bool { return line.OCR || isPictureMark(line) }):
+	case placed.Holds(first, last, strings.Join(texts[first:last+1], " ")):
+		part, pixels = placed.Around(cited), pagePixels
+	default:
 		return View{}, errLinesNotPlaced
 	}
-	cited := placed.Lines(first, last)
-	part := placed.Around(cited)
-	view, err := v.pdfPart(ctx, page, part, pagePixels)
+	view, err := v.pdfPart(ctx, page, part, pixels)
 	view.Lines = within(part, cited)
 	for _, phrase := range phrases {
 		view.Phrases = append(view.Phrases, within(part, placed.Find(first, last, phrase)))
@@ -66,12 +69,13 @@ func within(part layout.Box, boxes []layout.Box) (inside []layout.Box) {
 	return inside
 }
 
-// drawnTexts has no text for a picture's mark, whose caption is on a line of its own too.
+// drawnTexts gives a picture's mark as its caption.
 func drawnTexts(lines []doc.Line) []string {
 	texts := make([]string, len(lines))
 	for i, line := range lines {
-		if !passage.IsPictureMark(line.Text) {
-			texts[i] = line.Text
+		texts[i] = line.Text
+		if isPictureMark(line) {
+			_, texts[i], _ = strings.Cut(strings.TrimSuffix(line.Text, "]"), " ")
 		}
 	}
 	return texts
@@ -96,8 +100,12 @@ func (v *Viewer) pdfPart(ctx context.Context, page int, part layout.Box, pixels 
 	if err != nil {
 		return View{}, err
 	}
+	paint := color.White // for what is only out of scope, which should not look like a secret
+	if view.HasSecrets {
+		paint = color.Black
+	}
 	for _, box := range within(part, slices.Concat(inPrint, inScan)) {
-		raster.Cover(view.Image, box)
+		raster.Cover(view.Image, box, paint)
 	}
 	return view, nil
 }

@@ -3,7 +3,9 @@ package extract
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"image/color"
 	"io"
 	"slices"
 	"strconv"
@@ -14,6 +16,7 @@ import (
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/extract/ocr"
 	"docagent/localtools/extract/raster"
+	"docagent/localtools/source"
 )
 
 const (
@@ -22,6 +25,34 @@ const (
 	// searchedPixels is how large a picture is when OCR looks for secrets in it, so that OCR sees more than a model.
 	searchedPixels = 4 * pagePixels
 )
+
+// KeepForViewing has a picture or a scan give the lines that stand for it, where it
+// would give an error for having no text. It comes before any other use.
+func (e *Extractor) KeepForViewing(content *source.Content) {
+	e.viewed[[2]string{content.Key, content.Name}] = true
+}
+
+func (e *Extractor) isViewed(content *source.Content) bool {
+	return e.viewed[[2]string{content.Key, content.Name}]
+}
+
+// withPictureMark ends a picture's text with its mark, so that the other lines keep their numbers.
+func withPictureMark(content *source.Content, text doc.Marked, fault error) (doc.Marked, error) {
+	if _, lacksText := errors.AsType[doc.Unreadable](fault); fault != nil && !lacksText {
+		return "", fault
+	}
+	if formatOf(content.Name, content) == format.TIFF && fault == nil { // each of its pages has a line already
+		return text, nil
+	}
+	var out doc.Writer
+	if fault == nil && !text.IsAllUnread() {
+		out.Paste(text)
+	} else if err := raster.Check(io.NewSectionReader(content, 0, content.Size())); err != nil {
+		return "", err
+	}
+	out.Picture("")
+	return out.Finish(), nil
+}
 
 func (v *Viewer) pictureFile(ctx context.Context, page, pixels int) (View, error) {
 	file, err := io.ReadAll(io.NewSectionReader(v.content, 0, v.content.Size()))
@@ -81,7 +112,7 @@ func (v *Viewer) fill(ctx context.Context, view *View, file []byte, crop doc.Cro
 		return err
 	}
 	for _, box := range boxes {
-		raster.Cover(picture, box)
+		raster.Cover(picture, box, color.Black)
 	}
 	view.Image, view.HasSecrets = raster.Fit(picture, pixels), found > 0
 	return nil
@@ -98,7 +129,7 @@ func countMasked(lines []doc.Line) (count int) {
 
 // embeddedPictures takes number for a slide, or else for a line. If that leaves no doubt, any will do.
 func (v *Viewer) embeddedPictures(ctx context.Context, number int) ([]View, error) {
-	marks := slices.DeleteFunc(slices.Clone(v.lines), func(line doc.Line) bool { return !v.isKept(line) || !passage.IsPictureMark(line.Text) })
+	marks := slices.DeleteFunc(slices.Clone(v.lines), func(line doc.Line) bool { return !v.isKept(line) || !isPictureMark(line) })
 	if len(marks) == 0 {
 		return nil, doc.Unreadable{Reason: "it has no " + passage.PictureMark("") + " to look at: read its text"}
 	}

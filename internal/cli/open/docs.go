@@ -27,6 +27,16 @@ func Docs(ctx context.Context, env *command.Env) (*localtools.Docs, error) {
 // DocsToSearch is [Docs] for a question or a search. It keeps to --in, --page and
 // --section, and refuses named files of which none can be read.
 func DocsToSearch(ctx context.Context, env *command.Env) (*localtools.Docs, error) {
+	return docsToSearch(ctx, env, false)
+}
+
+// docsToAsk is [DocsToSearch] for a model, which may be able to look at a file that has no text.
+func docsToAsk(ctx context.Context, env *command.Env) (*localtools.Docs, error) {
+	vision, _ := env.Settings.Vision() // the asker meets any error again
+	return docsToSearch(ctx, env, vision.OffBy == "" && !env.Settings.Bool("offline"))
+}
+
+func docsToSearch(ctx context.Context, env *command.Env, forViewing bool) (*localtools.Docs, error) {
 	part, err := Selection(env)
 	if err != nil {
 		return nil, err
@@ -35,7 +45,7 @@ func DocsToSearch(ctx context.Context, env *command.Env) (*localtools.Docs, erro
 	if err != nil {
 		return nil, err
 	}
-	docs, err := sourcesWithin(ctx, env, localtools.Sources{Names: names}, env.Settings.Get(config.In).Text, part)
+	docs, err := sourcesWithin(ctx, env, localtools.Sources{Names: names, ForViewing: forViewing}, env.Settings.Get(config.In).Text, part)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func Toolset(ctx context.Context, env *command.Env, hasContext bool) (t *ask.Too
 	served := slices.Contains(env.Settings.List(config.Server), "docs")
 	local := len(t.Targets) == 0 || env.Settings.Get(config.Docs).Origin == config.Flag && !served
 	if local {
-		t.Docs, err = DocsToSearch(ctx, env)
+		t.Docs, err = docsToAsk(ctx, env)
 	}
 	if errors.Is(err, config.ErrNoDefaultDocs) {
 		if hasContext {

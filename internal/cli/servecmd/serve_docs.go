@@ -36,7 +36,7 @@ func serveDocs(ctx context.Context, env *command.Env, _ []string) error {
 	if err != nil {
 		return err
 	}
-	documents, err := open.Sources(ctx, env, localtools.Sources{Names: names, Background: true})
+	documents, err := open.Sources(ctx, env, localtools.Sources{Names: names, Background: true, ForViewing: true})
 	if err != nil {
 		return err
 	}

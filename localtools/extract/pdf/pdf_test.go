@@ -40,6 +40,8 @@ func TestPDF(t *testing.T) {
 
 	t.Run("as a reader sees it", func(t *testing.T) { testPDFPages(t, e) })
 
+	t.Run("drawn", func(t *testing.T) { testViews(t, e) })
+
 	t.Run("form", func(t *testing.T) {
 		// The offsets shift, so this also shows that a wrong table is mended.
 		form := strings.NewReplacer(

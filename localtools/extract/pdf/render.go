@@ -85,7 +85,7 @@ func (e *engine) draw(page uint64, whole, window image.Rectangle, inColour bool)
 	e.call("FPDFBitmap_FillRect", bitmap, 0, 0, width, height, white)
 	left, top := api.EncodeI32(int32(-window.Min.X)), api.EncodeI32(int32(-window.Min.Y))
 	e.call("FPDF_RenderPageBitmap", bitmap, page, left, top, uint64(whole.Dx()), uint64(whole.Dy()), 0, flags)
-	if inColour && e.form != 0 { // the form draws its own fields
+	if e.form != 0 { // the form draws its own fields
 		e.call("FORM_OnAfterLoadPage", page, e.form)
 		e.call("FPDF_FFLDraw", e.form, bitmap, page, left, top, uint64(whole.Dx()), uint64(whole.Dy()), 0, flags)
 		e.call("FORM_OnBeforeClosePage", page, e.form)

@@ -63,15 +63,19 @@ func Match(words []Word, lines []string) *Page {
 	// Whole phrases go first, so that a line which is not on the page takes no word of theirs.
 	var broken []phrase
 	for _, phrase := range p.phrasesOf(lines) {
-		key := strings.Join(phrase.keys, "")
-		if from, to, length := p.longestRun(key); length == len(key) {
-			p.assign(from, to, phrase.line)
+		if from, count := p.longestRun(phrase.keys); count == len(phrase.keys) {
+			p.assign(from, phrase.keys, phrase.line)
 		} else {
 			broken = append(broken, phrase)
 		}
 	}
+	// The rest are drawn in pieces, as a cell of several lines may be.
 	for _, phrase := range broken {
-		p.matchPieces(phrase)
+		for keys := phrase.keys; len(keys) > 0; {
+			from, count := p.longestRun(keys)
+			p.assign(from, keys[:count], phrase.line)
+			keys = keys[max(count, 1):]
+		}
 	}
 	p.matchSigns(lines)
 	return p
@@ -92,64 +96,60 @@ func (p *Page) phrasesOf(lines []string) (phrases []phrase) {
 	for i, line := range lines {
 		var keys []string
 		for word := range strings.FieldsSeq(line + " |") {
-			isSecret := strings.Contains(word, mask.Mark)
+			isSecret, key := strings.Contains(word, mask.Mark), keyOf(word)
 			if isSecret {
 				p.secrets++
 			}
-			if !isSecret && word != "|" {
-				keys = append(keys, keyOf(word))
-				continue
+			switch {
+			case !isSecret && key != "":
+				keys = append(keys, key)
+			case (isSecret || word == "|") && keys != nil:
+				phrases, keys = append(phrases, phrase{i, keys}), nil
 			}
-			if strings.Join(keys, "") != "" {
-				phrases = append(phrases, phrase{i, keys})
-			}
-			keys = nil
 		}
 	}
 	return phrases
 }
 
-// longestRun finds the free words that spell the most of key's start. Among
+// longestRun finds the free words that spell the most of the first keys. Among
 // equals it takes the first after the latest match.
-func (p *Page) longestRun(key string) (from, to, length int) {
-	for _, start := range p.byInitial[key[0]] {
-		end, spelt := start, 0
-		for ; spelt < len(key) && end < len(p.words) && p.lines[end] == nowhere && strings.HasPrefix(key[spelt:], p.keys[end]); end++ {
-			spelt += len(p.keys[end])
+func (p *Page) longestRun(keys []string) (from, count int) {
+	for _, start := range p.byInitial[keys[0][0]] {
+		spelt := 0
+		for end := start; spelt < len(keys); spelt++ {
+			end = p.endOf(keys[spelt], end)
+			if end == nowhere {
+				break
+			}
 		}
-		if spelt > length || spelt == length && from < p.next && start >= p.next {
-			from, to, length = start, end, spelt
+		if spelt > count || spelt == count && from < p.next && start >= p.next {
+			from, count = start, spelt
 		}
-		if length == len(key) && from >= p.next {
+		if count == len(keys) && from >= p.next {
 			break
 		}
 	}
-	return from, to, length
+	return from, count
 }
 
-func (p *Page) assign(from, to, line int) {
-	for i := from; i < to; i++ {
-		if p.keys[i] != "" {
-			p.lines[i] = line
+// endOf returns the word after the free ones that spell key from start on, or nowhere if they do not.
+func (p *Page) endOf(key string, start int) int {
+	for i := start; i < len(p.words) && p.lines[i] == nowhere && strings.HasPrefix(key, p.keys[i]); i++ {
+		key = key[len(p.keys[i]):]
+		if key == "" {
+			return i + 1
 		}
 	}
-	p.next = to
+	return nowhere
 }
 
-// matchPieces is for a phrase that is drawn in pieces, such as a cell of several lines.
-func (p *Page) matchPieces(whole phrase) {
-	key := strings.Join(whole.keys, "")
-	at, wordEnd := 0, 0
-	for _, word := range whole.keys {
-		wordEnd += len(word)
-		for at < wordEnd {
-			from, to, length := p.longestRun(key[at:])
-			if length == 0 {
-				at = wordEnd
-				break
+func (p *Page) assign(from int, keys []string, line int) {
+	for _, key := range keys {
+		p.next = p.endOf(key, from)
+		for ; from < p.next; from++ {
+			if p.keys[from] != "" {
+				p.lines[from] = line
 			}
-			p.assign(from, to, whole.line)
-			at += length
 		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"image"
 	_ "image/gif" // for image.Decode
+	"io"
 	"math"
 
 	_ "golang.org/x/image/bmp" // for image.Decode
@@ -22,14 +23,22 @@ import (
 // maxFilePixels is more than a phone's camera gives, and takes 260 MB to decode.
 const maxFilePixels = 65_000_000
 
-// Decode returns what crop leaves of a picture, upright, on white, and in at most so many pixels.
-func Decode(file []byte, crop doc.Crop, pixels int) (*image.RGBA, error) {
-	size, _, err := image.DecodeConfig(bytes.NewReader(file))
+// Check reads the start of a file, and says why it cannot be decoded if that shows.
+func Check(file io.Reader) error {
+	size, _, err := image.DecodeConfig(file)
 	if err != nil {
-		return nil, undecodable(err)
+		return undecodable(err)
 	}
 	if float64(size.Width)*float64(size.Height) > maxFilePixels {
-		return nil, doc.Unreadable{Reason: fmt.Sprintf("too large to look at: an image of over %d million pixels; scale it down", maxFilePixels/1_000_000)}
+		return doc.Unreadable{Reason: fmt.Sprintf("too large to look at: an image of over %d million pixels; scale it down", maxFilePixels/1_000_000)}
+	}
+	return nil
+}
+
+// Decode returns what crop leaves of a picture, upright, on white, and in at most so many pixels.
+func Decode(file []byte, crop doc.Crop, pixels int) (*image.RGBA, error) {
+	if err := Check(bytes.NewReader(file)); err != nil {
+		return nil, err
 	}
 	whole, _, err := image.Decode(bytes.NewReader(file))
 	if err != nil {

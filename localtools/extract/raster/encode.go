@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"image"
+	"image/color"
 	"image/draw"
 	"image/jpeg"
 	"image/png"
@@ -12,15 +13,15 @@ import (
 	"docagent/localtools/extract/layout"
 )
 
-// Cover paints a black bar over a box, which is in fractions of the picture.
-func Cover(picture *image.RGBA, box layout.Box) {
+// Cover paints a bar over a box, which is in fractions of the picture.
+func Cover(picture *image.RGBA, box layout.Box, paint color.Color) {
 	width, height := float64(picture.Rect.Dx()), float64(picture.Rect.Dy())
 	pixel := func(fraction float32, length float64) int {
 		return int(math.Round(min(max(float64(fraction), -1), 2) * length))
 	}
 	bar := image.Rect(pixel(box.Left, width), pixel(box.Top, height), pixel(box.Right, width), pixel(box.Bottom, height))
 	const blur = 2 // pixels, for rounding and for the soft edges of letters
-	draw.Draw(picture, bar.Inset(-blur), image.Black, image.Point{}, draw.Src)
+	draw.Draw(picture, bar.Inset(-blur), image.NewUniform(paint), image.Point{}, draw.Src)
 }
 
 // PNG returns the picture as a PNG file.
