@@ -31,7 +31,9 @@ func (r *reading) convertPDF(ctx context.Context, source *io.SectionReader, out 
 		out.NewPage()
 		if !isLegible { // or else OCR has read the page's few words of text too
 			layout.Write(out, page.Blocks)
-		} else if len(page.Pictures) > 0 {
+		}
+		// OCR's lines take the place of the marks too. A page-sized image without words is a picture.
+		if isLegible && len(page.Pictures) > 0 || scanned.IsIllegible(i) && len(page.Blocks) == 0 {
 			out.Picture("")
 		}
 		switch {
@@ -55,7 +57,7 @@ func (r *reading) convertPDF(ctx context.Context, source *io.SectionReader, out 
 	case hasText, len(document.Attachments) > 0:
 		return nil
 	case wasScanned:
-		return doc.Unreadable{Reason: "scanned, and OCR found no legible text"}
+		return errIllegibleScan
 	}
 	return doc.ErrNoText
 }

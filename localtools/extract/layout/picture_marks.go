@@ -28,17 +28,22 @@ func (d *Document) dropRepeatedPictures() {
 func (p *Page) markLabels(body float32) {
 	for i := range p.Blocks {
 		line := &p.Blocks[i]
-		if line.isLine() && line.Size < 1.5*body && slices.ContainsFunc(p.Pictures, func(picture Picture) bool { return picture.isLabelledBy(line) }) {
+		isLabel := func(picture Picture) bool {
+			return picture.isLabelledBy(line) && (line.Size <= body || line.Size < 1.5*body && picture.Box.Holds(line.Box.Centre()))
+		}
+		if line.isLine() && slices.ContainsFunc(p.Pictures, isLabel) {
 			line.Role = Label
 		}
 	}
 }
 
 func (p Picture) isLabelledBy(line *Block) bool {
-	// Above a chart stands its title, or the heading of its section.
-	around := p.Plot.Grown(labelGap)
-	around.Top = p.Plot.Top
-	return !p.Doubtful && (p.Box.Holds(line.Box.Centre()) || p.Plot.Area() > 0 && around.Holds(line.Box.Centre()))
+	around := p.Box
+	if p.Plot.Area() > 0 {
+		around = p.Box.Grown(labelGap)
+		around.Top = p.Box.Top - line.Size // further up stands its title, or the heading of its section
+	}
+	return !p.Doubtful && around.Holds(line.Box.Centre())
 }
 
 // markPictures gives each picture a block, into which its caption moves.

@@ -60,17 +60,19 @@ func foreground(sheet Sheet, angle Angle, text pageText) (shapes []Shape, hasBac
 			others = append(others, shape)
 		}
 	}
-	var rectangles []Box
+	var rectangles []Shape
 	for _, shape := range append(others, joinTiles(tiles)...) {
 		hasBackdrop = hasBackdrop || shape.Kind == Image && fillsPage(shape.Box)
-		if shape.Kind != Rectangle && !shape.isSymbol() && (text.shareOf(shape.Box) > busyShare || fillsPage(shape.Box) && text.hasParagraphIn(shape.Box)) {
+		if shape.Kind != Rectangle && !shape.isSymbol() && (text.shareOf(shape.Box) > busyShare || fillsPage(shape.Box) && !shape.isDetailed() && text.hasParagraphIn(shape.Box)) {
 			shape.Kind = Rectangle
 		}
 		if shape.Kind == Rectangle {
 			if fillsPage(shape.Box) || shape.Area() > smallestPicture*bounds.Area() && text.hasParagraphIn(shape.Box) {
 				continue
 			}
-			rectangles = append(rectangles, shape.Box)
+			if shape.Fill != 0 {
+				rectangles = append(rectangles, shape)
+			}
 		}
 		shapes = append(shapes, shape)
 	}
@@ -87,6 +89,9 @@ func foreground(sheet Sheet, angle Angle, text pageText) (shapes []Shape, hasBac
 }
 
 func (s Shape) isSymbol() bool { return max(s.Width(), s.Height()) <= largestSymbol }
+
+// isDetailed tells a photograph from the image of headed paper, which takes few bytes.
+func (s Shape) isDetailed() bool { return float32(s.Bytes) > 0.15*s.Area() }
 
 // picture judges a cluster by its art: the images, bars and curves, which no table or text box has.
 func (c cluster) picture(page Box, text pageText, mayBeLettering bool) Picture {
@@ -125,9 +130,14 @@ func (c cluster) picture(page Box, text pageText, mayBeLettering bool) Picture {
 	default:
 		found.Doubtful = true
 	}
-	margin := page.Height() / 6 // where letterheads are
-	found.Doubtful = found.Doubtful || !found.HasBars && (found.Box.Bottom < page.Top+margin || found.Box.Top > page.Bottom-margin)
+	found.Doubtful = found.Doubtful || !found.HasBars && mayBeLogo(found.Box, page, rules > 0)
 	return found
+}
+
+// mayBeLogo knows the place of a letterhead, and the shape of a name.
+func mayBeLogo(b, page Box, hasRules bool) bool {
+	margin := page.Height() / 6
+	return b.Bottom < page.Top+margin || b.Top > page.Bottom-margin || !hasRules && b.Height() < margin/2 && b.Width() > 4*b.Height()
 }
 
 // including is [Box.Union] for a box that may be empty as yet.

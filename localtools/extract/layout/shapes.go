@@ -1,9 +1,6 @@
 package layout
 
-import (
-	"cmp"
-	"slices"
-)
+import "slices"
 
 // A Shape is something other than text that shows on a page.
 type Shape struct {
@@ -11,6 +8,8 @@ type Shape struct {
 	Kind ShapeKind
 	// Bytes is the size of an Image in the file, which tells one from another.
 	Bytes int
+	// Fill tells the colours of Rectangles apart. It is 0 for white, and for none.
+	Fill uint32
 }
 
 // A ShapeKind says how a shape is drawn.
@@ -65,78 +64,6 @@ func joinTiles(tiles []Shape) (images []Shape) {
 	return images
 }
 
-// findBars returns the box around each set of rectangles that are equally thick, start
-// from one line and differ in length. The cells of a table end level with one another.
-func findBars(rectangles []Box, text pageText) (sets []Box) {
-	lying := make([]Box, len(rectangles))
-	for _, angle := range []Angle{0, 90, 180, 270} {
-		for i, box := range rectangles {
-			lying[i] = box.Turned(angle)
-		}
-		for _, level := range runsBy(lying, func(b Box) float32 { return b.Left }) {
-			for _, set := range runsBy(level, Box.Height) {
-				sets = append(sets, barsAmong(set, angle, text)...)
-			}
-		}
-	}
-	return sets
-}
-
-const fewestBars = 3
-
-// runsBy sorts boxes by a measure, and returns the runs that agree in it and are long enough to be bars.
-func runsBy(boxes []Box, measure func(Box) float32) (runs [][]Box) {
-	const slack = 0.6
-	slices.SortFunc(boxes, func(a, b Box) int { return cmp.Compare(measure(a), measure(b)) })
-	for len(boxes) >= fewestBars {
-		end := 1
-		for end < len(boxes) && measure(boxes[end])-measure(boxes[0]) < slack {
-			end++
-		}
-		if end >= fewestBars {
-			runs = append(runs, boxes[:end])
-		}
-		boxes = boxes[end:]
-	}
-	return runs
-}
-
-// barsAmong takes boxes of one height and left edge, on a page that is turned by angle.
-func barsAmong(boxes []Box, angle Angle, text pageText) (sets []Box) {
-	const widestGap = 5 // in bars
-	slices.SortFunc(boxes, func(a, b Box) int { return cmp.Compare(a.Top, b.Top) })
-	for len(boxes) >= fewestBars {
-		end, around := 1, boxes[0]
-		for ; end < len(boxes) && boxes[end].Top-around.Bottom < widestGap*boxes[0].Height(); end++ {
-			around = around.Union(boxes[end])
-		}
-		if areBars(boxes[:end], angle, text) {
-			sets = append(sets, around.Turned(-angle))
-		}
-		boxes = boxes[end:]
-	}
-	return sets
-}
-
-func areBars(boxes []Box, angle Angle, text pageText) bool {
-	var ends []float32
-	for i, box := range boxes {
-		if i == 0 || box.Top > boxes[i-1].Centre().Y { // an outline may be drawn over each
-			ends = append(ends, box.Right)
-		}
-	}
-	rows, lengths := len(ends), len(distinctEdges(ends))
-	if lengths < fewestBars || 2*lengths <= rows {
-		return false
-	}
-	// Highlighted lines differ in length too.
-	filled := 0
-	for _, box := range boxes {
-		filled += count(text.shareOf(box.Turned(-angle)) > 0.35)
-	}
-	return 2*filled < len(boxes)
-}
-
 // A pageText is the phrases that run in a page's main direction.
 type pageText []*phrase
 
@@ -156,6 +83,11 @@ func (t pageText) hasParagraphIn(box Box) bool {
 		lines += count(box.Holds(p.Centre()) && p.isProse())
 	}
 	return lines >= 3
+}
+
+// hasFigureIn reports whether a number stands by itself in a box.
+func (t pageText) hasFigureIn(box Box) bool {
+	return slices.ContainsFunc(t, func(p *phrase) bool { return box.Overlaps(p.Box) && isFigure(p.text) })
 }
 
 // tableShareOf returns how much of a box is under tables.

@@ -54,10 +54,13 @@ func (m matrix) then(n matrix) matrix {
 // A rgba is red, green, blue and opacity, each up to 255.
 type rgba [4]uint32
 
+// patterned stands for a pattern or a gradient.
+var patterned = rgba{128, 128, 128, 255}
+
 // colour calls a function that returns an object's colour.
 func (m *pdfiumModule) colour(get pdfiumFunc, object uint64) rgba {
 	if get.call(object, m.out, m.out+4, m.out+8, m.out+12) == 0 {
-		return rgba{128, 128, 128, 255} // a pattern
+		return patterned
 	}
 	return rgba{m.outInt(0), m.outInt(1), m.outInt(2), m.outInt(3)}
 }
@@ -65,6 +68,14 @@ func (m *pdfiumModule) colour(get pdfiumFunc, object uint64) rgba {
 func (c rgba) isWhite() bool { return min(c[0], c[1], c[2]) >= 250 }
 func (c rgba) isBlack() bool { return max(c[0], c[1], c[2]) <= 5 }
 func (c rgba) isClear() bool { return c[3] == 0 }
+
+// key returns c as a [layout.Shape] has it.
+func (c rgba) key() uint32 {
+	if c.isClear() || c.isWhite() {
+		return 0
+	}
+	return c[0]<<24 | c[1]<<16 | c[2]<<8 | c[3]
+}
 
 // isFaint knows the tints of watermarks.
 func (c rgba) isFaint() bool { return (255-min(c[0], c[1], c[2]))*c[3] < 40*255 }
@@ -107,7 +118,7 @@ func (e *engine) drawing(page uint64, bounds layout.Box) *graphics {
 				d.addShape(layout.Shape{Box: box, Kind: layout.Image, Bytes: bytes}, e.window(object, on))
 			default: // a gradient
 				d.colours = append(d.colours, box)
-				d.addShape(layout.Shape{Box: box, Kind: layout.Rectangle}, e.window(object, on))
+				d.addShape(layout.Shape{Box: box, Kind: layout.Rectangle, Fill: patterned.key()}, e.window(object, on))
 			}
 		}
 	}
@@ -151,13 +162,13 @@ func (e *engine) addPath(d *graphics, path uint64, box layout.Box, on canvas) {
 	// One filled path can hold all the lines of a table.
 	if segments > mostSegments || !stroked && !mayCover && !isSmall && (!shows || segments <= rectangle) {
 		if shows {
-			e.addOutlined(d, path, box, outline{isSquared: segments <= rectangle}, on)
+			e.addOutlined(d, path, box, fill, outline{isSquared: segments <= rectangle}, on)
 		}
 		return
 	}
 	o := e.outline(path, segments, on.toPage)
 	if stroked || shows && (o.isSquared || o.isRounded || !fill.isFaint()) {
-		e.addOutlined(d, path, box, o, on)
+		e.addOutlined(d, path, box, fill, o, on)
 	}
 	isRectangle := o.isSquared && segments <= rectangle && len(o.edges) >= 3
 	if mayCover && isRectangle && e.paintsOver(path) {

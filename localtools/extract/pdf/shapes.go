@@ -83,16 +83,16 @@ func (d *graphics) addShape(shape layout.Shape, window layout.Box) {
 }
 
 // addOutlined adds the shapes of a path that shows.
-func (e *engine) addOutlined(d *graphics, path uint64, box layout.Box, o outline, on canvas) {
+func (e *engine) addOutlined(d *graphics, path uint64, box layout.Box, fill rgba, o outline, on canvas) {
 	switch {
 	case o.isSquared && len(o.parts) > 1: // one path may hold all the bars of a chart
 		for _, part := range o.parts {
 			if min(part.Width(), part.Height()) > thickestRule {
-				d.addShape(layout.Shape{Box: part, Kind: layout.Rectangle}, on.window)
+				d.addShape(layout.Shape{Box: part, Kind: layout.Rectangle, Fill: fill.key()}, on.window)
 			}
 		}
 	case o.isSquared, o.isRounded:
-		d.addShape(layout.Shape{Box: box, Kind: layout.Rectangle}, on.window)
+		d.addShape(layout.Shape{Box: box, Kind: layout.Rectangle, Fill: fill.key()}, on.window)
 	case o.hasArcs:
 		d.addShape(layout.Shape{Box: box, Kind: layout.Curve}, e.window(path, on))
 	default:
