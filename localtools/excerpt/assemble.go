@@ -12,7 +12,7 @@ import (
 const innerGapBytes, outerGapBytes = 60, 8
 
 // assemble turns the chosen units into passages.
-func assemble(documents []document) (excerpts []display.Excerpt, hitsShown int) {
+func assemble(documents []document, wantsPicture bool) (excerpts []display.Excerpt, hitsShown int) {
 	for _, d := range documents {
 		isShown := d.shownUnits()
 		notes := make(map[*unit][]string)
@@ -41,6 +41,7 @@ func assemble(documents []document) (excerpts []display.Excerpt, hitsShown int) 
 				}
 			}
 		}
+		withPictures := d.endsOfPagesWithPictures(isShown, wantsPicture)
 		for i, run := range runs {
 			e := excerptOf(run)
 			e.GapBefore = e.DiffersFrom != "" || run[0].hasGapBefore(isShown)
@@ -51,6 +52,9 @@ func assemble(documents []document) (excerpts []display.Excerpt, hitsShown int) 
 			}
 			if last := run[len(run)-1]; e.GapAfter && len(omitted) == 0 && e.DiffersFrom == "" && last.endsSection() && !last.endsSentence() {
 				omitted = []string{"the section ends here"} // or the mark would make a whole list look cut
+			}
+			if slices.Contains(withPictures, run[len(run)-1]) {
+				omitted = append(omitted, pictureNote)
 			}
 			e.Omitted = strings.Join(omitted, "; ")
 			excerpts = append(excerpts, e)

@@ -64,7 +64,7 @@ func Evidence(found []rank.Hit, weights terms.Weights, bytes int) []display.Exce
 		}
 		candidates = slices.Delete(candidates, best, best+1)
 	}
-	excerpts, _ := assemble(documents)
+	excerpts, _ := assemble(documents, false)
 	return excerpts
 }
 

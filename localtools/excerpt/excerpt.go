@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"docagent/internal/display"
+	"docagent/localtools/query"
 	"docagent/localtools/rank"
 	"docagent/localtools/terms"
 )
@@ -37,9 +38,9 @@ type chooser struct {
 // Choose returns excerpts of hits, which come best first, and how many hits they
 // are from. Those of one document stand together, in its order. size measures rendered text.
 func Choose(found []rank.Hit, question string, weights terms.Weights, room Room, size func(string) int) (excerpts []display.Excerpt, hitsShown int) {
-	wantsLinks := asksForLinks(question)
+	wantsLinks, wantsPicture := asksForLinks(question), query.AsksAboutPicture(question)
 	documents := documentsOf(found, wantsLinks)
-	candidates := weigh(documents, weights, wantsLinks)
+	candidates := weigh(documents, weights, wantsLinks, wantsPicture)
 	slices.SortStableFunc(candidates, func(a, b *unit) int { return cmp.Compare(b.worth, a.worth) })
 
 	c := chooser{room: Room{min(room.Usual, room.Most), room.Most}, size: size}
@@ -58,7 +59,7 @@ func Choose(found []rank.Hit, question string, weights terms.Weights, room Room,
 	}
 	// The costs were estimates.
 	for _, pick := range slices.Backward(c.picks) {
-		excerpts, hitsShown = assemble(documents)
+		excerpts, hitsShown = assemble(documents, wantsPicture)
 		if size(display.RenderAll(excerpts, 10)) <= room.Most {
 			return excerpts, hitsShown
 		}

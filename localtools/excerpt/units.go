@@ -140,6 +140,7 @@ func blocks(p display.Excerpt) (all []block) {
 			b.kind, joins = code, wasInListing
 		case (last < 0 || all[last].kind == title) && isTitle(p, text):
 			b.kind = title
+		case passage.IsPictureMark(text):
 		default:
 			b.kind = kindOf(p, number, text)
 			joins = last >= 0 && (b.kind == head && all[last].kind == head || b.kind == prose && !b.afterBlank && wraps(all[last], b, p.Text))
@@ -163,6 +164,9 @@ func isPageNumber(text string) bool {
 // wraps reports whether a line of prose goes on from the block just above it. In a
 // PDF no blank line ends a list, so a finished item is taken to end there.
 func wraps(above, line block, text string) bool {
+	if passage.IsPictureMark(text[above.start:above.end]) {
+		return false
+	}
 	return above.kind == prose || above.kind == item && (line.indent > 0 || !strings.HasSuffix(strings.TrimSpace(text[:above.end]), "."))
 }
 

@@ -21,6 +21,8 @@ const (
 	introductionShare, titleShare, beforeShare, afterShare = 0.7, 0.7, 0.5, 0.2
 	// firstBonus is for the start of a hit, which tends to say what its subject is.
 	firstBonus = 0.3
+	// pictureBonus is for the mark of a picture, when one is asked about.
+	pictureBonus = 0.5
 	// lengthEffect favours short units, of which more fit.
 	lengthEffect = 0.3
 	// pointerShare is what is left to a unit that only points elsewhere.
@@ -30,7 +32,7 @@ const (
 )
 
 // weigh gives each unit of a hit its worth, and returns those that have any.
-func weigh(documents []document, weights terms.Weights, wantsLinks bool) (candidates []*unit) {
+func weigh(documents []document, weights terms.Weights, wantsLinks, wantsPicture bool) (candidates []*unit) {
 	find := weights.Finder()
 	for _, p := range slices.Concat(documents...) {
 		if p.scoreShare == 0 {
@@ -40,6 +42,9 @@ func weigh(documents []document, weights terms.Weights, wantsLinks bool) (candid
 			u := p.units[i]
 			if u.kind == title || u.kind == head && len(p.units) > i+1 { // a label or a row brings these along
 				continue
+			}
+			if wantsPicture && u.isPicture() {
+				u.hasKeyword, match = true, match+pictureBonus
 			}
 			if !p.isBest && u.saysNothing(match) {
 				continue

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"docagent/internal/lang"
+	"docagent/internal/passage"
 	"docagent/localtools/terms"
 )
 
@@ -133,6 +134,10 @@ func numbersAt(words []string) (numbers []string) {
 // begins reports whether line is the place's heading or caption.
 func (p Place) begins(line string, isHeading bool) bool {
 	const enough = 40
+	isCaption := passage.IsPictureMark(line)
+	if isCaption {
+		_, line, _ = strings.Cut(strings.TrimSuffix(line, "]"), ": ")
+	}
 	words := placeWords(strings.ReplaceAll(line[:min(len(line), enough)], "-", " "))
 	if len(words) > 0 && isHeading && sectionWords.Has(p.Label) && strings.EqualFold(words[0], p.Number) {
 		return true
@@ -148,7 +153,7 @@ func (p Place) begins(line string, isHeading bool) bool {
 	refers := len(words) > 2 && (words[2] == "," || 'a' <= words[2][0] && words[2][0] <= 'z')
 	line = strings.TrimRight(line, " |\r\n")
 	listed := len(words) > 2 && strings.HasSuffix(strings.TrimRight(line, terms.Digits), " ") && !IsYear(line[max(0, len(line)-4):])
-	return isHeading || !refers && !listed
+	return isHeading || isCaption || !refers && !listed
 }
 
 // Holds reports whether a text, under its headings, is at the place, which is not a page.

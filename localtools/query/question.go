@@ -51,8 +51,9 @@ type Question struct {
 	Words    []string
 	Keywords []Keyword
 	// Pairs are the keywords that follow one another.
-	Pairs       [][2]int
-	WantsFigure bool
+	Pairs [][2]int
+	// WantsFigure says that it asks for a number, and WantsPicture that it asks about a picture.
+	WantsFigure, WantsPicture bool
 
 	// dependence is how many times its own weight a follow-up may take from earlier questions.
 	dependence float64
@@ -71,7 +72,7 @@ func Parse(text string) *Question {
 // ParseVerbatim is [Parse], but takes an instruction for a part of the question.
 func ParseVerbatim(text string) *Question {
 	q := &Question{
-		Text: text, WantsFigure: figureWords.HasAny(terms.Folded(text)),
+		Text: text, WantsFigure: figureWords.HasAny(terms.Folded(text)), WantsPicture: AsksAboutPicture(text),
 		analyzer: terms.NewAnalyzer(), families: make(map[string][]int), pairIndex: make(map[[2]int]int),
 	}
 	var all []terms.Token

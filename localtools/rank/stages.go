@@ -11,6 +11,7 @@ func sources() []source {
 		{"keywords", findKeywords},       // the passages that FTS5 likes best
 		{meaningRule, findNearest},       // those that an embedding model puts nearest to the question
 		{"place", findPlaces},            // those on a page, or under a label, that the question names
+		{"picture", findPictures},        // those with a picture, if the question is about one
 		{"second step", findSecondSteps}, // those with a name that the best candidate gives
 		{"parts", findParts},             // the best for each of several questions in one
 		{"newest", findNewest},           // the newest of those that are dated and match well
@@ -35,12 +36,14 @@ func stages() []stage {
 
 		// Moves, each from the ranking that the one before it leaves.
 		{name: meaningRule, moves: raiseNearest},         // it is among the nearest in meaning
+		{name: "picture", moves: raisePictures},          // a picture is asked about, and its page has one
 		{name: "follow-up", moves: lowerOldAnswers},      // it has the earlier question's words, and few of the new ones
 		{name: "remainder", moves: raiseRemainders},      // its document has keywords that the best one's lacks
 		{name: "mentioned", moves: raiseMentioned},       // a leading passage mentions its document's title
 		{name: "same page", moves: lowerSamePage},        // a better passage is on its page
 		{name: "file name", moves: putSpelledFilesFirst}, // it is the best of a file whose name is given in full
 		{name: "place", moves: putPlacesFirst},           // it is on the page, or under the label, that is named
+		{name: "next picture", moves: keepNextPicture},   // it has the first picture from the named page on
 		{name: "other names", moves: keepOtherNames},     // it is the best for one of several named documents
 		{name: "amendment", moves: keepAmendment},        // it speaks of the named document, from another
 		{name: "list items", moves: keepListItems},       // it has an item of the question's list that the best lacks
