@@ -101,13 +101,13 @@ func (d *Docs) newMember(mount source.Mount) *member {
 	config := index.Config{Folder: mount.Dir(), Progress: d.options.Progress, Secrets: d.options.Mask.Literals(), Masked: d.options.Masked}
 	config.OCRScope, config.UnreadScans = d.extractor.OCRScope, d.extractor.UnreadScans
 	m := &member{Mount: mount}
-	config.Lines = func(ctx context.Context, path string) iter.Seq2[doc.Line, error] {
-		return linesOf(ctx, m.open, d.extractor.LinesInContext, path)
+	config.Lines = func(ctx context.Context, file source.File) iter.Seq2[doc.Line, error] {
+		return linesOf(ctx, m.open, d.extractor.LinesInContext, file.Path)
 	}
 	m.temporary = index.New(config)
 	// The kept index serves other runs too, so it knows no scope.
-	config.Lines = func(ctx context.Context, path string) iter.Seq2[doc.Line, error] {
-		return linesOf(ctx, mount.Open, d.extractor.Lines, path)
+	config.Lines = func(ctx context.Context, file source.File) iter.Seq2[doc.Line, error] {
+		return linesOf(ctx, mount.OpenListed, d.extractor.Lines, file)
 	}
 	config.CacheDir = d.options.CacheDir
 	if config.CacheDir != "" && d.options.Mask.KeysOnly {
@@ -128,9 +128,9 @@ func (d *Docs) lines(ctx context.Context, path string) iter.Seq2[doc.Line, error
 
 type lineReader func(context.Context, *source.Content) iter.Seq2[doc.Line, error]
 
-func linesOf(ctx context.Context, open func(string) (*source.Content, error), read lineReader, path string) iter.Seq2[doc.Line, error] {
+func linesOf[Name string | source.File](ctx context.Context, open func(Name) (*source.Content, error), read lineReader, name Name) iter.Seq2[doc.Line, error] {
 	return func(yield func(doc.Line, error) bool) {
-		file, err := open(path)
+		file, err := open(name)
 		if err != nil {
 			yield(doc.Line{}, err)
 			return

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"docagent/localtools/extract/doc"
+	"docagent/localtools/source"
 )
 
 // Config says what to index, and where.
@@ -23,7 +24,7 @@ type Config struct {
 	// written, the index lasts as long as the process and leaves nothing behind.
 	CacheDir string
 	// Lines reads a document. It is called from several goroutines.
-	Lines func(ctx context.Context, path string) iter.Seq2[doc.Line, error]
+	Lines func(ctx context.Context, file source.File) iter.Seq2[doc.Line, error]
 	// Progress, if set, hears how many of the changed files have been indexed.
 	Progress func(done, total int)
 	// Secrets are texts that Lines masks and that an earlier run may not have

@@ -20,6 +20,7 @@ import (
 	"docagent/internal/passage"
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/index/indextest"
+	"docagent/localtools/source"
 	"docagent/localtools/terms"
 )
 
@@ -35,9 +36,9 @@ type fixture struct {
 
 func newFixture(t testing.TB, c corpus, dir, cache string) *fixture {
 	f := &fixture{t: t, corpus: c}
-	f.Index = New(Config{Folder: dir, CacheDir: cache, Lines: func(ctx context.Context, path string) iter.Seq2[doc.Line, error] {
+	f.Index = New(Config{Folder: dir, CacheDir: cache, Lines: func(ctx context.Context, file source.File) iter.Seq2[doc.Line, error] {
 		f.reads.Add(1)
-		return c.Lines(ctx, path)
+		return c.Lines(ctx, file)
 	}})
 	t.Cleanup(func() { f.Close() })
 	return f
@@ -241,7 +242,7 @@ func TestUnreadableFilesAreNamedAndLeaveNoPassages(t *testing.T) {
 func TestAPassingFaultIsNotRemembered(t *testing.T) {
 	f := private(t, corpus{"a": "apple"})
 	lines := f.config.Lines
-	f.config.Lines = func(context.Context, string) iter.Seq2[doc.Line, error] {
+	f.config.Lines = func(context.Context, source.File) iter.Seq2[doc.Line, error] {
 		return func(yield func(doc.Line, error) bool) { yield(doc.Line{}, errors.New("too many open files")) }
 	}
 	f.expect(lookup{Text: "apple"})

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"docagent/localtools/index/indextest"
+	"docagent/localtools/source"
 )
 
 func TestPassagesHoldEveryWordOnce(t *testing.T) {
@@ -16,7 +17,7 @@ func TestPassagesHoldEveryWordOnce(t *testing.T) {
 	for range 200 {
 		c := corpus{"a": strings.ReplaceAll(indextest.RandomDocument(random), "DAMAGED", "")}
 		var words []string
-		for p, err := range split("a", c.Lines(t.Context(), "a")) {
+		for p, err := range split("a", c.Lines(t.Context(), source.File{Path: "a"})) {
 			must(t, err)
 			p.unpack()
 			indextest.CheckPlace(t, c, p.Passage)

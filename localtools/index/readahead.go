@@ -78,7 +78,7 @@ func (d *incoming) read(ctx context.Context, config Config, analyzer *terms.Anal
 		return doc.Unreadable{Reason: d.file.Skipped}
 	}
 	var digester digester
-	for p, err := range split(d.file.Path, d.notingLeftOut(d.notingMasked(d.lacks.noting(config.Lines(ctx, d.file.Path))))) {
+	for p, err := range split(d.file.Path, d.notingLeftOut(d.notingMasked(d.lacks.noting(config.Lines(ctx, d.file))))) {
 		if err != nil {
 			return err
 		}

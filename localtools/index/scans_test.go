@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"docagent/localtools/extract/doc"
+	"docagent/localtools/source"
 )
 
 func TestScansAreReadAgainOnlyByARunThatGetsFurther(t *testing.T) {
@@ -19,9 +20,10 @@ func TestScansAreReadAgainOnlyByARunThatGetsFurther(t *testing.T) {
 		var read []string
 		warned := false
 		config := Config{Folder: folder, CacheDir: cache, OCRScope: func() doc.OCRScope { return scope }, UnreadScans: func() { warned = true }}
-		config.Lines = func(_ context.Context, path string) iter.Seq2[doc.Line, error] {
+		config.Lines = func(_ context.Context, file source.File) iter.Seq2[doc.Line, error] {
 			mu.Lock()
 			defer mu.Unlock()
+			path := file.Path
 			read = append(read, path)
 			return func(yield func(doc.Line, error) bool) {
 				switch {

@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"docagent/localtools/index/indextest"
+	"docagent/localtools/source"
 )
 
 func TestWherePassagesEndAndWhatTheyCarry(t *testing.T) {
@@ -31,7 +32,7 @@ func TestWherePassagesEndAndWhatTheyCarry(t *testing.T) {
 		"a table without names": {head + indextest.Rows(1) + "Prose.\n| Ann | 3 |\n\f| Bob | 4 |", []string{"a:1-6", "a:7-7 (page 1)"}},
 	} {
 		var got []string
-		for p, err := range split("a", corpus{"a": tc.text}.Lines(t.Context(), "a")) {
+		for p, err := range split("a", corpus{"a": tc.text}.Lines(t.Context(), source.File{Path: "a"})) {
 			must(t, err)
 			p.unpack()
 			place := strings.TrimSpace(p.Location() + " " + p.Titles())

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"docagent/localtools/extract/doc"
+	"docagent/localtools/source"
 )
 
 func logOf(lines int) string {
@@ -68,9 +69,9 @@ func TestAnInterruptedUpdateCarriesOnInsideAFile(t *testing.T) {
 	c, dir, cache := corpus{"a": "apple", "log": logOf(20_000), "z": "zebra"}, t.TempDir(), t.TempDir()
 	ctx, cancel := context.WithCancel(t.Context())
 	first := newFixture(t, c, dir, cache)
-	first.config.Lines = func(ctx context.Context, path string) iter.Seq2[doc.Line, error] {
+	first.config.Lines = func(ctx context.Context, file source.File) iter.Seq2[doc.Line, error] {
 		return func(yield func(doc.Line, error) bool) {
-			for line, err := range c.Lines(ctx, path) {
+			for line, err := range c.Lines(ctx, file) {
 				if line.Number == 18_000 { // far more than reading runs ahead of writing
 					cancel()
 				}
@@ -112,12 +113,12 @@ func TestInDoesNotWaitForAnotherFile(t *testing.T) {
 	c, dir, cache := corpus{"big": "banana", "note": "apple"}, t.TempDir(), t.TempDir()
 	stuck, release, done := make(chan struct{}), make(chan struct{}), make(chan struct{})
 	busy := newFixture(t, c, dir, cache)
-	busy.config.Lines = func(ctx context.Context, path string) iter.Seq2[doc.Line, error] {
-		if path == "big" {
+	busy.config.Lines = func(ctx context.Context, file source.File) iter.Seq2[doc.Line, error] {
+		if file.Path == "big" {
 			close(stuck)
 			<-release
 		}
-		return c.Lines(ctx, path)
+		return c.Lines(ctx, file)
 	}
 	go func() {
 		defer close(done)

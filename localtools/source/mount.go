@@ -9,3 +9,13 @@ type Mount struct {
 	// shares their index without emptying it of the others.
 	Subset bool
 }
+
+// OpenListed opens a file that a walk has just found.
+func (m Mount) OpenListed(listed File) (*Content, error) {
+	if folder, ok := m.Source.(*Folder); ok {
+		batch := folder.Batch()
+		defer batch.Close()
+		return batch.Open(listed)
+	}
+	return m.Open(listed.Path)
+}

@@ -36,6 +36,8 @@ type File struct {
 	Missed bool
 	// NamedHidden marks a hidden file, which is here only because the user named it.
 	NamedHidden bool
+	// IsLink marks a link to a file, whose size and stamp are those of that file.
+	IsLink bool
 }
 
 // Content is the bytes of an open document. Its size is fixed when it is

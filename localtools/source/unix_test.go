@@ -75,6 +75,30 @@ func TestBatchChecksAFileThatChangedSinceTheWalk(t *testing.T) {
 	}
 }
 
+// Cached text is found by the key, and files of credentials are known by it.
+func TestAListedFileHasTheKeyThatOpenGivesIt(t *testing.T) {
+	dir := t.TempDir()
+	write(t, dir, "a.md", "text")
+	write(t, dir, "sub/deep/b.md", "text")
+	check(t, os.Symlink("b.md", filepath.Join(dir, "sub", "deep", "link.md")))
+	mount := Mount{Source: open(t, dir)}
+	files, err := mount.Walk(t.Context())
+	check(t, err)
+	if len(files) != 3 {
+		t.Fatalf("found %v", files)
+	}
+	for _, listed := range files {
+		got, err := mount.OpenListed(listed)
+		check(t, err)
+		want, err := mount.Open(listed.Path)
+		check(t, errors.Join(err, got.Close()))
+		check(t, want.Close())
+		if got.Key != want.Key {
+			t.Errorf("got %q, want %q", got.Key, want.Key)
+		}
+	}
+}
+
 func TestStampSeesAReplacementOfTheSameSizeAndTime(t *testing.T) {
 	dir := t.TempDir()
 	old, replacement := filepath.Join(dir, "a"), filepath.Join(dir, "b")

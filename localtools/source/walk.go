@@ -133,7 +133,8 @@ func (w *walker) describe(path string, info fs.FileInfo) (file File, ok bool) {
 	if isKeyName(path) {
 		return File{Path: path, Skipped: errPrivateKey.Error()}, true
 	}
-	if info.Mode()&fs.ModeSymlink != 0 {
+	isLink := info.Mode()&fs.ModeSymlink != 0
+	if isLink {
 		err := w.folder.reach(path, func(_ *os.Root, _ string, target fs.FileInfo) error {
 			info = target
 			return nil
@@ -150,7 +151,7 @@ func (w *walker) describe(path string, info fs.FileInfo) (file File, ok bool) {
 	if !info.Mode().IsRegular() {
 		return File{Path: path, Skipped: errNotRegular.Error()}, true
 	}
-	return File{Path: path, Size: info.Size(), Stamp: Stamp(info)}, true
+	return File{Path: path, Size: info.Size(), Stamp: Stamp(info), IsLink: isLink}, true
 }
 
 // gather runs count tasks, on other goroutines while there are slots, and joins

@@ -31,10 +31,10 @@ func (c Corpus) Files() (files []source.File) {
 
 // Lines cuts long lines as extraction does. A form feed begins a page, and the
 // line "DAMAGED" is where reading fails.
-func (c Corpus) Lines(_ context.Context, path string) iter.Seq2[doc.Line, error] {
+func (c Corpus) Lines(_ context.Context, file source.File) iter.Seq2[doc.Line, error] {
 	return func(yield func(doc.Line, error) bool) {
 		page := 0
-		for i, text := range strings.Split(c[path], "\n") {
+		for i, text := range strings.Split(c[file.Path], "\n") {
 			if text == "DAMAGED" {
 				yield(doc.Line{}, doc.Unreadable{Reason: "damaged"})
 				return
