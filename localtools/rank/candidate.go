@@ -116,7 +116,7 @@ func (s *search) analyze(records ...index.Record) {
 		var tokens []terms.Token
 		for _, record := range share {
 			text := record.Content()
-			tokens = slices.AppendSeq(tokens[:0], analyzer.Tokens(text))
+			tokens = slices.AppendSeq(tokens[:0], analyzer.Tokens(blankMarks(text)))
 			*s.wordings[text] = s.wordingOf(record, tokens)
 		}
 	}
