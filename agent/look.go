@@ -73,7 +73,7 @@ func (t lookTool) Call(ctx context.Context, arguments json.RawMessage) (Result, 
 		t.run.pictures.add(look{passage: p, View: View{Arguments: arguments, Digest: picture.digest()}, err: err})
 		if err != nil {
 			// The error's own kind is dropped, as the run goes on without the picture.
-			seen.Text += fmt.Sprintf("\nThe picture in %s went unread: %v. Answer without it, and say so.", pictureName(p), err)
+			seen.Text += fmt.Sprintf("\nThe picture in %s went unread: %v. Answer without it, and say so.", placesOf(p)[0], err)
 		} else {
 			seen.Passages = append(seen.Passages, display.Excerpt{Passage: p})
 		}
@@ -104,7 +104,7 @@ func (r *run) look(ctx context.Context, picture Picture, prompt string) (string,
 		return "", fmt.Errorf("one question may look at only %d pictures", maxLooks)
 	}
 	request := Request{Messages: []Message{{Role: RoleUser, Content: prompt, Picture: &picture}}}
-	words, err := r.describe(ctx, viewer, request, pictureName(picture.Of))
+	words, err := r.describe(ctx, viewer, request, placesOf(picture.Of)[0])
 	if err == nil {
 		viewer.Cache.Put(key, []byte(words))
 	}

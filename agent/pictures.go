@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -76,15 +77,39 @@ func marksIn(passages []passage.Passage) (marks []passage.Passage) {
 	return marks
 }
 
-func pictureName(p passage.Passage) string {
-	switch {
-	case p.Page > 0:
-		return fmt.Sprintf("%s (page %d)", p.Path, p.Page)
-	case p.StartLine > 0:
-		return fmt.Sprintf("%s:%d", p.Path, p.StartLine)
-	default:
-		return p.Path
+// placesOf names each document that has some of the pictures, with its first few pages or lines.
+func placesOf(pictures ...passage.Passage) (places []string) {
+	const most = 8
+	var documents []passage.Passage
+	numbers := map[string][]int{}
+	for _, p := range pictures {
+		if numbers[p.Path] == nil {
+			documents = append(documents, p)
+		}
+		numbers[p.Path] = append(numbers[p.Path], cmp.Or(p.Page, p.StartLine))
 	}
+	for _, d := range documents {
+		var listed []string
+		for _, number := range slices.Compact(slices.Sorted(slices.Values(numbers[d.Path]))) {
+			listed = append(listed, strconv.Itoa(number))
+		}
+		unit := "line"
+		if d.Page > 0 {
+			unit = "page"
+		}
+		if len(listed) > 1 {
+			unit += "s"
+		}
+		if len(listed) > most {
+			listed = append(listed[:most], "…")
+		}
+		place := d.Path
+		if d.StartLine > 0 {
+			place += fmt.Sprintf(" (%s %s)", unit, strings.Join(listed, ", "))
+		}
+		places = append(places, place)
+	}
+	return places
 }
 
 // stillShows reports whether a picture is as it was when an earlier question looked at it.
@@ -109,12 +134,7 @@ func (r *run) admitUnseen(err error) error {
 		return err
 	}
 	o.UnseenPictures = len(unseen)
-	var names []string
-	for _, p := range unseen {
-		names = append(names, pictureName(p))
-	}
-	names = slices.Compact(names)
-	count := words.Count(len(unseen), "picture")
+	names, count := placesOf(unseen...), words.Count(len(unseen), "picture")
 	where := strings.Join(names[:min(len(names), 3)], ", ")
 	if len(names) > 3 {
 		where += " and elsewhere"
@@ -131,7 +151,7 @@ func (r *run) admitUnseen(err error) error {
 		return err
 	}
 	for _, name := range names {
-		o.Unread = append(o.Unread, name+": a picture")
+		o.Unread = append(o.Unread, "pictures in "+name)
 	}
 	if failure == nil && r.Vision != nil {
 		failure = r.Vision.Blind()
@@ -177,7 +197,7 @@ func (r *run) unseenPictures(lacks bool) (unseen []passage.Passage, failure erro
 	if looks := r.pictures.looks; lacks && len(looks) > 0 && looks[len(looks)-1].Digest == "" {
 		refused := looks[len(looks)-1]
 		failure = cmp.Or(failure, refused.err)
-		if !slices.ContainsFunc(unseen, func(p passage.Passage) bool { return p.Path == refused.passage.Path }) {
+		if unseen == nil {
 			unseen = append(unseen, refused.passage)
 		}
 	}
