@@ -60,17 +60,25 @@ func (l *pictureLog) viewOf(p passage.Passage) *View {
 	return &l.looks[i].View
 }
 
-// covers reports whether a picture shows the place at which p starts.
+// covers reports whether a picture shows the line at which p starts, or its page if it has no line.
 func covers(picture, p passage.Passage) bool {
-	return picture.Source == p.Source && picture.Path == p.Path && picture.StartLine <= p.StartLine && p.StartLine <= picture.EndLine
+	isInside := picture.StartLine <= p.StartLine && p.StartLine <= picture.EndLine || p.StartLine == 0 && p.Page == picture.Page
+	return isInside && picture.Source == p.Source && picture.Path == p.Path
 }
 
-// marksIn returns the place of each line that stands for a picture.
-func marksIn(passages []passage.Passage) (marks []passage.Passage) {
-	for _, p := range passages {
-		for i, line := range strings.Split(p.Text, "\n") {
-			if !p.Verbatim && passage.IsPictureMark(line) {
-				marks = append(marks, passage.Passage{Source: p.Source, Path: p.Path, Page: p.Page, StartLine: p.StartLine + i})
+// marksIn returns the place of each picture that some excerpts tell of.
+func marksIn(excerpts []display.Excerpt) (marks []passage.Passage) {
+	for _, e := range excerpts {
+		page := passage.Passage{Source: e.Source, Path: e.Path, Page: e.Page}
+		if strings.Contains(e.Omitted, display.PictureNote) {
+			marks = append(marks, page)
+		}
+		for i, line := range strings.Split(e.Text, "\n") {
+			// An excerpt may end inside a long caption.
+			if !e.Verbatim && passage.IsPictureMark(strings.TrimSuffix(line, "]")+"]") {
+				mark := page
+				mark.StartLine = e.StartLine + i
+				marks = append(marks, mark)
 			}
 		}
 	}
@@ -104,7 +112,7 @@ func placesOf(pictures ...passage.Passage) (places []string) {
 			listed = append(listed[:most], "…")
 		}
 		place := d.Path
-		if d.StartLine > 0 {
+		if d.Page > 0 || d.StartLine > 0 {
 			place += fmt.Sprintf(" (%s %s)", unit, strings.Join(listed, ", "))
 		}
 		places = append(places, place)
@@ -167,9 +175,9 @@ func (r *run) unseenPictures(lacks bool) (unseen []passage.Passage, failure erro
 	isNew := func(p passage.Passage) bool {
 		return !slices.ContainsFunc(covered, func(picture passage.Passage) bool { return covers(picture, p) })
 	}
-	var shown []passage.Passage
+	var shown []display.Excerpt
 	for _, e := range r.history.entries {
-		shown = append(shown, display.Passages(e.shown.Passages)...)
+		shown = append(shown, e.shown.Passages...)
 	}
 	for _, one := range r.pictures.looks {
 		if one.err == nil {
@@ -182,7 +190,7 @@ func (r *run) unseenPictures(lacks bool) (unseen []passage.Passage, failure erro
 		}
 	}
 	// An earlier question may have looked.
-	covered = append(covered, slices.DeleteFunc(slices.Clone(shown), func(p passage.Passage) bool { return !p.Picture })...)
+	covered = append(covered, slices.DeleteFunc(display.Passages(shown), func(p passage.Passage) bool { return !p.Picture })...)
 	marks := r.pictures.inWhole
 	if lacks {
 		marks = slices.Concat(marks, marksIn(shown))

@@ -67,7 +67,7 @@ func (r *run) readWhole(ctx context.Context, arguments wholeArguments, room int)
 	if err != nil {
 		return Result{}, err
 	}
-	r.pictures.inWhole = append(r.pictures.inWhole, marksIn(text.sections)...)
+	r.pictures.inWhole = append(r.pictures.inWhole, marksIn(display.Of(text.sections...))...)
 	if len(r.unshownChanges) > 0 && arguments.Path == "" && Tokens(renderSections(text.sections, 1)) > room {
 		text.sections = r.withUnshownChanges(text.sections)
 	}

@@ -9,6 +9,10 @@ import (
 	"docagent/internal/passage"
 )
 
+// PictureNote is in the Omitted of an excerpt whose page has marks that are not among the lines
+// shown. It costs a few tokens, where an excerpt of the mark would need a label of its own.
+const PictureNote = "this page has a [picture]"
+
 // An Excerpt is a passage and the way in which it is shown.
 type Excerpt struct {
 	passage.Passage

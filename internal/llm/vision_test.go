@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"docagent/agent"
 	"docagent/internal/llm/llmtest"
@@ -78,5 +79,20 @@ func TestOnlyGroqsListChoosesTheViewer(t *testing.T) {
 		if got, err := client.Viewer(t.Context()); got != want || err != nil || New(config).KnownViewer() != want {
 			t.Errorf("%s: %q, %v", kind, got, err)
 		}
+	}
+}
+
+func TestPicturesArePacedAtTheirPrice(t *testing.T) {
+	plan := &llmtest.FreePlan{Minute: 300 * time.Millisecond, IgnoresCap: true}
+	server := llmtest.NewServer(plan.Limit(llmtest.Script(llmtest.Reply{Text: "A square."})))
+	t.Cleanup(server.Close)
+	client := hasty(server.URL)
+	for range 6 {
+		if _, _, err := complete(t, client, withPicture(t)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if tally := plan.Tally(); tally.RateLimited > 0 || tally.Tokens < 6*llmtest.ImageTokens {
+		t.Errorf("%+v", tally)
 	}
 }
