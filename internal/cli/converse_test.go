@@ -174,6 +174,17 @@ func TestAddASource(t *testing.T) {
 	if screen := p.Screen(); strings.Contains(screen, "unverified") || strings.Contains(screen, "lease/lease") {
 		t.Errorf("an earlier source was lost:\n%s", screen)
 	}
+	say("/save new terms.md", "docagent: ")
+	say("/save talk.md", "The report is in talk.md")
+	saved, _ := os.ReadFile(filepath.Join(d.dir, "talk.md"))
+	for _, want := range []string{"What is the deposit?", "Does the deposit rise?", "lease/terms.md", "The deposit rises to"} {
+		if !strings.Contains(string(saved), want) {
+			t.Errorf("the report lacks %q:\n%s", want, saved)
+		}
+	}
+	if kept, _ := os.ReadFile(filepath.Join(d.dir, "new terms.md")); string(kept) != "The deposit rises to 500 euros.\n" {
+		t.Errorf("a source became %q", kept)
+	}
 }
 
 func TestAPreviewIsPlainText(t *testing.T) {

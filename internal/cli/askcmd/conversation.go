@@ -102,6 +102,8 @@ func (t *Conversation) Respond(ctx context.Context, line string) error {
 		return t.openSource(ctx, rest)
 	case "/add":
 		return t.addSources(ctx, strings.TrimSpace(rest))
+	case "/save":
+		return t.save(ctx, strings.TrimSpace(rest))
 	case "/tools":
 		return t.printTools(ctx)
 	default:
@@ -124,6 +126,16 @@ func (t *Conversation) last() ask.Answer {
 		return ask.Answer{}
 	}
 	return t.answers[len(t.answers)-1]
+}
+
+func (t *Conversation) save(ctx context.Context, name string) error {
+	switch {
+	case len(t.answers) == 0:
+		return command.UsageError("there is no answer to save yet")
+	case name == "":
+		return command.UsageError("/save takes the name of a report, as in /save answers.html")
+	}
+	return saveAnswers(ctx, t.env, t.asker, strings.Trim(name, `"'`), t.answers)
 }
 
 func (t *Conversation) printHelp() {
