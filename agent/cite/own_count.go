@@ -60,13 +60,7 @@ func (s *Shown) cutsSection(p display.Excerpt) bool {
 	}
 	// A long list goes on in the next passage, with no sign of that in this one.
 	lines := strings.Split(p.Text, "\n")
-	goesOn := p.GapAfter || isListItem(lines[len(lines)-1]) && p.EndLine < p.Size.Lines
-	beganAbove := p.GapBefore || isListItem(lines[0]) && p.StartLine > 1
+	goesOn := p.GapAfter || lang.IsItem(lines[len(lines)-1]) && p.EndLine < p.Size.Lines
+	beganAbove := p.GapBefore || lang.IsItem(lines[0]) && p.StartLine > 1
 	return goesOn && !showedAny(p.EndLine+1, p.EndLine+near) || beganAbove && !showedAny(p.StartLine-near, p.StartLine-1)
-}
-
-func isListItem(line string) bool {
-	mark, _, _ := strings.Cut(strings.TrimSpace(line), " ")
-	digits, rest := lang.CutDigits(mark)
-	return mark == "-" || mark == "*" || mark == "•" || digits != "" && (rest == "." || rest == ")")
 }

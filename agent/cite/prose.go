@@ -106,8 +106,7 @@ func (a *audit) countsOwnList(f figure) bool {
 	after := a.prose[f.end:min(len(a.prose), f.end+longestList)]
 	items := 0
 	for line := range strings.Lines(after) {
-		mark, _, _ := strings.Cut(line, " ")
-		if mark == "-" || mark == "*" || mark == "•" || lang.DigitsAt(mark, 0) > 0 && strings.HasSuffix(mark, ".") {
+		if marker, _ := lang.ItemMarker(line); marker != "" { // one that is indented is part of another
 			items++
 		}
 	}

@@ -3,16 +3,14 @@ package main
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"docagent/internal/lang"
 	"docagent/localtools"
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/rank"
 )
-
-var listMarker = regexp.MustCompile(`^\s*([-+*•◦▪●–]|\d{1,2}\\?[.)]) +\S`)
 
 // showsPartOfBestHit reports whether the locations hold some, but not all, of
 // a list or table that reaches into the question's best hit.
@@ -50,7 +48,7 @@ func listsAndTables(docs *localtools.Docs, path string) (all [][]int, _ error) {
 			afterSentence = afterSentence || line.Page == 0
 			continue
 		}
-		isRow, isItem := line.Kind == doc.TableRow, line.Kind == doc.Text && listMarker.MatchString(line.Text)
+		isRow, isItem := line.Kind == doc.TableRow, line.Kind == doc.Text && lang.IsItem(line.Text)
 		if isRow && !inTable || isItem && !inList {
 			all = append(all, nil)
 		}

@@ -86,7 +86,7 @@ func (c *cutter) take(l line) {
 	isCode := c.listing.Next(l.Text) || l.Kind == doc.Code
 	unread, isUnread := passage.UnreadPart(text)
 	isProse := (l.Kind == doc.Text || l.Kind == doc.Caption) && !isCode && !isUnread && hasWords(text) && !isPicture(text)
-	if !isProse || markerOf(text) != "" {
+	if !isProse || lang.IsItem(text) {
 		c.endParagraph()
 	}
 	switch {
@@ -119,7 +119,7 @@ func (c *cutter) endParagraph() {
 	if lines == nil {
 		return
 	}
-	isItem := markerOf(strings.TrimSpace(lines[0].Text)) != ""
+	isItem := lang.IsItem(lines[0].Text)
 	if c.inList && !isItem {
 		c.introduction = ""
 	}

@@ -15,7 +15,8 @@ func sentences(text string, paragraph []line) iter.Seq2[lang.Span, int] {
 		for _, lines := range unwrap(paragraph) {
 			first, last := lines[0], lines[len(lines)-1]
 			words := strings.TrimLeft(first.Text, " \t>")
-			start := first.start + len(first.Text) - len(words) + len(markerOf(words))
+			marker, _ := lang.ItemMarker(words)
+			start := first.start + len(first.Text) - len(strings.TrimLeft(words[len(marker):], " \t"))
 			for span := range lang.Sentences(text[start : last.start+len(last.Text)]) {
 				span = lang.Span{Start: start + span.Start, End: start + span.End}
 				for len(lines) > 1 && lines[1].start <= span.Start {
@@ -59,21 +60,4 @@ func lastMark(text string) rune {
 func endsWithStop(text string) bool {
 	last := lastMark(text)
 	return lang.IsStop(last) || last == ':'
-}
-
-// markerOf returns the bullet or the number that makes a line an item, with the space after it, or "".
-func markerOf(text string) string {
-	end := strings.IndexAny(text, " \t")
-	if end <= 0 {
-		return ""
-	}
-	marker := text[:end]
-	label := strings.Trim(marker, `\().`)
-	isBullet := utf8.RuneCountInString(marker) == 1 && strings.ContainsAny(marker, "-+*•◦▪●–")
-	isNumber := len(label) <= 3 && lang.DigitsAt(label, 0) > 0 && strings.Trim(label, "0123456789.") == ""
-	isLetter := len(label) == 1 && strings.HasSuffix(marker, ")")
-	if isBullet || (isNumber || isLetter) && strings.ContainsAny(marker[end-1:], ".)") {
-		return text[:end+1]
-	}
-	return ""
 }

@@ -10,23 +10,20 @@ import (
 	"docagent/internal/lang"
 )
 
-// drawnBullets stand nowhere but before an item. The typed ones may also be signs.
-const drawnBullets, typedBullets = "•◦▪▫■□●○‣⁃·∙➢➤►\uf0b7\uf0a7", "-*+–—"
-
 const chineseDigits = "一二三四五六七八九十"
 
 const divisions lang.Words = "article section clause chapter part § artikel artículo"
 
 func isBullet(line string) bool {
 	first, _ := utf8.DecodeRuneInString(line)
-	return strings.ContainsRune(drawnBullets+typedBullets, first)
+	return strings.ContainsRune(lang.DrawnBullets+lang.TypedBullets, first)
 }
 
 // markerLength returns the bytes of the bullet or number that a line begins with,
 // such as "-", "3.", "(iv)", "2.1", "Article 5" or "第三条".
 func markerLength(line string, isHeading bool) int {
 	first, size := utf8.DecodeRuneInString(line)
-	if first >= utf8.RuneSelf && strings.ContainsRune(drawnBullets, first) {
+	if first >= utf8.RuneSelf && strings.ContainsRune(lang.DrawnBullets, first) {
 		return size
 	}
 	if length := unspacedMarkerLength(line); length > 0 {
@@ -36,7 +33,7 @@ func markerLength(line string, isHeading bool) int {
 	if rest == "" { // (5) alone is an amount
 		return 0
 	}
-	if len(word) == size && strings.ContainsRune(typedBullets, first) {
+	if len(word) == size && strings.ContainsRune(lang.TypedBullets, first) {
 		return size
 	}
 	if (unicode.IsUpper(first) || first == '§') && len(word) <= len("artículo") && !unicode.IsLower(rune(rest[0])) && divisions.Has(strings.ToLower(word)) {
