@@ -19,7 +19,7 @@ import (
 func TestInteropSecretsInScansAndPictures(t *testing.T) {
 	const secret, plain = "Tq48151623gy", "The gangway is on the north side of the quay"
 	cache := t.TempDir()
-	width, height, pages := printed(t, cache, plain+")Tj 0 -20 Td(password: "+secret, plain)
+	width, height, pages := printed(t, cache, plain+")Tj 0 -20 Td(password: "+secret, plain, plain+")Tj 0 -20 Td(-----BEGIN PRIVATE KEY-----)Tj 0 -20 Td(MIIEvQIBADANBgkqhkiG9w0BAQEFAASC")
 	picture := func(page int) string {
 		return testpicture.PNG(t, width, height, func(x, y int) uint8 { return pages[page][y*width+x] })
 	}
@@ -34,6 +34,7 @@ func TestInteropSecretsInScansAndPictures(t *testing.T) {
 		{"screen.png", picture(0), true, ""},
 		{"screen.png", picture(0), false, "OCR found a secret"},
 		{"notice.png", picture(1), false, ""},
+		{"key.png", picture(2), true, "a private key"},
 		{"guide.docx", word, true, ""},
 		{"guide.docx", word, false, "OCR found a secret"},
 	} {

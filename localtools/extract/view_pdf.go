@@ -3,7 +3,6 @@ package extract
 import (
 	"context"
 	"errors"
-	"fmt"
 	"image/color"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/extract/layout"
 	"docagent/localtools/extract/ocr"
+	"docagent/localtools/extract/pdf"
 	"docagent/localtools/extract/place"
 	"docagent/localtools/extract/raster"
 )
@@ -26,7 +26,11 @@ func (v *Viewer) pdfPage(ctx context.Context, page, pixels int) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	return v.pdfPart(ctx, page, place.Whole(), pixels)
+	words, err := v.pdf.Words(ctx, page-1)
+	if err != nil {
+		return View{}, err
+	}
+	return v.pdfPart(ctx, page, words, place.Whole(), pixels)
 }
 
 // Clip returns the part of a PDF's page around the lines from from to to, and says where in
@@ -45,7 +49,7 @@ func (v *Viewer) Clip(ctx context.Context, from, to int, phrases []string) (View
 	}
 	lines := v.linesOn(page)
 	texts := drawnTexts(lines)
-	placed, first, last := place.Match(words, texts), from-lines[0].Number, min(max(from, to)-lines[0].Number, len(lines)-1)
+	placed, first, last := place.Match(words.Placed, texts), from-lines[0].Number, min(max(from, to)-lines[0].Number, len(lines)-1)
 	cited, part, pixels := placed.Lines(first, last), place.Whole(), pagePixels/2
 	switch citedLines := lines[first : last+1]; {
 	case slices.ContainsFunc(citedLines, func(line doc.Line) bool { return line.OCR || isPictureMark(line) }):
@@ -54,7 +58,7 @@ func (v *Viewer) Clip(ctx context.Context, from, to int, phrases []string) (View
 	default:
 		return View{}, errLinesNotPlaced
 	}
-	view, err := v.pdfPart(ctx, page, part, pixels)
+	view, err := v.pdfPart(ctx, page, words, part, pixels)
 	view.Lines = within(part, cited)
 	for _, phrase := range phrases {
 		view.Phrases = append(view.Phrases, within(part, placed.Find(first, last, phrase)))
@@ -82,16 +86,16 @@ func drawnTexts(lines []doc.Line) []string {
 }
 
 // pdfPart is the one way by which a page becomes a view.
-func (v *Viewer) pdfPart(ctx context.Context, page int, part layout.Box, pixels int) (View, error) {
+func (v *Viewer) pdfPart(ctx context.Context, page int, words pdf.PageWords, part layout.Box, pixels int) (View, error) {
 	view, err := v.viewOf(page, v.linesOn(page))
 	if err != nil {
 		return View{}, err
 	}
-	inPrint, err := v.hiddenInPrint(ctx, page)
+	inPrint, err := v.hiddenInPrint(page, words.Placed)
 	if err != nil {
 		return View{}, err
 	}
-	inScan, err := v.hiddenInScan(ctx, page)
+	inScan, err := v.hiddenInScan(ctx, page, words.NeedsOCR)
 	if err != nil {
 		return View{}, err
 	}
@@ -111,63 +115,25 @@ func (v *Viewer) pdfPart(ctx context.Context, page int, part layout.Box, pixels 
 }
 
 // hiddenInPrint returns the boxes of the words in a page's text layer that may not be shown.
-func (v *Viewer) hiddenInPrint(ctx context.Context, page int) ([]layout.Box, error) {
+func (v *Viewer) hiddenInPrint(page int, words []place.Word) ([]layout.Box, error) {
 	lines := slices.DeleteFunc(slices.Clone(v.linesOn(page)), func(line doc.Line) bool { return line.OCR })
 	if !slices.ContainsFunc(lines, func(line doc.Line) bool { return isMasked(line) || !v.isKept(line) }) {
 		return nil, nil
 	}
-	words, err := v.pdf.Words(ctx, page-1)
-	if err != nil {
-		return nil, err
-	}
 	return hidden(words, lines, v.isKept)
 }
 
-// hiddenInScan returns the boxes of the secrets that OCR has found on a page, or finds now.
-func (v *Viewer) hiddenInScan(ctx context.Context, page int) ([]layout.Box, error) {
-	all := v.linesOn(page)
-	lines := slices.DeleteFunc(slices.Clone(all), func(line doc.Line) bool { return !line.OCR })
-	isUnread := slices.ContainsFunc(all, func(line doc.Line) bool { return line.Kind == doc.UnreadScan })
-	hasSecrets := slices.ContainsFunc(lines, isMasked)
-	if !hasSecrets && (!isUnread || v.extractor.OCRFault() != nil) {
+// hiddenInScan returns the boxes of the secrets on a page that is a picture of text.
+func (v *Viewer) hiddenInScan(ctx context.Context, page int, needsOCR bool) ([]layout.Box, error) {
+	known := scannedAmong(v.linesOn(page))
+	if !needsOCR && len(known) == 0 || !v.mustSearch(known) {
 		return nil, nil
 	}
-	// This is the picture that OCR read before, so it gives the same words.
 	grey, err := v.pdf.Grey(ctx, page-1)
 	if err != nil {
 		return nil, err
 	}
-	found, words, err := v.recognize(ctx, ocr.Image{Data: grey.PGM, DPI: grey.DPI})
-	if err != nil {
-		return nil, err
-	}
-	if !hasSecrets {
-		lines = found
-	}
-	return secretsAmong(words, lines)
-}
-
-func secretsAmong(words []place.Word, lines []doc.Line) ([]layout.Box, error) {
-	if !slices.ContainsFunc(lines, isMasked) {
-		return nil, nil
-	}
-	return hidden(words, lines, func(doc.Line) bool { return true })
-}
-
-// recognize reads a picture by OCR, into lines whose secrets are masked.
-func (v *Viewer) recognize(ctx context.Context, picture ocr.Image) (lines []doc.Line, words []place.Word, err error) {
-	text, words, err := v.extractor.ocr().Words(ctx, picture)
-	if ctx.Err() != nil {
-		return nil, nil, ctx.Err()
-	}
-	if err != nil {
-		return nil, nil, doc.Unreadable{Reason: fmt.Sprint("it cannot be searched for secrets, and so is not shown: ", err)}
-	}
-	err = text.Lines(ctx, func(line doc.Line) bool {
-		lines = withLine(lines, line)
-		return true
-	})
-	return lines, words, err
+	return v.secretsIn(ctx, ocr.Image{Data: grey.PGM, DPI: grey.DPI}, known)
 }
 
 // hidden returns the boxes of all the words but those that the kept lines show.

@@ -82,49 +82,31 @@ func (v *Viewer) pictureFile(ctx context.Context, page, pixels int) (View, error
 func (v *Viewer) fill(ctx context.Context, view *View, file []byte, crop doc.Crop, pixels int) (err error) {
 	var known []doc.Line
 	if v.format.IsPicture() {
-		known = v.linesOn(view.Page)
+		known = scannedAmong(v.linesOn(view.Page))
 	}
-	secrets, fault := countMasked(known), v.extractor.OCRFault()
-	isRead := slices.ContainsFunc(known, func(line doc.Line) bool { return line.OCR })
-	if secrets == 0 && (isRead || fault != nil && v.isNamed) {
+	if fault := v.extractor.OCRFault(); fault != nil && len(known) == 0 && !v.isNamed {
+		return doc.Unreadable{Reason: "a picture is shown only if the user names its file, or OCR finds no secret in it: " + fault.Error()}
+	}
+	if !v.mustSearch(known) {
 		view.Image, err = raster.Decode(file, crop, pixels)
 		return err
-	}
-	if fault != nil && !v.isNamed {
-		return doc.Unreadable{Reason: "a picture is shown only if the user names its file, or OCR finds no secret in it: " + fault.Error()}
 	}
 	picture, err := raster.Decode(file, crop, searchedPixels)
 	if err != nil {
 		return err
 	}
-	lines, words, err := v.recognize(ctx, ocr.Image{Data: raster.PGM(picture)})
-	found := countMasked(lines)
-	switch {
-	case err != nil:
-		return err
-	case found+secrets > 0 && !v.isNamed:
-		return doc.Unreadable{Reason: "OCR found a secret in the picture, so it is shown only if the user names its file"}
-	case found < secrets:
-		return errSecretNotPlaced
-	}
-	boxes, err := secretsAmong(words, lines)
+	secrets, err := v.secretsIn(ctx, ocr.Image{Data: raster.PGM(picture)}, known)
 	if err != nil {
 		return err
 	}
-	for _, box := range boxes {
+	if len(secrets) > 0 && !v.isNamed {
+		return doc.Unreadable{Reason: "OCR found a secret in the picture, so it is shown only if the user names its file"}
+	}
+	for _, box := range secrets {
 		raster.Cover(picture, box, color.Black)
 	}
-	view.Image, view.HasSecrets = raster.Fit(picture, pixels), found > 0
+	view.Image, view.HasSecrets = raster.Fit(picture, pixels), len(secrets) > 0
 	return nil
-}
-
-func countMasked(lines []doc.Line) (count int) {
-	for _, line := range lines {
-		if isMasked(line) {
-			count++
-		}
-	}
-	return count
 }
 
 // embeddedPictures takes number for a slide, or else for a line. If that leaves no doubt, any will do.

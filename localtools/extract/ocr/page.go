@@ -10,18 +10,17 @@ import (
 	"docagent/localtools/extract/internal/chars"
 	"docagent/localtools/extract/internal/xmltree"
 	"docagent/localtools/extract/layout"
-	"docagent/localtools/extract/place"
 )
 
 // A recognition is the words that tesseract found, with their places in pixels.
 type recognition struct {
 	bounds     layout.Box
 	lines      []textLine
-	placed     []place.Word // the same words, where the picture shows them
-	confidence float32      // out of 100, for the average letter
+	confidence float32 // out of 100, for the average letter
 }
 
 type textLine struct {
+	box                         layout.Box // in the picture as it is
 	left, baseline, slope, size float32
 	angle                       layout.Angle
 	words                       []layout.Word
@@ -57,7 +56,6 @@ func parseHOCR(report io.Reader) (page recognition, err error) {
 					text += doubtMark
 				}
 				line := &page.lines[len(page.lines)-1]
-				page.placed = append(page.placed, place.Word{Text: text, Box: place.Within(page.bounds, box.Grown(line.size/8))})
 				box = box.Turned(line.angle)
 				line.words = append(line.words, layout.Word{Text: text, Left: box.Left, Right: box.Right, Angle: line.angle})
 			}
@@ -73,11 +71,11 @@ func newTextLine(title string, box layout.Box) textLine {
 	if angle == 0 && !strings.Contains(title, "baseline") && box.Height() > box.Width() {
 		angle = 270 // it was read as a column of vertical writing
 	}
-	box = box.Turned(angle)
+	level := box.Turned(angle)
 	if angle != 0 { // such a line comes without a baseline
 		base = [4]float32{0, -hocrValues(title, "x_descenders")[0] / 2}
 	}
-	return textLine{left: box.Left, baseline: box.Bottom + base[1], slope: base[0], size: hocrValues(title, "x_size")[0], angle: angle}
+	return textLine{box: box, left: level.Left, baseline: level.Bottom + base[1], slope: base[0], size: hocrValues(title, "x_size")[0], angle: angle}
 }
 
 // hocrValues reads one property of a title such as "bbox 1 2 3 4; x_wconf 96".

@@ -76,8 +76,15 @@ func (f *File) Draw(ctx context.Context, page int, part layout.Box, pixels int) 
 	return reply.Colours, err
 }
 
-// Words returns the words that a page's text is made of, those of its fields too, where they are drawn.
-func (f *File) Words(ctx context.Context, page int) ([]place.Word, error) {
+// PageWords are the words that a page's text is made of, those of its fields too, where they are drawn.
+type PageWords struct {
+	Placed []place.Word
+	// NeedsOCR says that the page shows others.
+	NeedsOCR bool
+}
+
+// Words places the words of a page.
+func (f *File) Words(ctx context.Context, page int) (PageWords, error) {
 	reply, err := f.process.ask(ctx, childRequest{Want: placedWords, From: page}, nil)
 	return reply.Words, err
 }

@@ -13,7 +13,6 @@ import (
 
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/extract/layout"
-	"docagent/localtools/extract/place"
 )
 
 // ErrEngine is no fault of a document, and so is not [doc.Unreadable].
@@ -50,7 +49,7 @@ type childReply struct {
 	Pages       []layout.Page
 	Image       Image
 	Colours     *image.RGBA
-	Words       []place.Word
+	Words       PageWords
 	Failure     string
 	Spent       bool // the process is not fit for another document
 }

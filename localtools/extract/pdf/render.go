@@ -106,19 +106,20 @@ func (e *engine) pinAnnotations(page uint64) {
 }
 
 // placeWords is [File.Words].
-func (e *engine) placeWords(index int) (words []place.Word) {
+func (e *engine) placeWords(index int) (words PageWords) {
 	// How far letters reach from the baseline, in ems.
 	const ascent, descent = 0.9, 0.25
 	page := e.call("FPDF_LoadPage", e.document, uint64(index))
 	if page == 0 {
-		return nil
+		return words
 	}
 	defer e.call("FPDF_ClosePage", page)
 	drawing, fields := e.surface(page)
-	drawn, _ := e.uprightWords(page, drawing)
+	drawn, garbled := e.uprightWords(page, drawing)
+	words.NeedsOCR = garbled || drawing.mayShowText(drawn)
 	turn := layout.Angle(90 * e.int("FPDFPage_GetRotation", page))
 	add := func(text string, box layout.Box) {
-		words = append(words, place.Word{Text: text, Box: place.Within(drawing.bounds.Turned(turn), box.Turned(turn))})
+		words.Placed = append(words.Placed, place.Word{Text: text, Box: place.Within(drawing.bounds.Turned(turn), box.Turned(turn))})
 	}
 	for _, word := range drawn {
 		box := layout.Box{Left: word.Left, Top: word.Baseline - ascent*word.Size, Right: word.Right, Bottom: word.Baseline + descent*word.Size}
