@@ -10,6 +10,7 @@ import (
 	"docagent/agent"
 	"docagent/agent/cite"
 	"docagent/internal/passage"
+	"docagent/internal/ui"
 )
 
 // A card is the evidence for one source, value or claim. A link opens it beside the text.
@@ -53,7 +54,7 @@ func evidence(title string, cards []card) *html.Node {
 
 // findingCard shows a claim's verdict and the words that it rests on. against names the one document that was checked, if any.
 func (p *page) findingCard(f agent.Finding, run agent.Outcome, folder, against string) card {
-	c := p.newCard("", el("p.verdict", verdictSign(f.Verdict).badge("span")), set(el("p.claimed.html-only", text(p.said(f.Text))), "dir", "auto"))
+	c := p.newCard("", el("p.verdict", verdictSign(f.Verdict).badge("span")), set(el("p.claimed.html-only", text(p.claim(f.Text))), "dir", "auto"))
 	if against != "" && f.Citations == nil {
 		add(c.Node, el("p.place", el("strong", text(p.name(against)))))
 	}
@@ -70,6 +71,9 @@ func (p *page) findingCard(f agent.Finding, run agent.Outcome, folder, against s
 	}
 	return c
 }
+
+// claim gives a claim's words without their Markdown.
+func (p *page) claim(words string) string { return ui.PlainText(p.said(words)) }
 
 // quotation draws a citation: its place, the picture of its lines and its text.
 func (p *page) quotation(q quotation, folder, label string) []*html.Node {
@@ -114,7 +118,7 @@ func (p *page) place(c cite.Citation, label string) *html.Node {
 
 func lineRange(from, to int) string {
 	if from == to {
-		return fmt.Sprint("line ", from)
+		return fmt.Sprint("line\u00a0", from)
 	}
-	return fmt.Sprintf("lines %d–%d", from, to)
+	return fmt.Sprintf("lines\u00a0%d–%d", from, to)
 }

@@ -43,22 +43,50 @@ func isRule(line string) bool {
 	return strings.Trim(line, "|:- \t\n") == "" && strings.Contains(line, "|") && strings.Contains(line, "--")
 }
 
-// cellFor returns an empty cell that suits some words.
-func cellFor(words string, isHead bool) *html.Node {
-	class := ""
-	if doc.Classify(words) > doc.WordsCell {
-		class = ".number"
-	}
+func newCell(isHead bool) *html.Node {
 	if isHead {
-		return set(el("th"+class), "scope", "col")
+		return set(el("th"), "scope", "col")
 	}
-	return el("td" + class)
+	return el("td")
+}
+
+// A figureColumns sets the columns of a table that hold mostly figures flush right.
+type figureColumns struct {
+	cells [][]*html.Node
+	// lead is by how many a column's figures outnumber its words.
+	lead []int
+}
+
+func (f *figureColumns) note(column int, cell *html.Node, words string) {
+	if column == len(f.cells) {
+		f.cells, f.lead = append(f.cells, nil), append(f.lead, 0)
+	}
+	f.cells[column] = append(f.cells[column], cell)
+	switch {
+	case cell.Data == "th" || words == "":
+	case doc.Classify(words) > doc.WordsCell:
+		f.lead[column]++
+	default:
+		f.lead[column]--
+	}
+}
+
+// align ends a table.
+func (f *figureColumns) align() {
+	for column, cells := range f.cells {
+		for _, cell := range cells {
+			if column > 0 && f.lead[column] > 0 {
+				set(cell, "class", "number")
+			}
+		}
+	}
+	*f = figureColumns{}
 }
 
 func headRow(names ...string) *html.Node {
 	row := el("tr")
 	for _, name := range names {
-		add(row, add(cellFor("", true), text(name)))
+		add(row, add(newCell(true), text(name)))
 	}
 	return el("thead", row)
 }

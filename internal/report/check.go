@@ -63,7 +63,7 @@ func (c Check) draw(p *page) (title string, body []*html.Node) {
 		add(result, c.markedDraft(p, rows[0].Findings, cards[0]))
 	} else {
 		layout, kind = "section.wide", "Checked against each of "+words.Count(len(rows), "document")
-		add(result, verdictTable(p, c.Draft.Claims, rows, cards))
+		add(result, verdictTable(p, rows, cards))
 	}
 	title = p.name(c.Name)
 	return title, []*html.Node{el(layout, heading(kind, title, tally), result, evidence("Evidence", listed))}
@@ -106,13 +106,13 @@ func draftOf(findings []agent.Finding) (string, []agent.Finding) {
 }
 
 // verdictTable sets the claims against the documents, with the fewer of them as the columns.
-func verdictTable(p *page, all []agent.Claim, rows []Row, cards [][]card) *html.Node {
+func verdictTable(p *page, rows []Row, cards [][]card) *html.Node {
 	var documents, texts []string
 	for _, row := range rows {
 		documents = append(documents, p.name(row.Path))
-	}
-	for _, claim := range all {
-		texts = append(texts, p.said(claim.Text))
+		for _, f := range row.Findings[min(len(texts), len(row.Findings)):] {
+			texts = append(texts, p.claim(f.Text))
+		}
 	}
 	cell := func(document, claim int) *html.Node {
 		if claim >= len(cards[document]) {

@@ -42,8 +42,7 @@ func (d Diff) draw(p *page) (title string, body []*html.Node) {
 	tally := el("p.tally")
 	switch {
 	case len(d.Changes) > 0:
-		add(tally, text(d.Count()+" "), el("span.html-only", el("del", text("removed")), text(" "), el("ins", text("added"))),
-			set(el("a.button.html-only", text("Step through them")), "href", "#"+changeID(0)))
+		add(tally, text(d.Count()+" "), set(el("a.button.html-only", text("Step through them")), "href", "#"+changeID(0)))
 	case len(d.Unread) > 0:
 		add(tally, text("No changes in what could be read."))
 	default:

@@ -48,7 +48,7 @@ func (e Each) draw(p *page) (title string, body []*html.Node) {
 	var faults, unread []string
 	rows := el("tbody")
 	for _, row := range e.Rows {
-		d := p.newDrawing(row.Answer)
+		d := p.newDrawing(row.Answer, true)
 		name := set(el("th", text(p.name(row.Path))), "scope", "row")
 		if shortfall := p.shortfall(row.Outcome); shortfall != "" {
 			faults = append(faults, p.name(row.Path)+" — "+shortfall)

@@ -60,6 +60,9 @@ func (w markdownWriter) list(node *html.Node) string {
 	var items []string
 	number, _ := strconv.Atoi(attribute(node, "start")) // which only a numbered list has
 	for item := range node.ChildNodes() {
+		if hasClass(item, "html-only") {
+			continue
+		}
 		marker := "- "
 		if node.Data == "ol" {
 			marker = strconv.Itoa(number+len(items)) + ". "
@@ -128,10 +131,18 @@ func (w markdownWriter) inline(parent *html.Node) string {
 		case node.Type == html.TextNode:
 			out.WriteString(escape(node.Data))
 		case hasClass(node, "html-only"):
+		case attribute(node, "data-word") != "":
+			out.WriteString(" (" + attribute(node, "data-word") + ")")
 		case hasClass(node, "cite"): // the footnote has a number of its own
 			out.WriteString(w.reference(node))
-		case node.Data == "strong", node.Data == "mark" && !hasClass(node, "near"):
-			out.WriteString(enclose(w.inline(node), "**", "**"))
+		case isBold(node):
+			bold := enclose(w.inline(node), "**", "**")
+			if isBold(node.Parent) {
+				bold = w.inline(node)
+			} else if strings.HasSuffix(out.String(), "**") { // four stars would be no markup
+				out.WriteString("<!---->")
+			}
+			out.WriteString(bold)
 		case node.Data == "em":
 			out.WriteString(enclose(w.inline(node), "*", "*"))
 		case node.Data == "del", node.Data == "ins":
@@ -139,7 +150,7 @@ func (w markdownWriter) inline(parent *html.Node) string {
 		case node.Data == "code" && !strings.ContainsAny(textOf(node), "`|\n"):
 			out.WriteString(enclose(textOf(node), "`", "`"))
 		case hasClass(node, "badge"):
-			out.WriteString(enclose(w.inline(node), `**\[`, `\]**`) + w.reference(node))
+			out.WriteString(enclose(w.inline(node), "**", "**") + w.reference(node))
 		case node.Data == "p", node.Data == "li": // in a cell of a table
 			out.WriteString(w.inline(node) + "\n")
 		default:
@@ -148,6 +159,8 @@ func (w markdownWriter) inline(parent *html.Node) string {
 	}
 	return out.String()
 }
+
+func isBold(node *html.Node) bool { return node.Data == "strong" || node.Data == "mark" }
 
 func (w markdownWriter) reference(link *html.Node) string {
 	note := attribute(link, "data-note")

@@ -34,11 +34,11 @@ func namesOf(paths []string) names {
 	}
 	short, folders := map[string]string{}, map[string]string{}
 	for _, name := range paths {
-		if !isOutside(name) {
+		if !isOutside(name) || strings.Trim(name, `./\`) == "" { // which any text may have
 			continue
 		}
 		for _, ending := range endingsOf(name) {
-			short[name] = ending
+			short[strings.TrimSuffix(name, "/")] = ending
 			if sharing[ending] == 1 {
 				break
 			}
@@ -47,8 +47,12 @@ func namesOf(paths []string) names {
 			folders[folder+"/"] = ""
 		}
 	}
+	inText := maps.Clone(short)
+	if home, err := os.UserHomeDir(); err == nil && filepath.Dir(home) != home {
+		inText[home+string(filepath.Separator)] = "~/"
+	}
 	return names{
-		short: short, inText: longestFirst(short), folders: longestFirst(folders),
+		short: short, inText: longestFirst(inText), folders: longestFirst(folders),
 		elsewhere: regexp.MustCompile(`(^|[\s"'(])(?:~|\.\.|[A-Z]:)?[/\\]\S+[/\\]|\w+://[^\s"]+|(?:\b[\w-]+(?:\.[\w-]+)*\.\d+|localhost|\[[\da-f:]+\]):\d+`),
 	}
 }
@@ -82,7 +86,7 @@ func (n names) of(name string) string {
 	case passage.IsURL(name):
 		return withoutPassword(name)
 	case isOutside(name):
-		return cmp.Or(n.short[name], filepath.Base(name))
+		return cmp.Or(n.short[strings.TrimSuffix(name, "/")], filepath.Base(name))
 	}
 	return name
 }

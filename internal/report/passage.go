@@ -9,6 +9,7 @@ import (
 	"docagent/internal/format"
 	"docagent/internal/lang"
 	"docagent/internal/passage"
+	"docagent/localtools/extract/doc"
 )
 
 // A passageLine is a line of cited text or, in separated values, a record.
@@ -17,6 +18,8 @@ type passageLine struct {
 	// separator is 0 unless the line is a row of a table.
 	separator          byte
 	isHead, isStressed bool
+	// isGap stands for lines that are left out.
+	isGap bool
 }
 
 // passage draws a quotation's text, under the lines that name its columns if those stand
@@ -27,7 +30,7 @@ func (p *page) passage(q quotation, head []string) *html.Node {
 	all, stresses := above+q.Text, append(make([]stress, len(above)), q.stresses()...)
 	draw := func(pick func([]passageLine) []passageLine) *html.Node {
 		a := annotate(all, highlights(stresses), p.clean)
-		return drawLines(a, pick(passageLines(a, q, len(head))))
+		return drawLines(a, pick(passageLines(a, q, len(head))), q)
 	}
 	whole := draw(slices.Clip)
 	brief := draw(nearHighlights)
@@ -87,7 +90,29 @@ func passageLines(a *annotated, q quotation, heads int) (lines []passageLine) {
 		}
 		lines = append(lines, line)
 	}
+	markHeads(a.text, lines)
 	return lines
+}
+
+// markHeads finds the heads of the tables that start within a passage, and have no rule to show them.
+func markHeads(all string, lines []passageLine) {
+	for first := 1; first < len(lines); first++ {
+		if lines[first-1].separator != 0 {
+			continue
+		}
+		var rows [][]string
+		for _, line := range lines[first:] {
+			if line.separator != '|' {
+				break
+			}
+			var cells []string
+			for _, cell := range cellsOf(all, line.Span, '|') {
+				cells = append(cells, all[cell.Start:cell.End])
+			}
+			rows = append(rows, cells)
+		}
+		lines[first].isHead = lines[first].isHead || len(rows) > 1 && doc.NamesColumns(rows)
+	}
 }
 
 // hasBareRows reports whether a document's text is converted, which sets the cells of a row apart by bars.
@@ -121,57 +146,72 @@ func nearHighlights(lines []passageLine) (kept []passageLine) {
 		switch {
 		case keeps[i]:
 			kept = append(kept, line)
-		case kept != nil && keeps[i+1]: // an empty line stands for the gap
-			kept = append(kept, passageLine{separator: line.separator})
+		case kept != nil && keeps[i+1]:
+			kept = append(kept, passageLine{separator: line.separator, isGap: true})
 		}
 	}
 	return kept
 }
 
-func drawLines(a *annotated, lines []passageLine) *html.Node {
+func drawLines(a *annotated, lines []passageLine, q quotation) *html.Node {
 	quote := set(el("blockquote.passage"), "dir", "auto")
+	isProse := format.Named(q.Path).IsProse() || passage.IsURL(q.Path)
 	var table, paragraph *html.Node
-	for _, line := range lines {
-		switch {
+	var columns figureColumns
+	for i, line := range lines {
+		words := a.text[line.Start:line.End]
+		if line.separator == 0 {
+			table = nil
+			columns.align()
+		}
+		switch title := strings.TrimLeft(words, "#"); {
 		case line.separator != 0:
 			if table == nil {
 				table = el("table")
 				add(quote, scrolling(table))
 			}
-			add(table, drawRow(a, line))
+			add(table, drawRow(a, line, &columns))
 			paragraph = nil
-		case line.End == 0 && quote.FirstChild != nil:
+		case line.isGap:
 			add(quote, el("p.faint", text("…")))
-			table, paragraph = nil, nil
-		case line.Start == line.End:
-			table, paragraph = nil, nil
-		default:
-			if paragraph == nil {
-				paragraph = el("p")
-				add(quote, paragraph)
-			} else {
-				add(paragraph, text("\n"))
-			}
+			paragraph = nil
+		case words == "":
+			paragraph = nil
+		case isProse && !format.Named(q.Path).IsTyped() && title != words && strings.HasPrefix(title, " "): // the marks are ours
+			add(quote, el("p", el("strong")))
+			a.draw(quote.LastChild.FirstChild, line.End-len(title)+1, line.End, asWritten)
+			paragraph = nil
+		case paragraph == nil:
+			paragraph = el("p")
+			add(quote, paragraph)
 			a.draw(paragraph, line.Start, line.End, asWritten)
-			table = nil
+		default:
+			lineBreak := "\n"
+			if isProse && runsOn(a.text[lines[i-1].Start:lines[i-1].End], words) {
+				lineBreak = " "
+			}
+			add(paragraph, text(lineBreak))
+			a.draw(paragraph, line.Start, line.End, asWritten)
 		}
 	}
+	columns.align()
 	return quote
 }
 
-func drawRow(a *annotated, line passageLine) *html.Node {
+func drawRow(a *annotated, line passageLine, columns *figureColumns) *html.Node {
 	row := el("tr")
-	if line.End == 0 {
+	if line.isGap {
 		return add(row, el("td.faint", text("…")))
 	}
-	for _, place := range cellsOf(a.text, line.Span, line.separator) {
+	for column, place := range cellsOf(a.text, line.Span, line.separator) {
 		words := a.text[place.Start:place.End]
 		read := func(piece string) string { return strings.ReplaceAll(piece, `\|`, "|") }
 		if line.separator != '|' && len(words) > 1 && words[0] == '"' && words[len(words)-1] == '"' {
 			place = lang.Span{Start: place.Start + 1, End: place.End - 1}
 			read = func(piece string) string { return strings.ReplaceAll(piece, `""`, `"`) }
 		}
-		cell := cellFor(a.text[place.Start:place.End], line.isHead)
+		cell := newCell(line.isHead)
+		columns.note(column, cell, a.text[place.Start:place.End])
 		a.draw(cell, place.Start, place.End, read)
 		add(row, cell)
 	}

@@ -21,6 +21,8 @@ const maxPictures = 60
 type frame struct {
 	node  *html.Node
 	place localtools.Place
+	// exact is how many of the place's Words the check found. The rest are the lines or sentences to mark.
+	exact int
 }
 
 // frameFor returns the element that will hold the picture of a quotation's lines, or nil.
@@ -40,11 +42,15 @@ func (p *page) frameFor(q quotation, folder string) *html.Node {
 	if stressed := q.stressedLines(); stressed != nil && !q.Picture {
 		place.StartLine, place.EndLine = stressed[0], stressed[len(stressed)-1]
 	}
-	for _, words := range q.exact {
+	for _, words := range slices.Concat(q.exact, q.near) {
 		place.Words = append(place.Words, q.wordsAt(words))
 	}
+	lines := strings.Split(q.Text, "\n")
+	for _, number := range (quotation{Citation: q.Citation, exact: q.exact}).stressedLines() {
+		place.Words = append(place.Words, lines[number-q.StartLine])
+	}
 	node := el("figure.picture")
-	p.frames = append(p.frames, frame{node, place})
+	p.frames = append(p.frames, frame{node, place, len(q.exact)})
 	return node
 }
 
@@ -77,7 +83,12 @@ func (p *page) fillFrames() {
 		}
 		add(node, set(el("img"), "alt", description, "width", strconv.Itoa(clip.Width), "height", strconv.Itoa(clip.Height),
 			"src", "data:"+clip.MIME+";base64,"+base64.StdEncoding.EncodeToString(clip.Data)))
-		marks := el("svg", boxes("path.lines", clip.Lines), boxes("path.words", slices.Concat(clip.Words...)))
+		exact := min(p.frames[i].exact, len(clip.Words))
+		lines := slices.Concat(clip.Words[exact:]...)
+		if len(lines) == 0 {
+			lines = clip.Lines
+		}
+		marks := el("svg", boxes("path.lines", lines), boxes("path.words", slices.Concat(clip.Words[:exact]...)))
 		add(node, set(marks, "viewBox", "0 0 1 1", "preserveAspectRatio", "none", "aria-hidden", "true"))
 	}
 }

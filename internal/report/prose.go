@@ -92,17 +92,25 @@ func (p prose) paragraph(parent *html.Node, block ast.Node) {
 		add(parent, p.fragment(el("p"), line))
 	}
 	table := el("table")
+	var columns figureColumns
 	for i, line := range lines[head:] {
 		if head+i == rule {
 			continue
 		}
 		row := el("tr")
-		for _, cell := range cellsOf(p.text, line, '|') {
-			add(row, p.fragment(cellFor(p.text[cell.Start:cell.End], i == 0), cell))
+		for column, place := range cellsOf(p.text, line, '|') {
+			add(row, p.fragment(newCell(i == 0), place))
+			figure, _, _ := strings.Cut(p.text[place.Start:place.End], "[") // without its citation
+			columns.note(column, row.LastChild, strings.Trim(figure, "* "))
 		}
-		p.finish(row.LastChild, line.End)
+		verdict := el("td") // of a claim that is the whole row
+		p.finish(verdict, line.End)
+		if verdict.FirstChild != nil {
+			add(row, verdict)
+		}
 		add(table, row)
 	}
+	columns.align()
 	add(parent, scrolling(table))
 }
 

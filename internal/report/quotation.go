@@ -4,8 +4,10 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"docagent/agent/cite"
+	"docagent/internal/format"
 	"docagent/internal/lang"
 )
 
@@ -13,8 +15,7 @@ import (
 type quotation struct {
 	cite.Citation
 	// exact are the words that the check found. near are those most like the sentences that cite it.
-	exact []lang.Span
-	near  lang.Span
+	exact, near []lang.Span
 }
 
 // quotationsOf finds each citation's Quote, and joins the citations of the same lines.
@@ -51,6 +52,60 @@ func findWords(all, words string) []lang.Span {
 	return []lang.Span{{Start: places[at], End: places[at+len(words)-1] + 1}}
 }
 
+// closestTo returns the sentence or row of the text that is most like some words, if any shares one of them.
+func (q quotation) closestTo(words string) []lang.Span {
+	const longest = 400
+	parts := q.sentencesAndRows()
+	if len(parts) > 1 && (q.SQL != "" || q.StartLine == 1 && format.Named(q.Path).IsSeparated()) {
+		parts = parts[1:] // the names of the columns
+	}
+	lines := make([]string, len(parts))
+	for i, part := range parts {
+		lines[i] = strings.ReplaceAll(q.Text[part.Start:part.End], "\n", " ")
+	}
+	byLine := []cite.Citation{{StartLine: 1, Text: strings.Join(lines, "\n")}}
+	cite.FindKeyLines(words, byLine, nil)
+	from, to := byLine[0].KeyWords(byLine[0].KeyText(), words, longest)
+	if from == to {
+		return nil
+	}
+	best := parts[byLine[0].KeyLine-1]
+	if best.End-best.Start > longest {
+		best = lang.Span{Start: best.Start + from, End: best.Start + to}
+	}
+	return []lang.Span{best}
+}
+
+// sentencesAndRows cuts the text at each sentence's end, and at each line's that is not in mid-sentence.
+func (q quotation) sentencesAndRows() (parts []lang.Span) {
+	lines := strings.Split(q.Text, "\n")
+	start, end := 0, -1
+	for i, line := range lines {
+		end += 1 + len(line)
+		if i+1 < len(lines) && runsOn(line, lines[i+1]) {
+			continue
+		}
+		if strings.Contains(line, "|") {
+			parts = append(parts, lang.Span{Start: start, End: end})
+		} else {
+			for sentence := range lang.Sentences(strings.ReplaceAll(q.Text[start:end], "\n", " ")) {
+				parts = append(parts, trimmed(q.Text, lang.Span{Start: start + sentence.Start, End: start + sentence.End}))
+			}
+		}
+		start = end + 1
+	}
+	return parts
+}
+
+// runsOn reports whether only the edge of a page seems to have ended a line.
+func runsOn(line, next string) bool {
+	const fullLine = 60
+	last, _ := utf8.DecodeLastRuneInString(line)
+	first, _ := utf8.DecodeRuneInString(next)
+	isLong := len(line) >= fullLine
+	return isLong && !strings.Contains(line+next, "|") && (unicode.IsLower(first) || unicode.IsLetter(first) && !lang.IsStop(last))
+}
+
 // A stress is how strongly a byte of a quotation is highlighted.
 type stress uint8
 
@@ -68,7 +123,9 @@ func (q quotation) stresses() []stress {
 			all[i] = to
 		}
 	}
-	raise(q.near, nearStress)
+	for _, words := range q.near {
+		raise(words, nearStress)
+	}
 	for _, words := range q.exact {
 		raise(words, exactStress)
 	}

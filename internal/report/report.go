@@ -29,6 +29,8 @@ type Result interface {
 type Options struct {
 	// Docs, if set, give the pictures of cited pages and the column names of cited rows.
 	Docs *localtools.Docs
+	// Sources are the names that the user gave. The model may repeat one that it does not cite.
+	Sources []string
 	// Secrets blots out the keys that no output may hold.
 	Secrets *strings.Replacer
 	// Time is when the result came about.
@@ -56,7 +58,7 @@ type page struct {
 
 // draw returns a result's title and the contents of its page.
 func draw(ctx context.Context, result Result, options Options, hasPictures bool) (title string, body *html.Node) {
-	p := &page{Options: options, ctx: ctx, names: namesOf(result.paths()), hasPictures: hasPictures}
+	p := &page{Options: options, ctx: ctx, names: namesOf(append(result.paths(), options.Sources...)), hasPictures: hasPictures}
 	title, parts := result.draw(p)
 	p.fillFrames()
 	credit := "Made with docagent on " + p.Time.Format("2 January 2006") + "."
@@ -66,7 +68,13 @@ func draw(ctx context.Context, result Result, options Options, hasPictures bool)
 	if p.lacksPictures {
 		credit += fmt.Sprintf(" Only the first %d quotations have a picture of their page.", maxPictures)
 	}
-	return title, el("body", el("main", parts...), el("footer", el("p", text(credit))))
+	body = el("body", el("main", parts...), el("footer", el("p", text(credit))))
+	for node := range body.Descendants() {
+		if node.Type == html.TextNode { // a secret may have come out from behind Markdown's escapes
+			node.Data = p.clean(node.Data)
+		}
+	}
+	return title, body
 }
 
 // clean takes secrets and control characters out of what a document, a model or the user wrote.

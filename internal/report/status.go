@@ -17,7 +17,7 @@ import (
 func (p *page) shortfall(o agent.Outcome) string {
 	switch {
 	case errors.Is(o.Err, ask.ErrUnreadable):
-		return "Not read: " + p.remark(o.Err.Error()) + "."
+		return "Not read: " + p.remark(strings.TrimPrefix(o.Err.Error(), ask.ErrUnreadable.Error()+": ")) + "."
 	case errors.Is(o.Err, ask.ErrNoMatch):
 		return "No passage matches the question."
 	case o.Stop == agent.Truncated && o.Usable():

@@ -70,6 +70,9 @@ func Flags() []cli.Flag {
 	})
 }
 
+// findValues is the question if there is none beside --fields.
+const findValues = "Find these values."
+
 // options say which way to ask, and how to print the answer.
 type options struct {
 	ask.Options
@@ -127,7 +130,7 @@ func run(ctx context.Context, env *command.Env, args []string) error {
 		return !open.Exists(arg) && (strings.Contains(arg, " ") || !open.LooksLikeSource(arg))
 	}
 	if opts.Fields != nil && !opts.batch && !slices.ContainsFunc(opts.words, isWord) {
-		opts.words = slices.Insert(opts.words, 0, "Find these values.")
+		opts.words = slices.Insert(opts.words, 0, findValues)
 	}
 	if err == nil {
 		opts.words, err = open.Question(env, opts.words)
@@ -172,7 +175,7 @@ func askOnce(ctx context.Context, env *command.Env, opts options) error {
 		}
 	}
 	answer := AskAndPrint(ctx, env, asker, question, opts.json)
-	return save.Write(ctx, env, opts.out, report.Answers{answer}, reportOptions(asker), answer.Err)
+	return save.Write(ctx, env, opts.out, report.Answers{answer}, reportOptions(env, asker), answer.Err)
 }
 
 // failedToAsk keeps the promise that --json prints an object whatever happens.

@@ -59,7 +59,7 @@ func batch(ctx context.Context, env *command.Env, opts options) error {
 			answers = append(answers, answer)
 		}
 	})
-	return save.Write(ctx, env, opts.out, answers, reportOptions(asker), batchError(ctx, env, rows, tally.done))
+	return save.Write(ctx, env, opts.out, answers, reportOptions(env, asker), batchError(ctx, env, rows, tally.done))
 }
 
 func batchError(ctx context.Context, env *command.Env, rows printedRows[ask.Line], asked int) error {

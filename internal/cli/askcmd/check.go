@@ -111,7 +111,7 @@ func check(ctx context.Context, env *command.Env, args []string) error {
 		return err
 	}
 	c.gathered.Name, c.gathered.Draft = c.name, c.draft
-	return save.Write(ctx, env, c.out, c.gathered, reportOptions(c.asker), err)
+	return save.Write(ctx, env, c.out, c.gathered, reportOptions(env, c.asker), err)
 }
 
 func (c *checking) gather(path string, answer ask.Answer) {

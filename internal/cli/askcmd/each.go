@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"docagent/agent"
 	"docagent/internal/ask"
@@ -40,6 +41,9 @@ func each(ctx context.Context, env *command.Env, opts options, asker *ask.Asker,
 	}
 
 	table := report.Each{Question: question.Text, Columns: opts.columns}
+	if question.Text == findValues {
+		table.Question = strings.Join(opts.columns, ", ")
+	}
 	tally := startTally(env, len(documents))
 	rows := printRows(ctx, env, tally, asker.Each(ctx, documents, question, jobs, tally.watch), func(document localtools.Document, answer ask.Answer) {
 		printRow(document, answer)
@@ -51,7 +55,7 @@ func each(ctx context.Context, env *command.Env, opts options, asker *ask.Asker,
 		env.Note("%s had not changed and came from the cache; --refresh asks again.", words.Count(rows.cached, "document"))
 	}
 	table.Unasked = unasked(documents, table.Rows)
-	return save.Write(ctx, env, opts.out, table, reportOptions(asker), eachError(ctx, env, rows, len(documents)))
+	return save.Write(ctx, env, opts.out, table, reportOptions(env, asker), eachError(ctx, env, rows, len(documents)))
 }
 
 func eachError(ctx context.Context, env *command.Env, rows printedRows[localtools.Document], documents int) error {

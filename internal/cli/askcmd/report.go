@@ -7,18 +7,24 @@ import (
 	"slices"
 	"strings"
 
+	"docagent/agent"
 	"docagent/internal/ask"
 	"docagent/internal/cli/command"
 	"docagent/internal/cli/open"
 	"docagent/internal/cli/save"
+	"docagent/internal/config"
 	"docagent/internal/passage"
 	"docagent/internal/report"
 	"docagent/internal/runlog"
 	"docagent/localtools"
 )
 
-func reportOptions(asker *ask.Asker) report.Options {
-	return report.Options{Docs: asker.Toolset.Docs, Secrets: asker.Recorder.Secrets}
+func reportOptions(env *command.Env, asker *ask.Asker) report.Options {
+	options := report.Options{Docs: asker.Toolset.Docs, Secrets: asker.Recorder.Secrets}
+	if asker.Toolset.Folder == "" { // the model sees the paths within one folder without its name
+		options.Sources = env.Settings.Texts(config.Docs)
+	}
+	return options
 }
 
 // saveAnswers writes a report of some answers, in order, to the file called name.
@@ -27,7 +33,7 @@ func saveAnswers(ctx context.Context, env *command.Env, asker *ask.Asker, name s
 	if err != nil {
 		return err
 	}
-	return save.Write(ctx, env, file, report.Answers(answers), reportOptions(asker), nil)
+	return save.Write(ctx, env, file, report.Answers(answers), reportOptions(env, asker), nil)
 }
 
 // unasked returns the documents that have no row, since the run stopped before them.
@@ -58,7 +64,8 @@ func saveRun(ctx context.Context, env *command.Env, file *report.File, run *runl
 		}
 	}
 	options := report.Options{Secrets: env.Settings.Redactor(), Time: run.Time.Local(), IsPast: true}
-	if cited != nil {
+	showsMore := env.Settings.Masker().KeysOnly && run.Masking != runlog.MaskingOff
+	if cited != nil && !showsMore {
 		docs, err := open.Sources(ctx, env, localtools.Sources{Names: cited})
 		if err == nil { // the log has the text, so the report can do without them
 			defer docs.Close()
@@ -67,8 +74,12 @@ func saveRun(ctx context.Context, env *command.Env, file *report.File, run *runl
 	}
 	var result report.Result = report.Answers{answer}
 	if isCheck(answer) {
-		name, _, _ := strings.Cut(strings.TrimPrefix(answer.Question, "check "), " against ")
-		result = report.Check{Name: name, Rows: []report.Row{{Answer: answer}}}
+		name, against := strings.TrimPrefix(answer.Question, "check "), ""
+		// A text's own name may have the word, but not after its extension.
+		if text, document, ok := strings.Cut(name, " against "); ok && (filepath.Ext(text) != "" || text == agent.PipedName) {
+			name, against = text, document
+		}
+		result = report.Check{Name: name, Rows: []report.Row{{Path: against, Answer: answer}}}
 	}
 	return save.Write(ctx, env, file, result, options, nil)
 }
