@@ -18,8 +18,8 @@ import (
 // outside the working folder shrinks to as much of its end as tells it from the others.
 type names struct {
 	short map[string]string
-	// inText shortens those paths wherever they stand, and folders takes away what leads to their neighbours.
-	inText, folders *strings.Replacer
+	// inText shortens those paths wherever they stand, and inMessage those of their neighbours too.
+	inText, inMessage *strings.Replacer
 	// elsewhere matches any other absolute path, and any server's address.
 	elsewhere *regexp.Regexp
 }
@@ -51,8 +51,9 @@ func namesOf(paths []string) names {
 	if home, err := os.UserHomeDir(); err == nil && filepath.Dir(home) != home {
 		inText[home+string(filepath.Separator)] = "~/"
 	}
+	maps.Copy(folders, inText)
 	return names{
-		short: short, inText: longestFirst(inText), folders: longestFirst(folders),
+		short: short, inText: longestFirst(inText), inMessage: longestFirst(folders),
 		elsewhere: regexp.MustCompile(`(^|[\s"'(])(?:~|\.\.|[A-Z]:)?[/\\]\S+[/\\]|\w+://[^\s"]+|(?:\b[\w-]+(?:\.[\w-]+)*\.\d+|localhost|\[[\da-f:]+\]):\d+`),
 	}
 }
@@ -107,5 +108,5 @@ func (n names) within(message string) string {
 		lead, message, _ = strings.Cut(message, " ")
 		lead = withoutPassword(lead) + " "
 	}
-	return lead + n.elsewhere.ReplaceAllString(n.folders.Replace(n.inText.Replace(message)), "$1…")
+	return lead + n.elsewhere.ReplaceAllString(n.inMessage.Replace(message), "$1…")
 }
