@@ -14,14 +14,18 @@ import (
 )
 
 // errScannedKey is a refusal because OCR reads too little of a key for all of it to be painted over.
-var errScannedKey = doc.Unreadable{Reason: "it is a picture of a private key, which is never shown"}
+var errScannedKey = doc.Unreadable{Reason: "it seems to be a picture of a private key, which is never shown"}
 
 func scannedAmong(lines []doc.Line) []doc.Line {
 	return slices.DeleteFunc(slices.Clone(lines), func(line doc.Line) bool { return !line.OCR })
 }
 
-func bordersKey(line doc.Line) bool {
-	return strings.Contains(line.Text, "PRIVATE KEY") && (strings.Contains(line.Text, "BEGIN") || strings.Contains(line.Text, "END"))
+// startsOrEndsKey also knows how a key's Base64 begins, as tesseract may take the line of dashes above it for a rule.
+func startsOrEndsKey(line doc.Line) bool {
+	const shortestRow = 30
+	text := strings.TrimLeft(line.Text, "# ")
+	return strings.Contains(text, "PRIVATE KEY") && (strings.Contains(text, "BEGIN") || strings.Contains(text, "END")) ||
+		strings.HasPrefix(text, "MII") && len(text) >= shortestRow
 }
 
 // mustSearch reports whether OCR has to look at a picture of which it has read the known lines so far.
@@ -29,7 +33,7 @@ func (v *Viewer) mustSearch(known []doc.Line) bool {
 	if len(known) == 0 {
 		return v.extractor.OCRFault() == nil
 	}
-	return slices.ContainsFunc(known, isMasked) || slices.ContainsFunc(known, bordersKey)
+	return slices.ContainsFunc(known, isMasked) || slices.ContainsFunc(known, startsOrEndsKey)
 }
 
 // secretsIn returns the boxes of the secrets that OCR finds in a picture. They include all that the known lines have masked.
@@ -52,7 +56,7 @@ func (v *Viewer) secretsIn(ctx context.Context, picture ocr.Image, known []doc.L
 	switch {
 	case err != nil, ctx.Err() != nil:
 		return nil, cmp.Or(err, ctx.Err())
-	case slices.ContainsFunc(known, bordersKey), slices.ContainsFunc(lines, bordersKey):
+	case slices.ContainsFunc(known, startsOrEndsKey), slices.ContainsFunc(lines, startsOrEndsKey):
 		return nil, errScannedKey
 	}
 

@@ -3,11 +3,13 @@ package pdf_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"image"
 	"strings"
 	"testing"
 
 	"docagent/internal/mask"
+	"docagent/localtools"
 	"docagent/localtools/extract"
 	"docagent/localtools/extract/internal/extracttest"
 	"docagent/localtools/extract/layout"
@@ -176,5 +178,37 @@ func wantInk(t *testing.T, picture *image.RGBA, boxes []layout.Box, colour int) 
 	got := image.Rect(int(all.Left*w), int(all.Top*h), int(all.Right*w)+1, int(all.Bottom*h)+1)
 	if !ink.In(got) || !got.In(ink.Inset(-10)) {
 		t.Errorf("the ink is at %v, and the boxes at %v", ink, got)
+	}
+}
+
+// BenchmarkTenClips includes the start of a process, as a report does.
+func BenchmarkTenClips(b *testing.B) {
+	const pages, lines = 300, 45
+	var file drawnPDF
+	for page := range pages {
+		var content strings.Builder
+		for line := range lines {
+			content.WriteString(drawPlain(72, 700-13*float64(line), fmt.Sprint(page*lines+line, " ", bodyText)))
+		}
+		file.pages = append(file.pages, content.String())
+	}
+	path := extracttest.Save(b, "long.pdf", file.String())
+	var places []localtools.Place
+	for i := range 10 {
+		places = append(places, localtools.Place{Path: path, StartLine: 30*i*lines + 10, EndLine: 30*i*lines + 20})
+	}
+	clip := func() {
+		docs, err := localtools.OpenSources(b.Context(), localtools.Sources{Names: []string{path}}, localtools.Options{CacheDir: pdf.CacheDir})
+		if err != nil {
+			b.Fatal(err)
+		}
+		defer docs.Close()
+		if clips := docs.Clips(b.Context(), places); clips[len(clips)-1].Lines == nil {
+			b.Fatal("the lines were not found")
+		}
+	}
+	clip() // which caches the text
+	for b.Loop() {
+		clip()
 	}
 }
