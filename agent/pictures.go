@@ -153,9 +153,9 @@ func (r *run) admitUnseen(err error) error {
 		r.emit(Event{Kind: EventPlan, Text: note})
 	}
 
-	// A model that was shown the marks and could have looked has judged them, as it judges any hit.
+	// A model that was shown the marks and could have looked has judged them by the text around them, as it judges any hit.
 	canLook := slices.ContainsFunc(r.tools.definitions, func(d Definition) bool { return d.Job == Views })
-	if failure == nil && (!lacks || canLook && r.pictures.inWhole == nil) {
+	if failure == nil && (!lacks || canLook && r.pictures.inWhole == nil && r.history.showsText()) {
 		return err
 	}
 	for _, name := range names {
@@ -166,6 +166,20 @@ func (r *run) admitUnseen(err error) error {
 	}
 	failure = cmp.Or(failure, errors.New("only the text was read"))
 	return cmp.Or(err, Fail(Truncated, fmt.Errorf("the answer may lie in %s that went unread, since %w", count, failure)))
+}
+
+// showsText reports whether the passages hold anything but the lines that stand for pictures and scans.
+func (h *history) showsText() bool {
+	for _, e := range h.entries {
+		for _, p := range e.shown.Passages {
+			for line := range strings.SplitSeq(p.Text, "\n") {
+				if line != "" && line != passage.UnreadScan && line != passage.PictureMark("") {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // unseenPictures returns those that the model asked for in vain, with the first reason, and those
