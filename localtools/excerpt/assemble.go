@@ -54,7 +54,7 @@ func assemble(documents []document, wantsPicture bool) (excerpts []display.Excer
 				omitted = []string{"the section ends here"} // or the mark would make a whole list look cut
 			}
 			if slices.Contains(withPictures, run[len(run)-1]) {
-				omitted = append(omitted, pictureNote)
+				omitted = append(omitted, display.PictureNote)
 			}
 			e.Omitted = strings.Join(omitted, "; ")
 			excerpts = append(excerpts, e)

@@ -7,9 +7,6 @@ import (
 	"docagent/internal/passage"
 )
 
-// pictureNote costs a few tokens, where an excerpt of the mark would need a label of its own.
-const pictureNote = "this page has a [picture]"
-
 // isPicture reports whether u is the mark of a picture, or the first sentence of one with a long caption.
 func (u *unit) isPicture() bool {
 	line, _, _ := strings.Cut(u.piece.Text[u.start:], "\n")

@@ -22,7 +22,7 @@ func TestAHitsPageShowsThatItHasAPicture(t *testing.T) {
 	} {
 		excerpts, _ := Choose(hits, question, terms.Weights{"zebra": 1}, Room{Usual: 500, Most: 9000}, byteCount)
 		got := display.RenderAll(excerpts, 1)
-		if strings.Count(got, pictureNote) != want.notes || strings.Count(got, "\t[picture: Figure 1: The paddock]\n") != want.marks {
+		if strings.Count(got, display.PictureNote) != want.notes || strings.Count(got, "\t[picture: Figure 1: The paddock]\n") != want.marks {
 			t.Errorf("%q should have %+v:\n%s", question, want, got)
 		}
 	}

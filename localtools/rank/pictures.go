@@ -45,7 +45,7 @@ func findPictures(ctx context.Context, s *search) ([]*candidate, error) {
 	return slices.Concat(each...), err
 }
 
-// A page stands for a passage too, in a document without pages.
+// A page is one of a document, or a passage if the document has no pages.
 type page struct {
 	path            string
 	number, passage int

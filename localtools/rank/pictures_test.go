@@ -22,4 +22,7 @@ func TestPictures(t *testing.T) {
 			t.Errorf("hit %d for %q should be on page %d: %v", c.place, c.question, c.page, hits)
 		}
 	}
+	if hits := f.hits(Query{Text: "picture settings"}); len(hits) != 1 || hits[0].Page != 3 {
+		t.Errorf("the word in a mark is not the document's: %v", hits)
+	}
 }

@@ -79,13 +79,26 @@ func foreground(sheet Sheet, angle Angle, text pageText) (shapes []Shape, hasBac
 	for _, box := range findBars(rectangles, text) {
 		shapes = append(shapes, Shape{Box: box, Kind: bars})
 	}
-	for _, box := range sheet.Rules {
-		box = box.Turned(angle)
-		if box.Width() < wholePage*bounds.Width() && box.Height() < wholePage*bounds.Height() && bounds.Overlaps(box) {
-			shapes = append(shapes, Shape{Box: box, Kind: rule})
+	return append(shapes, rulesAmong(shapes, sheet, angle)...), hasBackdrop
+}
+
+// rulesAmong returns the rules that may be part of a picture. One that crosses the page is a border, unless a wide plot lies along it.
+func rulesAmong(shapes []Shape, sheet Sheet, angle Angle) (rules []Shape) {
+	bounds := sheet.Bounds.Turned(angle)
+	var plots []Box
+	for _, shape := range shapes {
+		if shape.Kind != Rectangle && shape.Kind != Image && shape.Width() > bounds.Width()/2 {
+			plots = append(plots, shape.Grown(2*labelGap))
 		}
 	}
-	return shapes, hasBackdrop
+	for _, box := range sheet.Rules {
+		box = box.Turned(angle)
+		isBorder := box.Height() > wholePage*bounds.Height() || box.Width() > wholePage*bounds.Width() && !slices.ContainsFunc(plots, box.Overlaps)
+		if !isBorder && bounds.Overlaps(box) {
+			rules = append(rules, Shape{Box: box, Kind: rule})
+		}
+	}
+	return rules
 }
 
 func (s Shape) isSymbol() bool { return max(s.Width(), s.Height()) <= largestSymbol }

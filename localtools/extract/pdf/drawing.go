@@ -134,9 +134,7 @@ func (e *engine) addPath(d *graphics, path uint64, box layout.Box, on canvas) {
 	d.paths++
 	if d.paths > mostPaths {
 		d.colours = append(d.colours[:0], d.bounds)
-		if d.paths < 2*mostPaths {
-			d.addShape(layout.Shape{Box: box, Kind: layout.Curve}, on.window)
-		}
+		d.addShape(layout.Shape{Box: box, Kind: layout.Curve}, on.window)
 		return
 	}
 	e.call("FPDFPath_GetDrawMode", path, e.out, e.out+4)

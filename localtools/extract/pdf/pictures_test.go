@@ -76,6 +76,7 @@ func pdfPictureCases() []pdfCase {
 			unmarked + "\n[picture]\nFigure 3 shows the quay."},
 		{"bars and their labels", between(bars), unmarked + "\n[picture]\nNorth 150\nSouth 110\nEast 70"},
 		{"a line between two axes", between(grid, curve, drawText("B 10", 200, 520, "Fares")), unmarked + "\n[picture]\n30 90\n20 60\n10 30\nFares"},
+		{"a line as wide as the page", between(drawLine(72, 400, 540, 400), drawLine(72, 400, 72, 560), "72 420 m 300 520 l 540 480 l S"), marked},
 		{"boxes and an arrow", between(boxes, drawPlain(120, 476, "Quay"), drawPlain(320, 476, "Island")), unmarked + "\n[picture]\nQuay Island"},
 		{"a table below a chart", between(grid[:strings.Index(grid, "BT")], drawLine(100, 400, 100, 540), curve,
 			drawRows([]float64{100, 300}, 384, "Quay|Trips", "North|1,200", "South|900")),

@@ -76,8 +76,9 @@ func (e *engine) window(object uint64, on canvas) layout.Box {
 
 // addShape keeps as much of a shape as shows through the window.
 func (d *graphics) addShape(shape layout.Shape, window layout.Box) {
+	const most = 20_000 // these are enough to show where a map is
 	shape.Box = shape.Intersection(window)
-	if shape.Area() > 0 {
+	if shape.Area() > 0 && len(d.shapes) < most {
 		d.shapes = append(d.shapes, shape)
 	}
 }
