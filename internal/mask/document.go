@@ -74,6 +74,7 @@ func (d *Document) Text(text string) string {
 
 // Find returns the secrets in the next line. The result lasts until the next call.
 func (d *Document) Find(line string) []Span {
+	mayWrap := d.endsInSecret()
 	d.previous, d.line, d.spans, d.harmlessNames = d.line, line, d.spans[:0], 0
 	for _, secret := range d.known {
 		for at := range occurrences(line, secret) {
@@ -85,6 +86,9 @@ func (d *Document) Find(line string) []Span {
 		d.findPrivateKey()
 	}
 	if !d.keysOnly {
+		if mayWrap {
+			d.findWrappedRest()
+		}
 		d.findInBlock()
 		d.findInTable()
 		if d.aligned.separator != 0 {
