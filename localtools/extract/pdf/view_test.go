@@ -81,10 +81,11 @@ func testSecretsArePaintedOver(t *testing.T, e *extract.Extractor) {
 	}
 	const note = "BT/R 10 Tf 2 5 Td(password: " + password + ")Tj ET"
 	for name, file := range map[string]drawnPDF{
-		"after a label":       onePage(login),
-		"within a word":       onePage(body, drawPlain(72, 700, "postgres://app:"+password+"@db.example.org/main")),
-		"wrapped at a hyphen": onePage(body, drawPlain(72, 700, "password: Tq7x-"), drawPlain(72, 688, "k"+secret+"gy")),
-		"in a column":         onePage(body, drawRows(columns, 680, append(rows, "east|"+password+"|5435")...)),
+		"after a label":         onePage(login),
+		"within a word":         onePage(body, drawPlain(72, 700, "postgres://app:"+password+"@db.example.org/main")),
+		"wrapped at a hyphen":   onePage(body, drawPlain(72, 700, "password: Tq7x-"), drawPlain(72, 688, "k"+secret+"gy")),
+		"wrapped at the margin": onePage(body, drawPlain(72, 700, "API_KEY=sk-proj-qZyL4tR8wB2m"), drawPlain(72, 688, "oaG7FoB2Q"+secret+"DnzI4rOc")),
+		"in a column":           onePage(body, drawRows(columns, 680, append(rows, "east|"+password+"|5435")...)),
 		"in a column that is drawn first": onePage(drawRows(columns, 680, "|Password", "|Zx7kP2mq9w", "|"+password, "|Hd6sJ3ue5a"),
 			drawRows(columns, 680, "Host||Port", "north||5432", "east||5435", "west||5434"), body),
 		"in a column that began on the page before": {pages: []string{
