@@ -6,6 +6,8 @@ import (
 	"runtime"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/terms"
 )
@@ -13,9 +15,11 @@ import (
 const (
 	// maxReaders is enough to keep SQLite's single writer busy, even with PDFs.
 	maxReaders = 8
-	// These bound how far reading runs ahead of writing, and so its memory.
-	documentsAhead = 32
-	passagesAhead  = 256
+	// These bound how far reading runs ahead of writing, and so its memory. It
+	// goes far enough to keep the cores busy while the writer commits.
+	bytesAhead                              = 3 << 20
+	leastDocumentsAhead, mostDocumentsAhead = 32, 512
+	passagesAhead                           = 256
 )
 
 // An incoming document streams from its file to the index.
@@ -45,13 +49,15 @@ func readAhead(ctx context.Context, config Config, documents []document) iter.Se
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 
-		unread, unwritten := make(chan *incoming, documentsAhead), make(chan *incoming, documentsAhead)
+		room := semaphore.NewWeighted(bytesAhead)
+		shareOf := func(d document) int64 { return min(d.file.Size, bytesAhead/leastDocumentsAhead) }
+		unread, unwritten := make(chan *incoming, mostDocumentsAhead), make(chan *incoming, mostDocumentsAhead)
 		running.Go(func() {
 			defer close(unread)
 			defer close(unwritten)
 			for _, d := range documents {
 				document := &incoming{document: d, passages: make(chan *analyzed, passagesAhead)}
-				if !send(ctx, unread, document) || !send(ctx, unwritten, document) {
+				if room.Acquire(ctx, shareOf(d)) != nil || !send(ctx, unread, document) || !send(ctx, unwritten, document) {
 					return
 				}
 			}
@@ -62,6 +68,7 @@ func readAhead(ctx context.Context, config Config, documents []document) iter.Se
 				for document := range unread {
 					document.err = document.read(ctx, config, analyzer)
 					close(document.passages)
+					runtime.Gosched() // the writer sets the pace, so it should not wait for a core
 				}
 			})
 		}
@@ -69,6 +76,7 @@ func readAhead(ctx context.Context, config Config, documents []document) iter.Se
 			if !yield(document) {
 				return
 			}
+			room.Release(shareOf(document.document))
 		}
 	}
 }
