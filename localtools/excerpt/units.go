@@ -184,28 +184,11 @@ func kindOf(p display.Excerpt, number int, text string) kind {
 			return row
 		}
 	}
-	if _, isItem := itemNumber(text); isItem {
+	if lang.IsItem(text) {
 		return item
 	}
 	if strings.Contains(text, " | ") && hasSentences(p.Path) { // of a table without column names
 		return row
 	}
 	return prose
-}
-
-// itemNumber reports whether text begins with the marker of a list item, and gives its number if it has one.
-func itemNumber(text string) (number int, isItem bool) {
-	marker, _, isSpaced := strings.Cut(strings.TrimSpace(text), " ")
-	if utf8.RuneCountInString(marker) == 1 {
-		return 0, isSpaced && strings.ContainsAny(marker, "-+*•◦▪●■‣➢–")
-	}
-	label := strings.TrimRight(marker, `\.)`)
-	if !isSpaced || label == marker {
-		return 0, false
-	}
-	if letter := strings.TrimPrefix(label, "("); len(letter) == 1 && 'a' <= letter[0] && letter[0] <= 'z' {
-		return int(letter[0]-'a') + 1, true
-	}
-	number, err := strconv.Atoi(label)
-	return number, err == nil && len(label) <= 2
 }

@@ -134,10 +134,10 @@ func listAt(first *unit) *whole {
 		return nil
 	}
 	w := &whole{units: []*unit{first}, entries: []*unit{first}, noun: items}
-	latest, _ := itemNumber(first.text)
+	_, latest := lang.ItemMarker(strings.TrimSpace(first.text))
 	aside, isAttached := 0, true
 	for u := first.below(); u != nil && aside < longestAside; u = u.below() {
-		number, _ := itemNumber(u.text)
+		_, number := lang.ItemMarker(strings.TrimSpace(u.text))
 		isAttached = isAttached && !u.afterBlank && u.isText()
 		switch {
 		case u.kind == item && !u.continues:
