@@ -78,9 +78,10 @@ func (p *page) claim(words string) string { return ui.PlainText(p.said(words)) }
 // quotation draws a citation: its place, the picture of its lines and its text.
 func (p *page) quotation(q quotation, folder, label string) []*html.Node {
 	if q.SQL != "" {
-		return []*html.Node{p.place(q.Citation, label), el("pre", text(p.said(q.SQL))), p.passage(q, nil)}
+		return []*html.Node{p.place(q.Citation, label), el("pre", text(p.said(q.SQL))), p.passage(q, original{})}
 	}
-	return []*html.Node{p.place(q.Citation, label), p.frameFor(q, folder), p.passage(q, p.headAbove(q.Citation, folder))}
+	o := p.originalOf(q.Citation, folder)
+	return []*html.Node{p.place(q.Citation, label), p.frameFor(q, o.path), p.passage(q, o)}
 }
 
 func (p *page) place(c cite.Citation, label string) *html.Node {

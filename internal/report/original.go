@@ -10,41 +10,52 @@ import (
 	"docagent/localtools/extract/doc"
 )
 
-// originalOf returns the path by which the documents know a cited one, if it still has the cited text.
-func (p *page) originalOf(c cite.Citation, folder string) (path string, ok bool) {
-	if p.Docs == nil || c.Source != passage.Local {
-		return "", false
-	}
-	path = c.Path
-	if folder != p.Docs.Root() && !filepath.IsAbs(path) {
-		path = filepath.Join(folder, path)
-	}
-	if c.Picture { // no text can show that it is the picture that the model saw
-		return path, !p.IsPast
-	}
-	var now strings.Builder
-	for line, err := range p.Docs.Read(p.ctx, path, c.StartLine, c.EndLine) {
-		if err != nil {
-			return "", false
-		}
-		now.WriteString(line.Text)
-	}
-	return path, findWords(now.String(), c.Text) != nil
+// An original is what a cited document adds to a citation. It is empty unless the document still has the cited text.
+type original struct {
+	// path is how the documents know it.
+	path string
+	// kinds are those of the cited lines, by number.
+	kinds map[int]doc.Kind
+	// head names the columns of the table that the citation starts in.
+	head []string
 }
 
-// headAbove returns the lines that name the columns of the table that a citation starts in.
-func (p *page) headAbove(c cite.Citation, folder string) (head []string) {
-	first, _, _ := strings.Cut(c.Text, "\n")
-	isSeparated := format.Named(c.Path).IsSeparated()
-	if c.Picture || !isSeparated && !strings.Contains(first, "|") {
-		return nil
+func (p *page) originalOf(c cite.Citation, folder string) original {
+	// No text can show that a picture is still the one that the model saw.
+	if p.Docs == nil || c.Source != passage.Local || c.Picture && p.IsPast {
+		return original{}
 	}
-	path, ok := p.originalOf(c, folder)
-	if !ok {
-		return nil
+	o := original{path: c.Path, kinds: map[int]doc.Kind{}}
+	if folder != p.Docs.Root() && !filepath.IsAbs(c.Path) {
+		o.path = filepath.Join(folder, c.Path)
 	}
+	if c.Picture {
+		return o
+	}
+	var now strings.Builder
+	for line, err := range p.Docs.Read(p.ctx, o.path, c.StartLine, c.EndLine) {
+		if err != nil {
+			return original{}
+		}
+		now.WriteString(line.Text)
+		o.kinds[line.Number] = line.Kind
+	}
+	if findWords(now.String(), c.Text) == nil {
+		return original{}
+	}
+	if isRow(o.kinds[c.StartLine]) {
+		o.head = p.headAbove(o.path, c.StartLine)
+	}
+	return o
+}
+
+func isRow(kind doc.Kind) bool { return kind == doc.TableHeader || kind == doc.TableRow }
+
+// headAbove returns the lines that name the columns of a row, as far as they stand above it.
+func (p *page) headAbove(path string, row int) (head []string) {
+	isSeparated := format.Named(path).IsSeparated()
 	isWhole := false
-	for line, err := range p.Docs.Read(p.ctx, path, 1, c.StartLine) {
+	for line, err := range p.Docs.Read(p.ctx, path, 1, row) {
 		switch {
 		case err != nil:
 			return nil
@@ -59,7 +70,7 @@ func (p *page) headAbove(c cite.Citation, folder string) (head []string) {
 			if isWhole {
 				head, isWhole = nil, false
 			}
-			if line.Number < c.StartLine {
+			if line.Number < row {
 				head = append(head, line.Text)
 			}
 		}

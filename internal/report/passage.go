@@ -24,13 +24,13 @@ type passageLine struct {
 
 // passage draws a quotation's text, under the lines that name its columns if those stand
 // above it. Of a long one, what is far from the highlights is folded away.
-func (p *page) passage(q quotation, head []string) *html.Node {
+func (p *page) passage(q quotation, o original) *html.Node {
 	const shortBytes = 700
-	above := strings.Join(append(head, ""), "\n")
+	above := strings.Join(append(o.head, ""), "\n")
 	all, stresses := above+q.Text, append(make([]stress, len(above)), q.stresses()...)
 	draw := func(pick func([]passageLine) []passageLine) *html.Node {
 		a := annotate(all, highlights(stresses), p.clean)
-		return drawLines(a, pick(passageLines(a, q, len(head))), q)
+		return drawLines(a, pick(passageLines(a, q, o)), q)
 	}
 	whole := draw(slices.Clip)
 	brief := draw(nearHighlights)
@@ -52,8 +52,9 @@ func highlights(stresses []stress) (all []annotation) {
 	return all
 }
 
-// passageLines cuts a quotation's text into lines, of which the first few are known to name columns.
-func passageLines(a *annotated, q quotation, heads int) (lines []passageLine) {
+// passageLines cuts a quotation's text into lines. Without the original, its rows are told by their look.
+func passageLines(a *annotated, q quotation, o original) (lines []passageLine) {
+	heads, number := len(o.head), q.StartLine-len(o.head)
 	f := format.Named(q.Path)
 	separator := byte(',')
 	if first, _, _ := strings.Cut(a.text, "\n"); q.SQL == "" {
@@ -65,7 +66,9 @@ func passageLines(a *annotated, q quotation, heads int) (lines []passageLine) {
 	end, pending := -1, a.pending
 	for words := range strings.SplitSeq(a.text, "\n") {
 		line := passageLine{Span: lang.Span{Start: end + 1, End: end + 1 + len(words)}}
+		kind := o.kinds[number]
 		end = line.End
+		number++
 		for len(pending) > 0 && pending[0].End <= line.Start {
 			pending = pending[1:]
 		}
@@ -81,38 +84,17 @@ func passageLines(a *annotated, q quotation, heads int) (lines []passageLine) {
 		case last >= 0 && isRule(words):
 			lines[last].separator, lines[last].isHead = '|', true
 			continue
-		case strings.HasPrefix(words, "|") && strings.HasSuffix(words, "|"), hasBareRows(q.Path) && strings.Contains(" "+words+" ", " | "):
+		case isRow(kind), strings.HasPrefix(words, "|") && strings.HasSuffix(words, "|"), hasBareRows(q.Path) && strings.Contains(" "+words+" ", " | "):
 			line.separator = '|'
 		}
+		line.isHead = kind == doc.TableHeader
 		if line.separator != 0 && heads > 0 {
 			line.isHead = true
 			heads--
 		}
 		lines = append(lines, line)
 	}
-	markHeads(a.text, lines)
 	return lines
-}
-
-// markHeads finds the heads of the tables that start within a passage, and have no rule to show them.
-func markHeads(all string, lines []passageLine) {
-	for first := 1; first < len(lines); first++ {
-		if lines[first-1].separator != 0 {
-			continue
-		}
-		var rows [][]string
-		for _, line := range lines[first:] {
-			if line.separator != '|' {
-				break
-			}
-			var cells []string
-			for _, cell := range cellsOf(all, line.Span, '|') {
-				cells = append(cells, all[cell.Start:cell.End])
-			}
-			rows = append(rows, cells)
-		}
-		lines[first].isHead = lines[first].isHead || len(rows) > 1 && doc.NamesColumns(rows)
-	}
 }
 
 // hasBareRows reports whether a document's text is converted, which sets the cells of a row apart by bars.

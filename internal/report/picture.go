@@ -26,16 +26,12 @@ type frame struct {
 }
 
 // frameFor returns the element that will hold the picture of a quotation's lines, or nil.
-func (p *page) frameFor(q quotation, folder string) *html.Node {
-	if !p.hasPictures || !q.Picture && q.Page == 0 {
+func (p *page) frameFor(q quotation, path string) *html.Node {
+	if !p.hasPictures || path == "" || !q.Picture && q.Page == 0 {
 		return nil
 	}
 	if len(p.frames) == maxPictures {
 		p.lacksPictures = true
-		return nil
-	}
-	path, ok := p.originalOf(q.Citation, folder)
-	if !ok {
 		return nil
 	}
 	place := localtools.Place{Path: path, StartLine: q.StartLine, EndLine: q.EndLine, Picture: q.Picture}
@@ -49,7 +45,7 @@ func (p *page) frameFor(q quotation, folder string) *html.Node {
 	for _, number := range (quotation{Citation: q.Citation, exact: q.exact}).stressedLines() {
 		place.Words = append(place.Words, lines[number-q.StartLine])
 	}
-	node := el("figure.picture")
+	node := set(el("figure.picture"), "tabindex", "-1") // a click gives it the focus, which enlarges it
 	p.frames = append(p.frames, frame{node, place, len(q.exact)})
 	return node
 }
@@ -81,7 +77,7 @@ func (p *page) fillFrames() {
 		if !places[i].Picture {
 			description = fmt.Sprintf("The cited part of page %d", clip.Page)
 		}
-		add(node, set(el("img"), "alt", description, "width", strconv.Itoa(clip.Width), "height", strconv.Itoa(clip.Height),
+		picture := el("div", set(el("img"), "alt", description, "width", strconv.Itoa(clip.Width), "height", strconv.Itoa(clip.Height),
 			"src", "data:"+clip.MIME+";base64,"+base64.StdEncoding.EncodeToString(clip.Data)))
 		exact := min(p.frames[i].exact, len(clip.Words))
 		lines := slices.Concat(clip.Words[exact:]...)
@@ -89,7 +85,7 @@ func (p *page) fillFrames() {
 			lines = clip.Lines
 		}
 		marks := el("svg", boxes("path.lines", lines), boxes("path.words", slices.Concat(clip.Words[:exact]...)))
-		add(node, set(marks, "viewBox", "0 0 1 1", "preserveAspectRatio", "none", "aria-hidden", "true"))
+		add(node, add(picture, set(marks, "viewBox", "0 0 1 1", "preserveAspectRatio", "none", "aria-hidden", "true")))
 	}
 }
 

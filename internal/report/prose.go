@@ -76,11 +76,11 @@ func (p prose) paragraph(parent *html.Node, block ast.Node) {
 	if lines == nil {
 		return
 	}
-	isRow := func(line lang.Span) bool { return strings.Contains(p.text[line.Start:line.End], "|") }
+	hasBar := func(line lang.Span) bool { return strings.Contains(p.text[line.Start:line.End], "|") }
 	rule := slices.IndexFunc(lines, func(line lang.Span) bool { return isRule(p.text[line.Start:line.End]) })
 	head := rule - 1
 	if rule < 0 && p.hasBareRows {
-		head = slices.IndexFunc(lines, isRow)
+		head = slices.IndexFunc(lines, hasBar)
 	}
 	if head < 0 || head == len(lines)-1 {
 		words := p.inline(el("p"), block, 0)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -34,7 +35,7 @@ func TestMain(m *testing.M) {
 const secret = "sk-test-0123456789"
 
 // write returns the path of a new report.
-func write(t testing.TB, name string, result Result, options Options) string {
+func write(t *testing.T, name string, result Result, options Options) string {
 	t.Helper()
 	options.Secrets, options.Time = strings.NewReplacer(secret, "[redacted]"), time.Now()
 	file, err := NewFile(filepath.Join(t.TempDir(), name), nil)
@@ -47,7 +48,7 @@ func write(t testing.TB, name string, result Result, options Options) string {
 	return file.Name
 }
 
-func written(t testing.TB, name string, result Result, options Options) string {
+func written(t *testing.T, name string, result Result, options Options) string {
 	t.Helper()
 	data, err := os.ReadFile(write(t, name, result, options))
 	if err != nil {
@@ -57,7 +58,7 @@ func written(t testing.TB, name string, result Result, options Options) string {
 }
 
 // viewed parses a report as a browser would. Markdown first goes through a viewer that lets HTML pass.
-func viewed(t testing.TB, name string, result Result, options Options) *html.Node {
+func viewed(t *testing.T, name string, result Result, options Options) *html.Node {
 	t.Helper()
 	source := written(t, name, result, options)
 	if strings.HasSuffix(name, ".md") {
@@ -160,14 +161,16 @@ func TestRowsAreTables(t *testing.T) {
 	}{
 		"query":      {query, []string{"shop", "sum"}, []string{`Leeds, "old" mill`, "12"}},
 		"semicolons": {cited(1, "a.csv", "shop;sum\nLeeds;1,5"), []string{"shop", "sum"}, []string{"Leeds", "1,5"}},
-		"converted":  {cited(1, "a.docx", "Sales:\nShop | Sum\nLeeds \\| York | 12\nHull | 3"), []string{"Shop", "Sum"}, []string{"Leeds | York", "12", "Hull", "3"}},
+		"converted":  {cited(1, "a.docx", "Sales:\nShop | Sum\nLeeds \\| York | 12\nHull | 3"), nil, []string{"Shop", "Sum", "Leeds | York", "12", "Hull", "3"}},
 		"Markdown":   {cited(1, "a.md", "| a | b |\n|---|---|\n| 1 | |"), []string{"a", "b"}, []string{"1", ""}},
 		"a pipeline": {cited(1, "a.sh", "ls | wc -l"), nil, nil},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, file := range []string{"a.html", "a.md"} {
 				page := viewed(t, file, Answers{answered("?", "So [1].", test.citation)}, Options{})
-				expect(t, page, "th", test.heads...)
+				if test.heads != nil { // Markdown gives any other table an empty head
+					expect(t, page, "th", test.heads...)
+				}
 				expect(t, page, "td", test.cells...)
 			}
 		})
@@ -214,11 +217,18 @@ func resultsWith(words string) map[string]Result {
 	}
 }
 
-func FuzzTextStaysText(f *testing.F) {
-	for _, seed := range []string{hostile, "", "|", "a\n===", "(x)", "    <b>", "`` ` <b>", "\\", "> - <b>\n\t<b>", "key " + secret + " of ours, and so on"} {
-		f.Add(seed)
+func TestTextStaysText(t *testing.T) {
+	texts := []string{hostile, "", "key " + secret + " of ours, and so on"}
+	pieces := strings.Split("<b>~<b>~\n~\n\n~    ~\t~|~ | ~---~`~```~\\~*~**~[1]~[~](~(x)~: ~> ~- ~1. ~# ~\"~,~é~\xff~\r~&#27;~a word~http://a.b~ [unsupported]~[unverified: ", "~")
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 40 {
+		var words strings.Builder
+		for range random.IntN(16) {
+			words.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		texts = append(texts, words.String())
 	}
-	f.Fuzz(func(t *testing.T, words string) {
+	for _, words := range texts {
 		const ours = " html head meta link title style body main section header footer aside article nav div span p h1 h2 h3 h4 h5 h6 hr br a sup" +
 			" strong em mark del ins code pre blockquote ul ol li table thead tbody tr th td details summary "
 		for kind, result := range resultsWith(words) {
@@ -228,15 +238,15 @@ func FuzzTextStaysText(f *testing.F) {
 					link := attribute(node, "href")
 					isLive := node.Data == "a" && !strings.HasPrefix(link, "#") && !strings.HasPrefix(link, "mailto:") // viewers link any mail address
 					if !strings.Contains(ours, " "+node.Data+" ") || isLive {
-						t.Fatalf("%s in %s has <%s %v>", kind, name, node.Data, node.Attr)
+						t.Fatalf("%s in %s has <%s %v> from %q", kind, name, node.Data, node.Attr, words)
 					}
 				}
 				if shown := textOf(page); strings.Contains(shown, secret) || ui.Clean(shown) != shown {
-					t.Fatalf("%s in %s has a secret or a control character", kind, name)
+					t.Fatalf("%s in %s has a secret or a control character from %q", kind, name, words)
 				}
 			}
 		}
-	})
+	}
 }
 
 func TestNoPathOutsideTheSources(t *testing.T) {
