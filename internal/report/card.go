@@ -81,6 +81,9 @@ func (p *page) quotation(q quotation, folder, label string) []*html.Node {
 		return []*html.Node{p.place(q.Citation, label), el("pre", text(p.said(q.SQL))), p.passage(q, original{})}
 	}
 	o := p.originalOf(q.Citation, folder)
+	if q.Picture { // which may be a whole page, and would push the words out of sight
+		return []*html.Node{p.place(q.Citation, label), p.passage(q, o), p.frameFor(q, o.path)}
+	}
 	return []*html.Node{p.place(q.Citation, label), p.frameFor(q, o.path), p.passage(q, o)}
 }
 

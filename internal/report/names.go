@@ -104,9 +104,9 @@ func withoutPassword(address string) string {
 // within hides the folders and servers in a message. One that starts with a page's address is about that page.
 func (n names) within(message string) string {
 	lead := ""
-	if passage.IsURL(message) {
+	if passage.IsURL(strings.TrimPrefix(message, `"`)) {
 		lead, message, _ = strings.Cut(message, " ")
-		lead = withoutPassword(lead) + " "
+		lead = withoutPassword(strings.ReplaceAll(lead, `"`, "")) + " "
 	}
 	return lead + n.elsewhere.ReplaceAllString(n.inMessage.Replace(message), "$1…")
 }

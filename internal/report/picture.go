@@ -77,7 +77,8 @@ func (p *page) fillFrames() {
 		if !places[i].Picture {
 			description = fmt.Sprintf("The cited part of page %d", clip.Page)
 		}
-		picture := el("div", set(el("img"), "alt", description, "width", strconv.Itoa(clip.Width), "height", strconv.Itoa(clip.Height),
+		// Fewer points than pixels keep it sharp, and a narrow clip near the size of the text.
+		picture := el("div", set(el("img"), "alt", description, "width", strconv.Itoa(clip.Width*2/3), "height", strconv.Itoa(clip.Height*2/3),
 			"src", "data:"+clip.MIME+";base64,"+base64.StdEncoding.EncodeToString(clip.Data)))
 		exact := min(p.frames[i].exact, len(clip.Words))
 		lines := slices.Concat(clip.Words[exact:]...)

@@ -64,6 +64,9 @@ func saveRun(ctx context.Context, env *command.Env, file *report.File, run *runl
 		}
 	}
 	options := report.Options{Secrets: env.Settings.Redactor(), Time: run.Time.Local(), IsPast: true}
+	if run.Folder == "" {
+		options.Sources = strings.Split(run.Source, ", ")
+	}
 	showsMore := env.Settings.Masker().KeysOnly && run.Masking != runlog.MaskingOff
 	if cited != nil && !showsMore {
 		docs, err := open.Sources(ctx, env, localtools.Sources{Names: cited})
