@@ -1,21 +1,25 @@
 package format
 
 import (
+	"bufio"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"strings"
 )
 
-// A report of ours starts with a comment, which is padded to make the file's size a multiple
-// of reportSizeUnit. A walk can then tell reports from documents and open hardly any file.
+// A report of ours starts with a comment that has the checksum of the rest. It is padded to make the file's
+// size a multiple of reportSizeUnit, so that a walk can tell reports from documents and open hardly any file.
 const (
-	reportOpening, reportClosing = "<!-- docagent report", " -->\n"
+	reportOpening, reportClosing = "<!-- docagent report %08x", " -->\n"
 	reportSizeUnit               = 251
 )
 
-// ReportLine returns the line that goes before so many bytes of HTML or Markdown to mark them as a report.
-func ReportLine(size int) string {
-	size += len(reportOpening) + len(reportClosing)
-	return reportOpening + strings.Repeat(" ", reportSizeUnit-size%reportSizeUnit) + reportClosing
+// MarkReport puts before HTML or Markdown the line by which [IsReport] knows it.
+func MarkReport(contents string) []byte {
+	opening := fmt.Sprintf(reportOpening, crc32.ChecksumIEEE([]byte(contents)))
+	size := len(opening) + len(reportClosing) + len(contents)
+	return []byte(opening + strings.Repeat(" ", reportSizeUnit-size%reportSizeUnit) + reportClosing + contents)
 }
 
 // IsReport reports whether a file is a report as docagent wrote it. One that has been edited is its editor's document.
@@ -28,7 +32,13 @@ func IsReport[File io.ReadCloser](size int64, open func() (File, error)) bool {
 		return false
 	}
 	defer file.Close()
-	start := make([]byte, len(reportOpening))
-	_, err = io.ReadFull(file, start)
-	return err == nil && string(start) == reportOpening
+	lines := bufio.NewReader(file)
+	first, _ := lines.ReadSlice('\n') // any other line fails the scan
+	var written uint32
+	if _, err := fmt.Sscanf(string(first), reportOpening, &written); err != nil {
+		return false
+	}
+	checksum := crc32.NewIEEE()
+	_, err = io.Copy(checksum, lines)
+	return err == nil && checksum.Sum32() == written
 }

@@ -81,5 +81,5 @@ func (f *File) Write(ctx context.Context, result Result, options Options) error 
 	if err := errors.Join(ctx.Err(), f.checkReplaceable()); err != nil {
 		return err
 	}
-	return maybe.WriteFile(f.Name, []byte(format.ReportLine(out.Len())+out.String()), 0o666)
+	return maybe.WriteFile(f.Name, format.MarkReport(out.String()), 0o666)
 }
