@@ -184,7 +184,8 @@ func kindOf(p display.Excerpt, number int, text string) kind {
 			return row
 		}
 	}
-	if lang.IsItem(text) {
+	// A table's footnotes, "(1) …" and "(2) …", are no list: each is shown only with its row.
+	if marker, _ := lang.ItemMarker(strings.TrimSpace(text)); marker != "" && (marker[0] != '(' || !lang.IsDigit(marker[1])) {
 		return item
 	}
 	if strings.Contains(text, " | ") && hasSentences(p.Path) { // of a table without column names
