@@ -45,6 +45,22 @@ func TestTheNewestGoodMatchIsAmongTheHits(t *testing.T) {
 	}
 }
 
+func TestTheNewestAnswerOutlastsLaterChatter(t *testing.T) {
+	mail := launchMail()
+	mail["inbox.mbox"] += message("ann@example.org", "21 Feb 2024 09:00:00 +0000", "Budget", "The launch budget goes up to 9,500.") +
+		message("cy@example.org", "3 Mar 2024 09:00:00 +0000", "Re: Launch", "I will tell the printers.\n\nOn 2 Jan 2024, Ann wrote:\n> The launch is on 3 March, with a budget of 4,000.") +
+		message("cy@example.org", "4 Mar 2024 09:00:00 +0000", "Launch budget", "The launch banners are ordered, within the budget.")
+	mail["inbox.mbox"] += message("ann@example.org", "5 Jan 2024 09:00:00 +0000", "Office move", strings.Repeat("The office move is on 14 June. ", 3)) +
+		strings.Repeat(message("cy@example.org", "6 Jan 2024 09:00:00 +0000", "Office move", "Desks for the office move are ordered."), 12) +
+		message("bo@example.org", "7 Jan 2024 09:00:00 +0000", "Lift", "The lift is out, so the move slips to 11 July.")
+	docs := docsOf(t, mail)
+	for question, want := range map[string]string{"When is the office move?": "11 July", "When is the launch?": "9 May", "How much is the launch budget?": "9,500"} {
+		if opening, err := docs.opening(t.Context(), question, 2500, false); err != nil || !strings.Contains(opening.String(), want) {
+			t.Errorf("%q opens with %s (%v)", question, opening, err)
+		}
+	}
+}
+
 func TestADocumentHasTheDateThatItStates(t *testing.T) {
 	files := map[string]string{
 		"post.md":            "---\ntitle: Otters\nupdated: 2025-01-01\ndate: \"2024-03-05T10:00:00Z\"\n---\notter",

@@ -5,6 +5,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"strings"
 
 	"docagent/internal/lang"
 	"docagent/localtools/index"
@@ -16,7 +17,8 @@ import (
 
 const (
 	// goodShare is how much a good match has of what the fullest one has of the question.
-	goodShare = 0.5
+	// It is under a half, so that either of two words that are about equally rare will do.
+	goodShare = 0.4
 	// newestPassages bounds what is read of the newest matches.
 	newestPassages = 12
 	// mostTopicWords bounds the lookups.
@@ -26,6 +28,8 @@ const (
 		" neueste neuesten letzte letzten aktuell aktuelle ultimo ultima actual dernier derniere actuel"
 	// envelopeWords stand above every message, and so tell none from another.
 	envelopeWords lang.Words = "date cc bcc"
+	// dayWords ask for a date.
+	dayWords lang.Words = "when date day deadline wann datum termin cuando fecha quand"
 )
 
 // A topic is the rarest keywords that say what a question is about, and the weight of them that a good match has.
@@ -93,6 +97,7 @@ func findNewest(ctx context.Context, s *search) ([]*candidate, error) {
 
 // keepNewest puts the newest good match just after the best. A question for the
 // latest gets the next newest too, as the last word may be no more than a thank-you.
+// For the same reason, a question for a date or a figure gets the newest that gives one.
 func keepNewest(s *search) (moves []move) {
 	const forTheLatest = 3
 	if !s.hasDates || len(s.candidates) < 2 {
@@ -108,6 +113,9 @@ func keepNewest(s *search) (moves []move) {
 		most = forTheLatest
 	}
 	newest := firstOfEach(good, most, func(*candidate) bool { return true }, func(a, b *candidate) bool { return a.Moment == b.Moment })
+	if i := slices.IndexFunc(good, s.givesWhatIsAsked); i >= 0 && !slices.Contains(newest, good[i]) {
+		newest = slices.Insert(newest, 0, good[i])
+	}
 	score := max(s.candidates[1].score, companionShare*s.best().score)
 	for _, c := range slices.Backward(newest) {
 		score = math.Nextafter(score, math.Inf(1))
@@ -117,4 +125,17 @@ func keepNewest(s *search) (moves []move) {
 		}
 	}
 	return moves
+}
+
+// givesWhatIsAsked reports whether a candidate has a date or a figure, as the question wants, outside its envelope and what it quotes.
+func (s *search) givesWhatIsAsked(c *candidate) bool {
+	wantsDay := dayWords.HasAny(terms.Folded(s.question.Text))
+	for line := range strings.Lines(c.Text) {
+		switch {
+		case strings.HasPrefix(line, ">"), strings.HasPrefix(line, "Date: "), strings.Contains(line, "@"), strings.HasSuffix(strings.TrimSpace(line), ":"):
+		case wantsDay && lang.FindDates(line) != nil, !wantsDay && s.question.WantsFigure && strings.ContainsFunc(line, lang.IsDigit):
+			return true
+		}
+	}
+	return false
 }
