@@ -37,6 +37,7 @@ func findEquations(tokens []token) (equations []equation) {
 			}
 			continue
 		}
+		e.whole = e.whole && !isRange(e.left)
 		next := i + 1
 		if isOperator(next) { // a minus sign
 			next++
@@ -57,6 +58,15 @@ func findEquations(tokens []token) (equations []equation) {
 	}
 	slices.SortStableFunc(equations, func(x, y equation) int { return x.last().Start - y.last().Start })
 	return equations
+}
+
+// isRange knows the end of a label such as "those aged 30-49 =".
+func isRange(tokens []token) bool {
+	if len(tokens) != 3 || tokens[1].symbol != '-' || tokens[0].claim == nil || tokens[2].claim == nil {
+		return false
+	}
+	from, to := tokens[0].claim, tokens[2].claim
+	return to.Start-from.End == len("-") && from.written() < to.written()
 }
 
 // withoutStrayBrackets drops the brackets that hold more than the expression, as in "(so 3 + 4 = 7)".

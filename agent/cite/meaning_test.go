@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -237,5 +238,27 @@ func BenchmarkCheckOneRow(b *testing.B) {
 				s.Check(row + " [1]")
 			}
 		})
+	}
+}
+
+func TestSoundAnswersAreNotSentBack(t *testing.T) {
+	const statement = "Item | 2021 | 2020\nNet income per common share: | |\nDiluted | $ 11.27 | $ 9.02\nShares used in calculation | |\nDiluted | 444,346 | 443,901"
+	for _, tc := range []struct{ question, text, reply string }{
+		{"", strings.Replace(statement, "Net income per common share", "Net income attributable to\nAcme", 1), "It earned $11.27 per diluted share [1]."},
+		{"", "Aged 30-49: Americans 72%, Germans 35%.", "72% of Americans − 35% of Germans aged 30-49 = 37 [1]."},
+	} {
+		if answer := shownTexts(tc.question, tc.text).Check(tc.reply); answer.Unsupported != nil {
+			t.Errorf("%q: %s", answer.Text, reasonsOf(answer))
+		}
+	}
+	var part Shown
+	page := excerptOf("a.pdf", 395, "6985")
+	page.GapAfter, page.Size.Lines = true, 900
+	part.Add(1, page)
+	if answer := part.Check("Page 6985 [1] shows one complete example (my count)."); slices.Contains(answer.Unsupported, "6985") {
+		t.Errorf("the page was taken for the count: %q", answer.Text)
+	}
+	if answer := shownTexts("", "It had 30 and lost 49.").Check("So 30-49 = 37 [1]."); answer.Unsupported == nil {
+		t.Errorf("%q passed", answer.Text)
 	}
 }

@@ -104,6 +104,10 @@ func (a *audit) isRival(c *claim, own, rival *cell) bool {
 	if rival == own || len(rival.figures) == 0 {
 		return false
 	}
+	// A statement has one "Diluted" in dollars, and another that counts shares.
+	if rival.row != own.row && rival.row.text == own.row.text && c.currency != "" && own.figures[0].currency != "" && rival.figures[0].currency == "" {
+		return false
+	}
 	return rival.figures[0].isPercent() == own.figures[0].isPercent() || a.amounts == 1 && (!c.isPercent() || rival.row == own.row)
 }
 
