@@ -102,7 +102,13 @@ func (d *Document) Find(line string) []Span {
 		}
 		if hasDash {
 			d.findInCommands()
+			d.findInHtpasswd()
 		}
+		if strings.IndexByte(line, '/') >= 0 {
+			d.findInWindowsShare()
+			d.findInOracleLogin()
+		}
+		d.findPINs()
 	}
 	// Of private keys, words give away only those with "key" in their name or
 	// their own text, and those in Base64.
