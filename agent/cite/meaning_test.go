@@ -253,7 +253,7 @@ func TestSoundAnswersAreNotSentBack(t *testing.T) {
 	}
 	var part Shown
 	page := excerptOf("a.pdf", 395, "6985")
-	page.GapAfter, page.Size.Lines = true, 900
+	page.Score, page.GapAfter, page.Size.Lines = 1, true, 900
 	part.Add(1, page)
 	if answer := part.Check("Page 6985 [1] shows one complete example (my count)."); slices.Contains(answer.Unsupported, "6985") {
 		t.Errorf("the page was taken for the count: %q", answer.Text)
