@@ -108,7 +108,8 @@ func (s *Shown) auditReply(reply string, notFound bool) *audit {
 	a.support()
 	for _, f := range partialCounts {
 		// The same digits in a row or a date are chance, since the model says that it did not read them.
-		if f.Verdict == Checked && f.Ground.Passage.SQL == "" {
+		// A long figure from the question is not the count, though it stands before the words.
+		if f.Verdict == Checked && f.Ground.Passage.SQL == "" && (f.isCommon() || !a.isAsked(f)) {
 			f.Verdict, f.Ground, f.place = Unsupported, Ground{}, place{}
 		}
 	}

@@ -255,6 +255,7 @@ func TestSoundAnswersAreNotSentBack(t *testing.T) {
 	page := excerptOf("a.pdf", 395, "6985")
 	page.Score, page.GapAfter, page.Size.Lines = 1, true, 900
 	part.Add(1, page)
+	part.AddAsked("How many examples are on page 6985?")
 	if answer := part.Check("Page 6985 [1] shows one complete example (my count)."); slices.Contains(answer.Unsupported, "6985") {
 		t.Errorf("the page was taken for the count: %q", answer.Text)
 	}

@@ -1,7 +1,6 @@
 package cite
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -94,8 +93,7 @@ func isDeclaredOwn(after string) bool {
 	const reach = 60
 	after = strings.ToLower(after[:min(len(after), reach)])
 	before, rest, _ := strings.Cut(after, "my ")
-	isNumber := func(word string) bool { return strings.ContainsAny(word, "0123456789") || lang.Cardinal(word) > 0 }
-	return (strings.HasSuffix(before, "(") || strings.HasSuffix(before, "[")) && !slices.ContainsFunc(strings.Fields(before), isNumber) &&
+	return (strings.HasSuffix(before, "(") || strings.HasSuffix(before, "[")) && !strings.ContainsAny(before, "0123456789") &&
 		(strings.HasPrefix(rest, "count") || strings.HasPrefix(rest, "estimate"))
 }
 
