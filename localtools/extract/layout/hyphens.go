@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"docagent/internal/lang"
+	"docagent/internal/mask"
 )
 
 // lineBreak follows a hyphen that ended a line, until the whole document can
@@ -41,6 +42,7 @@ func (d *Document) mendHyphens() {
 	used := vocabulary{}
 	for _, text := range texts {
 		if strings.Contains(*text, lineBreak) {
+			*text = withWholeKeys(*text)
 			broken = append(broken, text)
 			replaceBreaks(*text, used.ask)
 		}
@@ -54,6 +56,19 @@ func (d *Document) mendHyphens() {
 	for _, text := range broken {
 		*text = replaceBreaks(*text, used.joint)
 	}
+}
+
+// withWholeKeys keeps the hyphens at which a key was wrapped. Without them it would not be known for a secret.
+func withWholeKeys(text string) string {
+	const shortestKey = 20
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		whole := strings.ReplaceAll(word, lineBreak, "")
+		if whole != word && len(whole) >= shortestKey && (mask.Masker{}).Text(whole) != whole {
+			words[i] = whole
+		}
+	}
+	return strings.Join(words, " ")
 }
 
 func (p *Page) joinHyphenatedLines() {
