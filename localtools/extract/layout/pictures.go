@@ -40,6 +40,7 @@ func (p *Page) findPictures(sheet Sheet, text pageText) {
 			p.Pictures = append(p.Pictures, c.picture(bounds, text, sheet.MayBeScan))
 		}
 	}
+	p.addScaledPictures(sheet, text)
 }
 
 // isScreenShaped knows 4:3, 16:10 and 16:9, which no common paper is.

@@ -77,6 +77,8 @@ func pdfPictureCases() []pdfCase {
 		{"bars and their labels", between(bars), unmarked + "\n[picture]\nNorth 150\nSouth 110\nEast 70"},
 		{"a line between two axes", between(grid, curve, drawText("B 10", 200, 520, "Fares")), unmarked + "\n[picture]\n30 90\n20 60\n10 30\nFares"},
 		{"a line as wide as the page", between(drawLine(72, 400, 540, 400), drawLine(72, 400, 72, 560), "72 420 m 300 520 l 540 480 l S"), marked},
+		{"steps beside a scale", between(drawLine(100, 400, 100, 560), "100 420 m 200 420 l 200 500 l 300 500 l S\n", drawRows([]float64{80}, 540, "30", "20", "10", "0")),
+			unmarked + "\n[picture]\n30\n20\n10\n0"},
 		{"boxes and an arrow", between(boxes, drawPlain(120, 476, "Quay"), drawPlain(320, 476, "Island")), unmarked + "\n[picture]\nQuay Island"},
 		{"a table below a chart", between(grid[:strings.Index(grid, "BT")], drawLine(100, 400, 100, 540), curve,
 			drawRows([]float64{100, 300}, 384, "Quay|Trips", "North|1,200", "South|900")),
@@ -102,6 +104,7 @@ func pdfDecorationCases() []pdfCase {
 	logo := drawPhoto(400, 400, 120, 120)
 	return []pdfCase{
 		{"an icon and a rule", between(drawPhoto(72, 500, 30, 30), drawLine(72, 480, 400, 480)), unmarked},
+		{"numbered lines", between(drawLine(100, 400, 100, 560), drawRows([]float64{80}, 540, "11", "12", "13", "14")), unmarked + "\n11\n12\n13\n14"},
 		{"a letterhead", between(drawPhoto(72, 680, 200, 90)), unmarked},
 		{"a logo on every page", drawnPDF{pages: []string{logo + drawPlain(72, 600, "One"), logo + drawPlain(72, 600, "Two"), logo + drawPlain(72, 600, "Three")}}, "One\nTwo\nThree"},
 		{"an image off the page", between(drawPhoto(700, 400, 300, 150)), unmarked},
