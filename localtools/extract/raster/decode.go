@@ -35,7 +35,7 @@ func Check(file io.Reader) error {
 	return nil
 }
 
-// Decode returns what crop leaves of a picture, upright, on white, and in at most so many pixels.
+// Decode returns what crop leaves of a picture, upright, opaque, and in at most so many pixels.
 func Decode(file []byte, crop doc.Crop, pixels int) (*image.RGBA, error) {
 	if err := Check(bytes.NewReader(file)); err != nil {
 		return nil, err
@@ -48,7 +48,31 @@ func Decode(file []byte, crop doc.Crop, pixels int) (*image.RGBA, error) {
 	if part.Empty() {
 		return nil, doc.Unreadable{Reason: "an empty image"}
 	}
-	return upright(scaled(whole, part, pixels), orientationOf(file)), nil
+	return upright(scaled(whole, part, pixels, backdropOf(whole)), orientationOf(file)), nil
+}
+
+// backdropOf is white, unless most of a picture is clear and its ink is light, as in a chart for a dark slide.
+func backdropOf(picture image.Image) image.Image {
+	const samples, half, light, dark = 300, 0x8000, 0xe000, 0x6000
+	bounds := picture.Bounds()
+	var all, unpainted, lights, darks int
+	for y := bounds.Min.Y; y < bounds.Max.Y; y += bounds.Dy()/samples + 1 {
+		for x := bounds.Min.X; x < bounds.Max.X; x += bounds.Dx()/samples + 1 {
+			all++
+			switch red, green, blue, alpha := picture.At(x, y).RGBA(); {
+			case alpha < half:
+				unpainted++
+			case min(red, green, blue) > light:
+				lights++
+			case max(red, green, blue) < dark:
+				darks++
+			}
+		}
+	}
+	if 2*unpainted > all && lights > 0 && darks == 0 {
+		return image.Black
+	}
+	return image.White
 }
 
 func undecodable(cause error) error {
@@ -59,16 +83,18 @@ func undecodable(cause error) error {
 const MaxSide = 4096
 
 // Fit scales a picture down to at most so many pixels.
-func Fit(picture *image.RGBA, pixels int) *image.RGBA { return scaled(picture, picture.Rect, pixels) }
+func Fit(picture *image.RGBA, pixels int) *image.RGBA {
+	return scaled(picture, picture.Rect, pixels, image.White)
+}
 
 // scaled halves a large picture step by step. That averages all its pixels, as
 // a wider filter would, in a small part of the memory.
-func scaled(picture image.Image, part image.Rectangle, pixels int) *image.RGBA {
+func scaled(picture image.Image, part image.Rectangle, pixels int, backdrop image.Image) *image.RGBA {
 	width, height := float64(part.Dx()), float64(part.Dy())
 	scale := min(1, math.Sqrt(float64(pixels)/(width*height)), MaxSide/max(width, height))
 	step := max(scale, 0.5)
 	smaller := image.NewRGBA(image.Rect(0, 0, max(int(width*step), 1), max(int(height*step), 1)))
-	draw.Draw(smaller, smaller.Rect, image.White, image.Point{}, draw.Src)
+	draw.Draw(smaller, smaller.Rect, backdrop, image.Point{}, draw.Src)
 	draw.ApproxBiLinear.Scale(smaller, smaller.Rect, picture, part, draw.Over, nil)
 	if step > scale {
 		return Fit(smaller, pixels)

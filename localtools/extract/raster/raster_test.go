@@ -6,6 +6,7 @@ import (
 	"image"
 	"image/draw"
 	"image/jpeg"
+	"image/png"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -72,5 +73,20 @@ func TestEncodeKeepsToItsSize(t *testing.T) {
 	size, err := jpeg.DecodeConfig(bytes.NewReader(file.Data))
 	if err != nil || file.MIME != "image/jpeg" || len(file.Data) > 20_000 || size.Width != file.Size.X {
 		t.Errorf("noise became a %s of %v in %d bytes: %v", file.MIME, file.Size, len(file.Data), err)
+	}
+}
+
+func TestInkShowsOnAClearBackground(t *testing.T) {
+	for _, ink := range []image.Image{image.White, image.Black} {
+		drawn := image.NewRGBA(image.Rect(0, 0, 40, 40))
+		draw.Draw(drawn, image.Rect(0, 0, 10, 10), ink, image.Point{}, draw.Src)
+		var file bytes.Buffer
+		if err := png.Encode(&file, drawn); err != nil {
+			t.Fatal(err)
+		}
+		picture, err := raster.Decode(file.Bytes(), doc.Crop{}, 1e6)
+		if err != nil || picture.RGBAAt(5, 5) == picture.RGBAAt(30, 30) {
+			t.Errorf("%v does not show: %v", ink, err)
+		}
 	}
 }
