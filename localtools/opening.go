@@ -10,6 +10,7 @@ import (
 
 	"docagent/agent"
 	"docagent/internal/display"
+	"docagent/internal/passage"
 	"docagent/internal/words"
 	"docagent/localtools/excerpt"
 	"docagent/localtools/extract/doc"
@@ -81,7 +82,7 @@ func (d *Docs) opening(ctx context.Context, question string, room int, wantsRows
 	if len(hits) == 0 && described == "" {
 		result.Text += " No passage has the question's words."
 	}
-	result.Text += meaningNote(found) + d.languageNote(ctx, question, found.Hits, all.files)
+	result.Text += meaningNote(found) + scansNote(found) + d.languageNote(ctx, question, found.Hits, all.files)
 	hits = worthShowing(hits, result.Passages)
 	const moreNote = " Not every match is shown."
 	room -= sentSize(result.String() + "\n\n" + moreNote + described)
@@ -154,7 +155,7 @@ func (d *Docs) wholeFolder(ctx context.Context, files []source.File, room int) (
 	const noteBytes = 100
 	room -= noteBytes
 	var whole agent.Result
-	skipped := 0
+	skipped, unreadScans := 0, 0
 	for _, file := range files {
 		passages, fits, err := d.wholeDocument(ctx, file, room)
 		if ctx.Err() != nil {
@@ -164,8 +165,9 @@ func (d *Docs) wholeFolder(ctx context.Context, files []source.File, room int) (
 			skipped++
 			continue
 		}
-		for _, passage := range passages {
-			room -= passageSize(passage)
+		for _, p := range passages {
+			room -= passageSize(p)
+			unreadScans += strings.Count(p.Text, passage.UnreadScan)
 		}
 		if !fits || room < 0 {
 			return agent.Result{}, false
@@ -173,7 +175,11 @@ func (d *Docs) wholeFolder(ctx context.Context, files []source.File, room int) (
 		whole.Passages = append(whole.Passages, passages...)
 	}
 	d.reportSkipped(skipped)
-	whole.Text = fmt.Sprintf("This is the whole folder: %s, in full.", words.Count(len(files)-skipped, "document"))
+	share := "in full"
+	if unreadScans > 0 {
+		share = "but for " + words.Count(unreadScans, "unread scanned page")
+	}
+	whole.Text = fmt.Sprintf("This is the whole folder: %s, %s.", words.Count(len(files)-skipped, "document"), share)
 	if skipped > 0 {
 		whole.Text += fmt.Sprintf(" %s could not be read.", words.Count(skipped, "other file"))
 	}

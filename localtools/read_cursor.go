@@ -43,6 +43,8 @@ type cursor struct {
 	// kept are the lines that it reads, and afterGap says that others stand just before line.
 	kept     source.Lines
 	afterGap bool
+	// metUnreadScan says that the document will grow as OCR reads it.
+	metUnreadScan bool
 
 	next   func() (doc.Line, error, bool)
 	stop   func()
@@ -67,6 +69,7 @@ func (c *cursor) advance() {
 			return
 		}
 		c.above.Add(&c.line)
+		c.metUnreadScan = c.metUnreadScan || c.line.Kind == doc.UnreadScan
 		if !c.line.IsContext {
 			c.afterGap = c.line.Number > c.passed.lines+1
 			c.passed = extent{c.line.Number, max(c.passed.pages, c.line.Page)}
@@ -137,7 +140,7 @@ func (b *bookmarks) measure(c *cursor) extent {
 	for !c.ended {
 		c.advance()
 	}
-	if c.err == nil {
+	if c.err == nil && !c.metUnreadScan {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		if b.extents == nil || len(b.extents) == maxKnownSizes {

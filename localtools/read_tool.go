@@ -79,6 +79,9 @@ func (d *Docs) readPage(ctx context.Context, arguments readArguments) (agent.Res
 	if isPart { // its size is not the document's
 		result.Text = strings.TrimSpace(page.wayOn(to))
 	}
+	if page.hasUnreadScans {
+		result.Text = strings.TrimSpace(result.Text + " A scanned page that is not read yet has no text to read: it can only be looked at.")
+	}
 	result.Next = agent.Position{Line: page.next.Number, Offset: page.next.Offset}
 	return result, nil
 }
@@ -130,12 +133,13 @@ func opensSection(line doc.Line) bool {
 
 // A readerPage gathers as many lines as one result of read_doc may hold.
 type readerPage struct {
-	path       string
-	passages   []passage.Passage
-	texts      [][]byte // of each passage
-	room, used int
-	next       doc.Line      // the first that did not fit
-	dateline   *doc.Dateline // of the latest line
+	path           string
+	passages       []passage.Passage
+	texts          [][]byte // of each passage
+	room, used     int
+	next           doc.Line      // the first that did not fit
+	dateline       *doc.Dateline // of the latest line
+	hasUnreadScans bool
 }
 
 func (p *readerPage) add(line doc.Line) bool {
@@ -161,6 +165,7 @@ func (p *readerPage) add(line doc.Line) bool {
 	}
 	p.texts[last] = append(p.texts[last], line.Text...)
 	p.passages[last].EndLine = line.Number
+	p.hasUnreadScans = p.hasUnreadScans || line.Kind == doc.UnreadScan
 	p.passages[last].OCR = p.passages[last].OCR || line.OCR
 	return true
 }

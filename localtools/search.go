@@ -159,13 +159,26 @@ func (d *Docs) searchPage(ctx context.Context, arguments searchArguments) (agent
 		result.Text = "Nothing matches. Try other words, in the language of the documents."
 	case found.Literal && (!complete || found.Partial):
 		result.Text = fmt.Sprintf("These are only the best matches: %s.", found.Totals())
-	case len(allShown) > 0:
+	case len(allShown) > 0 && len(found.WithUnreadScans) == 0:
 		result.Text = fmt.Sprintf("Every mention of %s is shown.", strings.Join(allShown, " and of "))
 	case !complete || found.Partial:
 		result.Text = "These are the best matches."
 	}
-	result.Text = strings.TrimSpace(result.Text + meaningNote(found))
+	result.Text = strings.TrimSpace(result.Text + meaningNote(found) + scansNote(found))
 	return result, nil
+}
+
+// scansNote keeps a model from taking the hits for all that there is.
+func scansNote(found rank.Found) string {
+	const most = 3
+	paths := found.WithUnreadScans
+	if len(paths) == 0 {
+		return ""
+	}
+	if len(paths) > most {
+		paths = append(paths[:most:most], "…")
+	}
+	return " Scanned pages that OCR has not read were not searched, in: " + strings.Join(paths, ", ") + "."
 }
 
 // laterExcerpts is more generous than an opening, since that has already fallen short.

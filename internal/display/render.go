@@ -55,7 +55,7 @@ func (e Excerpt) label(previous Excerpt) string {
 		label = "same file" + strings.TrimPrefix(label, e.Path)
 	case e.Page > 0 && e.Size.Pages > 0:
 		label = fmt.Sprintf("%s of %d)", strings.TrimSuffix(label, ")"), e.Size.Pages)
-	case e.Size.Lines > 0:
+	case e.Page == 0 && e.Size.Lines > 0:
 		label += fmt.Sprintf(" of %d", e.Size.Lines)
 	}
 	switch {

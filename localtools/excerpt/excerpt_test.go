@@ -130,7 +130,7 @@ func TestAWholeGoesOnAcrossAPageBreak(t *testing.T) {
 	hit.Page = 59
 	next := passage.Passage{Path: "a.pdf", StartLine: 14, EndLine: 15, Page: 60, Size: hit.Size, Text: "stores.\n• Water."}
 	hit.After = []passage.Passage{next}
-	const want = "[1] a.pdf:10-11 (page 59) of 900\n…\n10\tA zebra needs:\n11\t• Hay, which it gets in the\n\n" +
+	const want = "[1] a.pdf:10-11 (page 59)\n…\n10\tA zebra needs:\n11\t• Hay, which it gets in the\n\n" +
 		"[2] same file:14-15 (page 60)\n14\tstores.\n15\t• Water.\n…\n\n"
 	if got := zebra(1, hit); got != want {
 		t.Error(got)

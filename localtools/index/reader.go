@@ -225,11 +225,12 @@ func (r *Reader) inDocument(path, query string, arguments []any, most int, keep 
 }
 
 // SizeOf says where a document's last passage ends. It is zero for a document of another part.
+// One with unread scans gives no count of pages, as more may follow.
 func (r *Reader) SizeOf(path string) (size passage.Size, err error) {
 	own, ok := strings.CutPrefix(path, r.part.Prefix)
 	if ok && r.part.has(own) {
-		err = r.scanRow(`SELECT end_line, page FROM passages WHERE id < (SELECT (id + 1) << ? FROM documents WHERE path = ? AND passages > 0)
-			ORDER BY id DESC LIMIT 1`, passageBits, own)(&size.Lines, &size.Pages)
+		err = r.scanRow(`SELECT end_line, page * NOT (SELECT has_unread_pages FROM documents WHERE path = ?2) FROM passages
+			WHERE id < (SELECT (id + 1) << ?1 FROM documents WHERE path = ?2 AND passages > 0) ORDER BY id DESC LIMIT 1`, passageBits, own)(&size.Lines, &size.Pages)
 	}
 	if errors.Is(err, sql.ErrNoRows) {
 		return size, nil

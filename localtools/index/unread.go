@@ -69,6 +69,19 @@ func (u unreadParts) reason() string {
 	return "partly read: " + strings.Join(reasons, "; ")
 }
 
+// WithUnreadScans returns the paths of the documents that have pages which OCR has yet to read.
+func (r *Reader) WithUnreadScans() (paths []string, err error) {
+	err = r.each(`SELECT path FROM documents WHERE has_unread_pages AND `+inFolder, []any{r.part.in}, func(rows *sql.Rows) error {
+		var path string
+		err := rows.Scan(&path)
+		if err == nil && r.part.has(path) {
+			paths = append(paths, r.part.Prefix+path)
+		}
+		return err
+	})
+	return paths, err
+}
+
 // canReadMore reports whether this run can get further with any document's scans.
 func (v view) canReadMore(config Config) (bool, error) {
 	var narrowest sql.Null[doc.OCRScope]

@@ -33,6 +33,8 @@ type Found struct {
 	Names map[string]string
 	// Skipped counts the files that could not be read.
 	Skipped int
+	// WithUnreadScans are the documents that have pages which OCR has yet to read.
+	WithUnreadScans []string
 	// HasDates says that some of the documents have a date, whether they match or not.
 	HasDates bool
 	// LacksMeaning says that [Query.Compare] could not be used, so the search went by words alone.
@@ -91,7 +93,7 @@ func (s *search) found(ctx context.Context) (Found, error) {
 		Coverage: max(s.coverage(), s.leastCoverage), Weights: s.question.Weights(), Skipped: s.skipped, HasDates: s.hasDates, Applied: s.applied,
 	}
 	chosen := s.choose()
-	found.LacksMeaning = s.lacksMeaning
+	found.LacksMeaning, found.WithUnreadScans = s.lacksMeaning, s.withUnreadScans
 	found.OnlyByMeaning = s.closeness != nil && len(chosen) > 0 && found.Matches == 0 && found.Coverage == 0
 	if s.ForExcerpts {
 		s.markOffSubject(chosen, found.Coverage)

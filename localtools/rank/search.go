@@ -77,6 +77,7 @@ type search struct {
 
 	// passages and skipped count the corpus's passages and unreadable files.
 	passages, skipped int
+	withUnreadScans   []string
 	hasDates          bool
 	totals            index.Totals
 	// places are those that the question names, and placeDocuments where they were looked for, the likeliest first.
@@ -149,6 +150,13 @@ func (s *search) readQuestion(ctx context.Context) error {
 	each, err := index.Gather(ctx, s.corpus, func(r *index.Reader) (c census, err error) {
 		c.passages, c.skipped = r.Size()
 		s.hasDates = s.hasDates || r.HasDates()
+		if c.skipped > 0 {
+			paths, err := r.WithUnreadScans()
+			if err != nil {
+				return c, err
+			}
+			s.withUnreadScans = append(s.withUnreadScans, paths...)
+		}
 		if s.isLiteral {
 			return c, nil
 		}
