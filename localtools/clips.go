@@ -76,7 +76,7 @@ func (d *Docs) Clips(ctx context.Context, places []Place) []Clip {
 
 func viewAt(ctx context.Context, viewer *extract.Viewer, place Place) (extract.View, error) {
 	if place.Picture {
-		return viewer.PictureAt(ctx, place.StartLine)
+		return viewer.PictureAt(ctx, place.StartLine, extract.ClipPixels)
 	}
 	return viewer.Clip(ctx, place.StartLine, place.EndLine, place.Words)
 }

@@ -3,6 +3,7 @@ package localtools
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"docagent/agent"
@@ -24,6 +25,15 @@ func (d *Docs) View(ctx context.Context, path string, page int) (views []extract
 		return err
 	})
 	return views, name, err
+}
+
+// ViewAt returns the page that a line is on, or the picture that it stands for.
+func (d *Docs) ViewAt(ctx context.Context, path string, line int) (view extract.View, err error) {
+	_, err = d.withViewer(ctx, path, func(viewer *extract.Viewer) (err error) {
+		view, err = viewer.PictureAt(ctx, line, extract.PagePixels)
+		return err
+	})
+	return view, err
 }
 
 func (d *Docs) withViewer(ctx context.Context, path string, use func(*extract.Viewer) error) (name string, err error) {
@@ -66,6 +76,12 @@ func (d *Docs) viewPage(ctx context.Context, arguments viewArguments) (result ag
 		return result, errors.New("path is missing: name the document to look at")
 	}
 	views, name, err := d.View(ctx, arguments.Path, int(arguments.Page))
+	if i := slices.IndexFunc(views, func(view extract.View) bool { return view.Refusal != nil }); i >= 0 {
+		for _, view := range views[i:] {
+			result.Text += fmt.Sprintf("The picture at line %d is not shown: %v.\n", view.From, view.Refusal)
+		}
+		views = views[:i]
+	}
 	for _, view := range views {
 		shown := passage.Passage{Path: name, Page: view.Page, StartLine: view.From, EndLine: view.To}
 		if name == source.PipedName {

@@ -21,3 +21,9 @@ func IsPictureMark(line string) bool {
 	rest, ok := strings.CutPrefix(line, pictureOpening)
 	return ok && (rest == "]" || strings.HasPrefix(rest, ": ") && strings.HasSuffix(rest, "]"))
 }
+
+// PictureCaption returns the caption in a [PictureMark], if it has one.
+func PictureCaption(mark string) string {
+	_, caption, _ := strings.Cut(strings.TrimSuffix(mark, "]"), ": ")
+	return caption
+}

@@ -20,8 +20,7 @@ func isPicture(line *doc.Line, f format.Format) bool {
 func (r *lineReader) pictureText(mark string) string {
 	switch r.format {
 	case format.PDF: // whose caption is printed text, and not a description
-		_, caption, _ := strings.Cut(strings.TrimSuffix(mark, "]"), ": ")
-		return caption
+		return passage.PictureCaption(mark)
 	case r.other:
 		return mark
 	}

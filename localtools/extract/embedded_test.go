@@ -225,3 +225,31 @@ func TestAMarkIsNoPartOfATable(t *testing.T) {
 		t.Errorf("got %+v, %v", grids, err)
 	}
 }
+
+func TestEachPictureOfASlideIsShownOrRefused(t *testing.T) {
+	t.Setenv("PATH", "")
+	deck := extracttest.Parts{
+		"ppt/presentation.xml":            `<presentation><sldId r:id="1"/></presentation>`,
+		"ppt/_rels/presentation.xml.rels": links("1 slide 1.xml"),
+		"ppt/1.xml":                       "<sld>" + chart("old", "") + strings.Repeat(chart("a", ""), 6) + chart("b", "") + "</sld>",
+		"ppt/_rels/1.xml.rels":            links("a image a.png", "b image b.png", "old image c.emf"),
+		"ppt/a.png":                       plainPNG(t, 1), "ppt/b.png": plainPNG(t, 2), "ppt/c.emf": "\x01\x00\x00\x00",
+	}
+	viewer, err := extract.New("").Viewer(t.Context(), &source.Content{SectionReader: extracttest.SectionOf(deck.Zip(t)), Name: "a.pptx"}, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	views, err := viewer.Page(t.Context(), 1)
+	var refused []int
+	for _, view := range views {
+		if view.Refusal != nil {
+			refused = append(refused, view.From)
+		}
+	}
+	if err != nil || len(views) != 8 || views[0].From != 2 || !cmp.Equal(refused, []int{1, 8}) {
+		t.Errorf("of %d views, those at %v are refused: %v", len(views), refused, err)
+	}
+	if last, err := viewer.PictureAt(t.Context(), 8, extract.PagePixels); err != nil || last.Image.Pix[0] != 2 {
+		t.Errorf("the last line gave another picture: %v", err)
+	}
+}

@@ -23,11 +23,11 @@ func (r *reading) convertPDF(ctx context.Context, source *io.SectionReader, out 
 	if err != nil {
 		return err
 	}
-	hasText, wasScanned := false, false
+	isEmpty := true
 	for i, page := range document.Pages {
 		isRead, isLegible := scanned.Page(i)
 		awaits := page.NeedsOCR && !isRead
-		hasText, wasScanned = hasText || len(page.Blocks) > 0 || isLegible || awaits, wasScanned || isRead
+		isEmpty = isEmpty && len(page.Blocks) == 0 && !isLegible && !awaits && !scanned.IsIllegible(i)
 		out.NewPage()
 		if !isLegible { // or else OCR has read the page's few words of text too
 			layout.Write(out, page.Blocks)
@@ -53,18 +53,18 @@ func (r *reading) convertPDF(ctx context.Context, source *io.SectionReader, out 
 			return err
 		}
 	}
-	switch {
-	case hasText, len(document.Attachments) > 0:
-		return nil
-	case wasScanned:
-		return errIllegibleScan
+	if isEmpty && len(document.Attachments) == 0 {
+		return doc.ErrNoText
 	}
-	return doc.ErrNoText
+	return nil
 }
+
+// attachmentTitle starts the heading of each attachment. They follow the last page's own lines.
+const attachmentTitle = "Attachment: "
 
 func (r *reading) writePDFAttachment(ctx context.Context, attachment pdf.Attachment, out *doc.Writer) error {
 	name := path.Base(strings.ReplaceAll(attachment.Name, `\`, "/"))
-	out.Heading(1, "Attachment: "+name)
+	out.Heading(1, attachmentTitle+name)
 	return out.Enclosed(name, 1, func(yield func(doc.Line) bool) error {
 		if attachment.Data == nil {
 			return doc.Unreadable{Reason: "empty, damaged or too large: save it from a PDF viewer"}

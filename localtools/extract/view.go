@@ -25,6 +25,8 @@ type View struct {
 	Image *image.RGBA
 	// From and To are the lines that stand for it. Page is 0 in a document that has none.
 	Page, From, To int
+	// Refusal says why there is no Image of one picture among those that [Viewer.Page] returns.
+	Refusal error
 	// HasSecrets says that some were painted over.
 	HasSecrets bool
 	// Lines and Phrases say where in a clip the cited lines and each of their phrases are, in fractions of it.
@@ -32,8 +34,12 @@ type View struct {
 	Phrases [][]layout.Box
 }
 
-// pagePixels draws a sheet of A4 at 150 dots an inch, at which the labels of a chart can be read.
-const pagePixels = 2_100_000
+const (
+	// PagePixels draws a sheet of A4 at 150 dots an inch, at which the labels of a chart can be read.
+	PagePixels = 2_100_000
+	// ClipPixels is enough for a person to recognise a page.
+	ClipPixels = PagePixels / 2
+)
 
 // ErrNotKept is the error for a page or a picture that the content's kept lines do not cover.
 var ErrNotKept = errors.New("it is not among the lines that are kept")
@@ -50,6 +56,8 @@ type Viewer struct {
 	format  format.Format
 	lines   []doc.Line // whole, and not in pieces
 	pdf     *pdf.File
+	// attached are the lines of a PDF's attachments. They count as its last page's, but are not drawn on it.
+	attached []doc.Line
 }
 
 // Viewer reads a document's text. isNamed says that the user gave this very file, and not
@@ -95,14 +103,23 @@ func withLine(lines []doc.Line, piece doc.Line) []doc.Line {
 func (v *Viewer) openPDF(ctx context.Context) error {
 	r := &reading{Extractor: v.extractor}
 	text, err := r.converted(ctx, v.content, v.format, r.convertPDF)
-	if err != nil && !errors.Is(err, doc.ErrNoText) && !errors.Is(err, errIllegibleScan) {
+	if err != nil && !errors.Is(err, doc.ErrNoText) {
 		return err
 	}
 	if err := text.Lines(ctx, v.addLine); err != nil {
 		return err
 	}
 	v.pdf, err = v.extractor.pdf.Open(ctx, io.NewSectionReader(v.content, 0, v.content.Size()))
-	return err
+	if err != nil {
+		return err
+	}
+	// Counting from the end never takes a heading of the page itself for an attachment's.
+	for i, left := len(v.lines)-1, v.pdf.AttachmentCount; i >= 0 && left > 0; i-- {
+		if line := v.lines[i]; line.Kind == doc.Heading && line.Level == 1 && strings.HasPrefix(line.Title, attachmentTitle) {
+			v.lines, v.attached, left = v.lines[:i], slices.Concat(v.lines[i:], v.attached), left-1
+		}
+	}
+	return nil
 }
 
 // Close releases the process that draws a PDF.
@@ -112,34 +129,42 @@ func (v *Viewer) Close() {
 	}
 }
 
-// Page returns a page of a PDF, a picture file, or the pictures of a slide.
-// In any other document, page is the line that stands for a picture.
+// Page returns a page of a PDF, a picture file, or the pictures of a slide. In any other document, page
+// is the line that stands for a picture. The first view has an image, and those that have none come last.
 func (v *Viewer) Page(ctx context.Context, page int) ([]View, error) {
 	var view View
 	var err error
 	switch {
 	case v.pdf != nil:
-		view, err = v.pdfPage(ctx, page, pagePixels)
+		view, err = v.pdfPage(ctx, page, PagePixels)
 	case v.format.IsPicture():
-		view, err = v.pictureFile(ctx, page, pagePixels)
+		view, err = v.pictureFile(ctx, page, PagePixels)
 	default:
 		return v.embeddedPictures(ctx, page)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return []View{view}, nil
+	views := []View{view}
+	if i := slices.IndexFunc(v.attached, v.isKeptMark); i >= 0 && v.attached[i].Page == view.Page {
+		views = append(views, View{From: v.attached[i].Number, Refusal: errAttached})
+	}
+	return views, nil
 }
 
-// PictureAt returns the page or the picture that a line stands for or on, at half the size.
-func (v *Viewer) PictureAt(ctx context.Context, line int) (View, error) {
+// PictureAt returns the page or the picture that a line stands for or on, in at most so many pixels.
+func (v *Viewer) PictureAt(ctx context.Context, line, pixels int) (View, error) {
 	switch {
+	case len(v.lines) > 0 && line > len(v.lines)+len(v.attached):
+		return View{}, doc.Unreadable{Reason: fmt.Sprintf("there is no line %d", line)}
+	case len(v.attached) > 0 && line > len(v.lines):
+		return View{}, errAttached
 	case v.pdf != nil:
-		return v.pdfPage(ctx, v.pageOf(line), pagePixels/2)
+		return v.pdfPage(ctx, v.pageOf(line), pixels)
 	case v.format.IsPicture():
-		return v.pictureFile(ctx, v.pageOf(line), pagePixels/2)
+		return v.pictureFile(ctx, v.pageOf(line), pixels)
 	}
-	views, err := v.embeddedIn(ctx, line, line, pagePixels/2)
+	views, err := v.embeddedIn(ctx, line, line, pixels)
 	if err != nil {
 		return View{}, err
 	}
@@ -184,6 +209,8 @@ func (v *Viewer) viewOf(page int, lines []doc.Line) (View, error) {
 }
 
 func (v *Viewer) isKept(line doc.Line) bool { return v.kept.Has(line.Number) }
+
+func (v *Viewer) isKeptMark(line doc.Line) bool { return v.isKept(line) && isPictureMark(line) }
 
 func isMasked(line doc.Line) bool { return strings.Contains(line.Text, mask.Mark) }
 

@@ -24,6 +24,7 @@ func TestInteropSecretsInScansAndPictures(t *testing.T) {
 		return testpicture.PNG(t, width, height, func(x, y int) uint8 { return pages[page][y*width+x] })
 	}
 	scan := extracttest.PDF("", fmt.Sprintf(")Tj ET 612 0 0 792 0 0 cm BI/W %d/H %d/BPC 8/CS/G/F/AHx ID %x> EI BT(", width, height, pages[0]))
+	screenshot := extracttest.PDF("", fmt.Sprintf("This line is printed.)Tj ET 459 0 0 594 60 20 cm BI/W %d/H %d/BPC 8/CS/G/F/AHx ID %x> EI BT(", width, height, pages[0]))
 	word := wordWith(t, "<p><r><inline>"+chart("a", "Screen")+"</inline></r></p>").With("word/a.png", picture(0)).Zip(t)
 	for _, c := range []struct {
 		name, file string
@@ -31,6 +32,7 @@ func TestInteropSecretsInScansAndPictures(t *testing.T) {
 		refusal    string
 	}{
 		{"scan.pdf", scan, false, ""},
+		{"screenshot.pdf", screenshot, false, ""},
 		{"screen.png", picture(0), true, ""},
 		{"screen.png", picture(0), false, "OCR found a secret"},
 		{"notice.png", picture(1), false, ""},
@@ -60,5 +62,15 @@ func TestInteropSecretsInScansAndPictures(t *testing.T) {
 				t.Errorf("the picture reads %q: %v", seen, err)
 			}
 		})
+	}
+}
+
+func TestInteropAPDFOfPhotographsIsRead(t *testing.T) {
+	e := extract.New(t.TempDir())
+	defer e.Close()
+	photograph := extracttest.PDF("", ")Tj ET 612 0 0 792 0 0 cm BI/W 2/H 2/BPC 8/CS/G/F/AHx ID 20e0c040> EI BT(")
+	lines, err := extracttest.LinesOf(t, e, extracttest.Save(t, "album.pdf", photograph))
+	if err != nil || lines[0].Text != "[picture]" {
+		t.Errorf("got %v, %v", lines, err)
 	}
 }

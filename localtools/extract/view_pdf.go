@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"docagent/internal/passage"
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/extract/layout"
 	"docagent/localtools/extract/ocr"
@@ -16,7 +17,7 @@ import (
 )
 
 var (
-	errIllegibleScan   = doc.Unreadable{Reason: "scanned, and OCR found no legible text"}
+	errAttached        = doc.Unreadable{Reason: "it lies in an attached file, and not on a page: save that file on its own"}
 	errSecretNotPlaced = doc.Unreadable{Reason: "it shows a secret that cannot be painted over, so only its text can be read"}
 	errLinesNotPlaced  = errors.New("the lines are not drawn on a page")
 )
@@ -40,7 +41,7 @@ func (v *Viewer) Clip(ctx context.Context, from, to int, phrases []string) (View
 		return View{}, errLinesNotPlaced
 	}
 	if v.lines[from-1].OCR {
-		return v.PictureAt(ctx, from)
+		return v.PictureAt(ctx, from, ClipPixels)
 	}
 	page := v.pageOf(from)
 	words, err := v.pdf.Words(ctx, page-1)
@@ -50,11 +51,11 @@ func (v *Viewer) Clip(ctx context.Context, from, to int, phrases []string) (View
 	lines := v.linesOn(page)
 	texts := drawnTexts(lines)
 	placed, first, last := place.Match(words.Placed, texts), from-lines[0].Number, min(max(from, to)-lines[0].Number, len(lines)-1)
-	cited, part, pixels := placed.Lines(first, last), place.Whole(), pagePixels/2
+	cited, part, pixels := placed.Lines(first, last), place.Whole(), ClipPixels
 	switch citedLines := lines[first : last+1]; {
 	case slices.ContainsFunc(citedLines, func(line doc.Line) bool { return line.OCR || isPictureMark(line) }):
 	case placed.Holds(first, last, strings.Join(texts[first:last+1], " ")):
-		part, pixels = placed.Around(cited), pagePixels
+		part, pixels = placed.Around(cited), PagePixels
 	default:
 		return View{}, errLinesNotPlaced
 	}
@@ -79,7 +80,7 @@ func drawnTexts(lines []doc.Line) []string {
 	for i, line := range lines {
 		texts[i] = line.Text
 		if isPictureMark(line) {
-			_, texts[i], _ = strings.Cut(strings.TrimSuffix(line.Text, "]"), " ")
+			texts[i] = passage.PictureCaption(line.Text)
 		}
 	}
 	return texts
@@ -95,11 +96,11 @@ func (v *Viewer) pdfPart(ctx context.Context, page int, words pdf.PageWords, par
 	if err != nil {
 		return View{}, err
 	}
-	inScan, err := v.hiddenInScan(ctx, page, words.NeedsOCR)
+	inPixels, err := v.hiddenInPixels(ctx, page, words, part)
 	if err != nil {
 		return View{}, err
 	}
-	view.HasSecrets = len(inScan) > 0 || slices.ContainsFunc(v.linesOn(page), isMasked)
+	view.HasSecrets = len(inPixels) > 0 || slices.ContainsFunc(v.linesOn(page), isMasked)
 	view.Image, err = v.pdf.Draw(ctx, page-1, part, pixels)
 	if err != nil {
 		return View{}, err
@@ -108,7 +109,7 @@ func (v *Viewer) pdfPart(ctx context.Context, page int, words pdf.PageWords, par
 	if view.HasSecrets {
 		paint = color.Black
 	}
-	for _, box := range within(part, slices.Concat(inPrint, inScan)) {
+	for _, box := range within(part, slices.Concat(inPrint, inPixels)) {
 		raster.Cover(view.Image, box, paint)
 	}
 	return view, nil
@@ -123,17 +124,32 @@ func (v *Viewer) hiddenInPrint(page int, words []place.Word) ([]layout.Box, erro
 	return hidden(words, lines, v.isKept)
 }
 
-// hiddenInScan returns the boxes of the secrets on a page that is a picture of text.
-func (v *Viewer) hiddenInScan(ctx context.Context, page int, needsOCR bool) ([]layout.Box, error) {
+// hiddenInPixels returns the boxes of the secrets that OCR finds on a scanned page, or in the images that reach into a part of any other.
+func (v *Viewer) hiddenInPixels(ctx context.Context, page int, words pdf.PageWords, part layout.Box) ([]layout.Box, error) {
 	known := scannedAmong(v.linesOn(page))
-	if !needsOCR && len(known) == 0 || !v.mustSearch(known) {
+	isScan := words.NeedsOCR || len(known) > 0
+	if !isScan && !slices.ContainsFunc(words.Images, part.Overlaps) || !v.mustSearch(known) {
 		return nil, nil
 	}
-	grey, err := v.pdf.Grey(ctx, page-1)
+	if isScan {
+		grey, err := v.pdf.Grey(ctx, page-1)
+		if err != nil {
+			return nil, err
+		}
+		return v.secretsIn(ctx, ocr.Image{Data: grey.PGM, DPI: grey.DPI}, known)
+	}
+	around := words.Images[0]
+	for _, image := range words.Images {
+		around = around.Union(image)
+	}
+	const margin = 0.005 // so that even a hairline has pixels
+	around = around.Grown(margin)
+	picture, err := v.pdf.Draw(ctx, page-1, around, searchedPixels)
 	if err != nil {
 		return nil, err
 	}
-	return v.secretsIn(ctx, ocr.Image{Data: grey.PGM, DPI: grey.DPI}, known)
+	secrets, err := v.secretsIn(ctx, ocr.Image{Data: raster.PGM(picture)}, nil)
+	return within(place.Within(around, place.Whole()), secrets), err
 }
 
 // hidden returns the boxes of all the words but those that the kept lines show.

@@ -20,11 +20,13 @@ import (
 )
 
 const (
-	// maxPictures is how many a slide gives. Groq takes no more in one request.
-	maxPictures = 3
+	// maxPictures is how many a slide gives. Each costs a request.
+	maxPictures = 6
 	// searchedPixels is how large a picture is when OCR looks for secrets in it, so that OCR sees more than a model.
-	searchedPixels = 4 * pagePixels
+	searchedPixels = 4 * PagePixels
 )
+
+var errTooManyPictures = doc.Unreadable{Reason: "the slide has too many: save the document as a PDF to see them all"}
 
 // KeepForViewing has a picture or a scan give the lines that stand for it, where it
 // would give an error for having no text. It comes before any other use.
@@ -111,7 +113,7 @@ func (v *Viewer) fill(ctx context.Context, view *View, file []byte, crop doc.Cro
 
 // embeddedPictures takes number for a slide, or else for a line. If that leaves no doubt, any will do.
 func (v *Viewer) embeddedPictures(ctx context.Context, number int) ([]View, error) {
-	marks := slices.DeleteFunc(slices.Clone(v.lines), func(line doc.Line) bool { return !v.isKept(line) || !isPictureMark(line) })
+	marks := slices.DeleteFunc(slices.Clone(v.lines), func(line doc.Line) bool { return !v.isKeptMark(line) })
 	if len(marks) == 0 {
 		return nil, doc.Unreadable{Reason: "it has no " + passage.PictureMark("") + " to look at: read its text"}
 	}
@@ -121,7 +123,7 @@ func (v *Viewer) embeddedPictures(ctx context.Context, number int) ([]View, erro
 		chosen = marks
 	}
 	if len(chosen) > 0 {
-		return v.embeddedIn(ctx, chosen[0].Number, chosen[len(chosen)-1].Number, pagePixels)
+		return v.embeddedIn(ctx, chosen[0].Number, chosen[len(chosen)-1].Number, PagePixels)
 	}
 
 	const most = 20
@@ -139,28 +141,35 @@ func (v *Viewer) embeddedPictures(ctx context.Context, number int) ([]View, erro
 	return nil, doc.Unreadable{Reason: "it has no pages, so give the line of a picture as the page: " + strings.Join(places, ", ")}
 }
 
-// embeddedIn returns the first pictures in some lines that can be shown, or else why the first cannot.
-func (v *Viewer) embeddedIn(ctx context.Context, from, to, pixels int) (views []View, _ error) {
+// embeddedIn returns the pictures in some lines as [Viewer.Page] does. If none can be shown, it says why the first cannot.
+func (v *Viewer) embeddedIn(ctx context.Context, from, to, pixels int) ([]View, error) {
 	content := *v.content
 	content.Kept = v.kept
-	pictures, refusal := v.extractor.EmbeddedPictures(ctx, &content, from, to)
+	pictures, err := v.extractor.EmbeddedPictures(ctx, &content, from, to)
+	if err != nil {
+		return nil, err
+	}
+	var shown, refused []View
 	for _, embedded := range pictures {
 		view := View{Page: embedded.Page, From: embedded.Line, To: embedded.Line}
-		file, err := embedded.Read()
-		if err == nil {
-			err = v.fill(ctx, &view, file, embedded.Crop, pixels)
+		if len(shown) == maxPictures {
+			view.Refusal = errTooManyPictures
+		} else if file, err := embedded.Read(); err != nil {
+			view.Refusal = err
+		} else {
+			view.Refusal = v.fill(ctx, &view, file, embedded.Crop, pixels)
 		}
-		if err != nil {
-			refusal = cmp.Or(refusal, err)
-			continue
-		}
-		views = append(views, view)
-		if len(views) == maxPictures {
-			break
+		if view.Refusal == nil {
+			shown = append(shown, view)
+		} else {
+			refused = append(refused, view)
 		}
 	}
-	if len(views) == 0 {
-		return nil, cmp.Or(refusal, ErrNotKept)
+	switch {
+	case len(shown) > 0:
+		return append(shown, refused...), ctx.Err()
+	case len(refused) > 0:
+		return nil, refused[0].Refusal
 	}
-	return views, ctx.Err()
+	return nil, doc.Unreadable{Reason: fmt.Sprintf("line %d is not a %s", from, passage.PictureMark(""))}
 }

@@ -7,6 +7,7 @@ import (
 	"docagent/internal/cli/open"
 	"docagent/internal/mask"
 	"docagent/localtools"
+	"docagent/localtools/extract"
 	"docagent/localtools/extract/raster"
 )
 
@@ -25,35 +26,31 @@ func readImage(ctx context.Context, env *command.Env, typed string, part localto
 		return err
 	}
 	defer docs.Close()
-	if hasLines := docs.From > 1 || docs.To > 0; hasLines {
-		if part.Pages.First > 0 {
-			return command.UsageError("--image takes --page N or PATH:LINE, and not both")
-		}
-		if part.Pages.First, err = pageAt(ctx, docs); err != nil {
-			return command.AsUsageIfWrongPath(err)
-		}
-	}
-	views, _, err := docs.View(ctx, docs.Path, part.Pages.First)
+	view, err := viewOf(ctx, env, docs, part.Pages.First)
 	if err != nil {
 		return command.AsUsageIfWrongPath(err)
 	}
-	if len(views) > 1 {
-		env.Warn("the slide has several pictures, and this is the first")
-	}
-	if views[0].HasSecrets {
+	if view.HasSecrets {
 		env.Masking.Happened()
 		env.Masking.Check(mask.Mark)
 	}
-	_, err = env.Stdout.Write(raster.PNG(views[0].Image))
+	_, err = env.Stdout.Write(raster.PNG(view.Image))
 	return err
 }
 
-// pageAt returns the page that the part's first line is on, or the line itself if there are no pages.
-func pageAt(ctx context.Context, part open.Part) (int, error) {
-	for line, err := range part.Read(ctx, part.Path, part.From, part.From) {
-		if err != nil || line.Page > 0 {
-			return line.Page, err
+func viewOf(ctx context.Context, env *command.Env, docs open.Part, page int) (extract.View, error) {
+	if hasLines := docs.From > 1 || docs.To > 0; hasLines {
+		if page > 0 {
+			return extract.View{}, command.UsageError("--image takes --page N or PATH:LINE, and not both")
 		}
+		return docs.ViewAt(ctx, docs.Path, docs.From)
 	}
-	return part.From, nil
+	views, _, err := docs.View(ctx, docs.Path, page)
+	if err != nil {
+		return extract.View{}, err
+	}
+	if len(views) > 1 {
+		env.Warn("this is the picture at line %d, and the page has others; PATH:LINE chooses one", views[0].From)
+	}
+	return views[0], nil
 }

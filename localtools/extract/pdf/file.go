@@ -13,7 +13,7 @@ import (
 // A File is a PDF that one process holds open, to draw pages of it. They are counted from 0.
 // It is not safe for concurrent use.
 type File struct {
-	PageCount int
+	PageCount, AttachmentCount int
 
 	reader  *Reader
 	process *childProcess
@@ -30,7 +30,7 @@ func (r *Reader) Open(ctx context.Context, source *io.SectionReader) (*File, err
 		r.release(process)
 		return nil, err
 	}
-	return &File{opened.PageCount, r, process}, nil
+	return &File{opened.PageCount, len(opened.Attachments), r, process}, nil
 }
 
 // Render calls use with a grey picture of each of the given pages, and stops at the first error.
@@ -81,6 +81,8 @@ type PageWords struct {
 	Placed []place.Word
 	// NeedsOCR says that the page shows others.
 	NeedsOCR bool
+	// Images are where the page may show others, as in a screenshot.
+	Images []layout.Box
 }
 
 // Words places the words of a page.

@@ -118,8 +118,15 @@ func (e *engine) placeWords(index int) (words PageWords) {
 	drawn, garbled := e.uprightWords(page, drawing)
 	words.NeedsOCR = garbled || drawing.mayShowText(drawn)
 	turn := layout.Angle(90 * e.int("FPDFPage_GetRotation", page))
+	onPage := func(box layout.Box) layout.Box { return place.Within(drawing.bounds.Turned(turn), box.Turned(turn)) }
 	add := func(text string, box layout.Box) {
-		words.Placed = append(words.Placed, place.Word{Text: text, Box: place.Within(drawing.bounds.Turned(turn), box.Turned(turn))})
+		words.Placed = append(words.Placed, place.Word{Text: text, Box: onPage(box)})
+	}
+	for _, shape := range drawing.shapes {
+		const widestIcon = 50 // points
+		if shape.Kind == layout.Image && max(shape.Width(), shape.Height()) > widestIcon && !drawing.hasTextLayer {
+			words.Images = append(words.Images, onPage(shape.Box))
+		}
 	}
 	for _, word := range drawn {
 		box := layout.Box{Left: word.Left, Top: word.Baseline - ascent*word.Size, Right: word.Right, Bottom: word.Baseline + descent*word.Size}

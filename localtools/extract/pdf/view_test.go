@@ -53,6 +53,7 @@ func testViews(t *testing.T, e *extract.Extractor) {
 	t.Run("secrets", func(t *testing.T) { testSecretsArePaintedOver(t, e) })
 	t.Run("scope", func(t *testing.T) { testOnlyKeptLinesAreShown(t, e) })
 	t.Run("clips", func(t *testing.T) { testClips(t, e) })
+	t.Run("attachments", func(t *testing.T) { testAttachmentsAreNotThePage(t, e) })
 	t.Run("a scan without tesseract", func(t *testing.T) {
 		t.Setenv("PATH", "")
 		blind := extract.New(pdf.CacheDir)
@@ -84,6 +85,7 @@ func testSecretsArePaintedOver(t *testing.T, e *extract.Extractor) {
 		"after a label":         onePage(login),
 		"within a word":         onePage(body, drawPlain(72, 700, "postgres://app:"+password+"@db.example.org/main")),
 		"wrapped at a hyphen":   onePage(body, drawPlain(72, 700, "password: Tq7x-"), drawPlain(72, 688, "k"+secret+"gy")),
+		"wrapped in its prefix": onePage(body, drawPlain(72, 700, "Sign in with glpat-"), drawPlain(72, 688, "qm7Lp"+secret+"Vb81KdW today.")),
 		"wrapped at the margin": onePage(body, drawPlain(72, 700, "API_KEY=sk-proj-qZyL4tR8wB2m"), drawPlain(72, 688, "oaG7FoB2Q"+secret+"DnzI4rOc")),
 		"in a column":           onePage(body, drawRows(columns, 680, append(rows, "east|"+password+"|5435")...)),
 		"in a column that is drawn first": onePage(drawRows(columns, 680, "|Password", "|Zx7kP2mq9w", "|"+password, "|Hd6sJ3ue5a"),
@@ -135,6 +137,24 @@ func testOnlyKeptLinesAreShown(t *testing.T, e *extract.Extractor) {
 		}
 		if _, err := viewer.Page(t.Context(), 2); !errors.Is(err, extract.ErrNotKept) {
 			t.Errorf("a page that is not kept gave %v", err)
+		}
+	})
+}
+
+func testAttachmentsAreNotThePage(t *testing.T, e *extract.Extractor) {
+	const attached = "<img src=a.png alt=Fares><p>password: Tq48151623gy"
+	file := drawnPDF{
+		pages:   []string{drawPlain(72, 600, bodyText)},
+		catalog: "/Names<</EmbeddedFiles<</Names[(a)<</F(fares.html)/EF<</F 3 0 R>>>>]>>>>",
+		objects: []string{fmt.Sprintf("<</Length %d>>stream\n%s\nendstream", len(attached), attached)},
+	}
+	withViewer(t, e, file.String(), nil, func(viewer *extract.Viewer) {
+		views, err := viewer.Page(t.Context(), 1)
+		if err != nil || len(views) != 2 || views[0].To != 1 || views[1].From != 3 || views[1].Refusal == nil {
+			t.Errorf("the page gave %d views, %v", len(views), err)
+		}
+		if _, err := viewer.PictureAt(t.Context(), 3, extract.ClipPixels); err == nil || !strings.Contains(err.Error(), "attached file") {
+			t.Errorf("the attachment's picture gave %v", err)
 		}
 	})
 }
