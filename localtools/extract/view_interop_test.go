@@ -5,6 +5,9 @@ package extract_test
 import (
 	"bytes"
 	"fmt"
+	"image"
+	"image/color"
+	"image/png"
 	"os/exec"
 	"strings"
 	"testing"
@@ -23,6 +26,19 @@ func TestInteropSecretsInScansAndPictures(t *testing.T) {
 	picture := func(page int) string {
 		return testpicture.PNG(t, width, height, func(x, y int) uint8 { return pages[page][y*width+x] })
 	}
+	// The plain line is red and the secret one white, on a clear background.
+	light := image.NewRGBA(image.Rect(0, 0, width, height/5))
+	for i, shade := range pages[0] {
+		ink := color.NRGBA{R: 200, G: 40, B: 40, A: 255 - shade}
+		if isSecondLine := i/width > height*100/792; isSecondLine {
+			ink.R, ink.G, ink.B = 255, 255, 255
+		}
+		light.Set(i%width, i/width, ink)
+	}
+	var lightFile bytes.Buffer
+	if err := png.Encode(&lightFile, light); err != nil {
+		t.Fatal(err)
+	}
 	scan := extracttest.PDF("", fmt.Sprintf(")Tj ET 612 0 0 792 0 0 cm BI/W %d/H %d/BPC 8/CS/G/F/AHx ID %x> EI BT(", width, height, pages[0]))
 	screenshot := extracttest.PDF("", fmt.Sprintf("This line is printed.)Tj ET 459 0 0 594 60 20 cm BI/W %d/H %d/BPC 8/CS/G/F/AHx ID %x> EI BT(", width, height, pages[0]))
 	word := wordWith(t, "<p><r><inline>"+chart("a", "Screen")+"</inline></r></p>").With("word/a.png", picture(0)).Zip(t)
@@ -35,6 +51,7 @@ func TestInteropSecretsInScansAndPictures(t *testing.T) {
 		{"screenshot.pdf", screenshot, false, ""},
 		{"screen.png", picture(0), true, ""},
 		{"screen.png", picture(0), false, "OCR found a secret"},
+		{"light.png", lightFile.String(), false, "OCR found a secret"},
 		{"notice.png", picture(1), false, ""},
 		{"key.png", picture(2), true, "a private key"},
 		{"guide.docx", word, true, ""},

@@ -86,10 +86,12 @@ func (v *Viewer) fill(ctx context.Context, view *View, file []byte, crop doc.Cro
 	if v.format.IsPicture() {
 		known = scannedAmong(v.linesOn(view.Page))
 	}
-	if fault := v.extractor.OCRFault(); fault != nil && len(known) == 0 && !v.isNamed {
+	fault := v.extractor.OCRFault()
+	if fault != nil && len(known) == 0 && !v.isNamed {
 		return doc.Unreadable{Reason: "a picture is shown only if the user names its file, or OCR finds no secret in it: " + fault.Error()}
 	}
-	if !v.mustSearch(known) {
+	// OCR looks again if it can: the known lines are of the file, and lack light ink on a clear background.
+	if fault != nil && !v.mustSearch(known) {
 		view.Image, err = raster.Decode(file, crop, pixels)
 		return err
 	}

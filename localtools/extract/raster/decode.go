@@ -20,7 +20,7 @@ import (
 	"docagent/localtools/extract/doc"
 )
 
-// maxFilePixels is more than a phone's camera gives, and takes 260 MB to decode.
+// maxFilePixels is more than a phone's camera gives, and takes 260 MB to decode, or 1 GB in a progressive JPEG.
 const maxFilePixels = 65_000_000
 
 // Check reads the start of a file, and says why it cannot be decoded if that shows.
