@@ -4,7 +4,7 @@ import "docagent/agent/cite"
 
 // NumberSources makes the answer's sources count from 1 in the order of their first
 // use, and finds the line of each that carries the claim. A run ends with that. An
-// outcome from a log or the cache needs it too, as those do not keep the lines.
+// outcome from a log needs it too, as a log does not keep those lines.
 func (o *Outcome) NumberSources() {
 	var places []*int
 	for i := range o.Marks {

@@ -52,6 +52,7 @@ func (s *Shown) Check(reply string) Answer {
 	if notFound && reply == "" {
 		reply = "The documents do not say."
 	}
+	reply = s.withCopiedBracketsAsCode(reply)
 	a := s.auditReply(reply, notFound)
 	claims := a.results()
 	answer := s.checkCitations(applyEdits(reply, a.edits, claims), claims...)

@@ -55,6 +55,21 @@ func (c Citation) keyLine(answer string, marks []Mark) (number int) {
 	return number
 }
 
+// MostLike returns the index of the line that is most like some words, and the weight of the
+// terms that they share: 1 for a word or a year, and more for another figure.
+func MostLike(words string, lines []string) (index, weight int) {
+	c := Citation{StartLine: 1, Text: strings.Join(lines, "\n")}
+	wanted := c.termsWanted(words)
+	c.KeyLine = c.keyLine(words, nil)
+	for _, t := range termsOf(c.KeyText()) {
+		if wanted[t.key] {
+			weight += t.weight
+			delete(wanted, t.key)
+		}
+	}
+	return c.KeyLine - 1, weight
+}
+
 // isYear tells the figures that say little: a year stands in many lines around the one that answers.
 func isYear(words string) bool {
 	if len(words) != len("2000") {

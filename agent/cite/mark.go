@@ -3,6 +3,8 @@ package cite
 import (
 	"slices"
 	"strings"
+
+	"docagent/internal/lang"
 )
 
 // A Mark is a [Claim] in the form that an outcome and its log keep.
@@ -60,19 +62,31 @@ func (g Ground) placeIn(c Citation) (from, to int) {
 		return 0, 0
 	}
 	first, _ := g.Lines()
-	lineStart := strings.LastIndexByte(g.Passage.Text[:g.Start], '\n') + 1
 	rest := c.Text
 	for range first - c.StartLine {
 		_, rest, _ = strings.Cut(rest, "\n")
 	}
-	// The same digits may stand earlier in the line.
-	for range strings.Count(g.Passage.Text[lineStart:g.Start], words) {
+	// The same digits may stand elsewhere in the line, or in the address of a link.
+	best := -1
+	for strings.Contains(rest, words) {
 		_, rest, _ = strings.Cut(rest, words)
+		found := lang.Span{Start: len(c.Text) - len(rest) - len(words), End: len(c.Text) - len(rest)}
+		if shared := sharedAround(g.Passage.Text, g.Span, c.Text, found); shared > best {
+			best, from, to = shared, found.Start, found.End
+		}
 	}
-	at := strings.Index(rest, words)
-	if at < 0 {
-		return 0, 0
+	return from, to
+}
+
+// sharedAround counts the bytes that are the same just before and just after a part of one text and a part of another.
+func sharedAround(a string, inA lang.Span, b string, inB lang.Span) int {
+	const reach = 200
+	before, after := 0, 0
+	for before < min(inA.Start, inB.Start, reach) && a[inA.Start-before-1] == b[inB.Start-before-1] {
+		before++
 	}
-	from = len(c.Text) - len(rest) + at
-	return from, from + len(words)
+	for after < min(len(a)-inA.End, len(b)-inB.End, reach) && a[inA.End+after] == b[inB.End+after] {
+		after++
+	}
+	return before + after
 }

@@ -27,6 +27,21 @@ func TestMarksPointAtTheirEvidence(t *testing.T) {
 	}
 }
 
+func TestAMarkIsOnTheRightOneOfEqualFigures(t *testing.T) {
+	for _, tc := range []struct{ text, reply, want string }{
+		{"See [the guide](https://a.test/s3/3) and wait 3 days for it.", "Wait 3 days [1].", "3 days for it."},
+		{"Physics gained 7% and music gained 7% in all.", "Music gained 7% [1].", "7% in all."},
+	} {
+		var s Shown
+		source := excerptOf("a.md", 1, tc.text)
+		source.Plain = true
+		s.Add(1, source)
+		if got := tc.text[s.Check(tc.reply).Marks()[0].From:]; got != tc.want {
+			t.Errorf("%q is marked at %q", tc.reply, got)
+		}
+	}
+}
+
 func TestAPictureIsNotThePagesText(t *testing.T) {
 	var s Shown
 	words := excerptOf("a.pdf", 10, "Stock performance\n[picture]")

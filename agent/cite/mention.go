@@ -15,11 +15,14 @@ type Mention struct {
 
 // MentionsIn returns the places where an answer points to its verified citations, in order.
 func MentionsIn(answer string, citations []Citation) (mentions []Mention) {
+	isSource := func(number int) bool {
+		return number > 0 && slices.ContainsFunc(citations, func(c Citation) bool { return c.Verified && c.Number == number })
+	}
 	for _, m := range findMarkers(answer) {
+		isByNumber := m.citesOnly(isSource)
 		mention := Mention{Span: lang.Span{Start: m.start, End: m.end}}
 		for i, c := range citations {
-			hasNumber := func(r reference) bool { return r.path == "" && r.number == c.Number }
-			if c.Verified && (c.Number > 0 && slices.ContainsFunc(m.references, hasNumber) || answer[m.start:m.end] == c.label()) {
+			if c.Verified && (isByNumber && m.cites(c.Number) || answer[m.start:m.end] == c.label()) {
 				mention.Cited = append(mention.Cited, i)
 			}
 		}

@@ -21,7 +21,7 @@ func NumberFromOne(answer string, citations []Citation) Numbering {
 	numbering := Numbering{}
 	for i, c := range citations {
 		label := c.label()
-		if !c.Verified || c.Number == 0 && !written[label] {
+		if !c.Verified || c.Number == 0 && (c.Field != "" || !written[label]) { // the values of a JSON answer stay as they are
 			continue
 		}
 		if numbering[label] == 0 {
@@ -40,10 +40,7 @@ func NumberFromOne(answer string, citations []Citation) Numbering {
 // Apply rewrites the citations in text, and moves some places in it along.
 func (n Numbering) Apply(text string, places ...*int) string {
 	for _, m := range slices.Backward(findMarkers(text)) {
-		label, isCitation := n.labelFor(m, text[m.start:m.end])
-		if !isCitation {
-			continue
-		}
+		label := n.labelFor(m, text[m.start:m.end])
 		text = text[:m.start] + label + text[m.end:]
 		shift(places, lang.Span{Start: m.start, End: m.end}, len(label))
 	}
@@ -59,20 +56,28 @@ func shift(places []*int, replaced lang.Span, length int) {
 	}
 }
 
-// labelFor reports false for brackets that cite no source, such as a list of values.
-func (n Numbering) labelFor(m marker, written string) (label string, isCitation bool) {
+// labelFor returns what the reader sees in the place of some brackets.
+func (n Numbering) labelFor(m marker, written string) string {
 	if number := n[written]; number > 0 {
-		return numberLabel(number), true
+		return numberLabel(number)
 	}
-	var numbers []string
-	for _, r := range m.references {
-		number := n[numberLabel(r.number)]
-		if number == 0 || r.from > 0 {
-			return "", false
+	switch {
+	case m.citesOnly(func(number int) bool { return n[numberLabel(number)] > 0 }):
+		var numbers []string
+		for _, r := range m.references {
+			numbers = append(numbers, strconv.Itoa(n[numberLabel(r.number)]))
 		}
-		numbers = append(numbers, strconv.Itoa(number))
+		return "[" + strings.Join(numbers, ", ") + "]"
+	case m.citesOnly(func(number int) bool { return 0 < number && number <= len(n) }):
+		return asCode(written) // it cites no source, but has a number that one now has
+	default:
+		return written
 	}
-	return "[" + strings.Join(numbers, ", ") + "]", true
+}
+
+// citesOnly reports whether the brackets hold nothing but the numbers of sources, unlike [0, 1] or [1:30].
+func (m marker) citesOnly(isSource func(number int) bool) bool {
+	return !slices.ContainsFunc(m.references, func(r reference) bool { return r.path != "" || r.from > 0 || !isSource(r.number) })
 }
 
 func numberLabel(number int) string { return "[" + strconv.Itoa(number) + "]" }

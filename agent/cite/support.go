@@ -156,7 +156,9 @@ func (a *audit) placesIn(s *scope, c *claim) (places []place) {
 		for i, p := range places {
 			places[i].shared = overlap(wanted, p.surroundings())
 		}
-		slices.SortStableFunc(places, func(x, y place) int { return y.shared - x.shared })
+		// The figures of one sentence have the same keywords, so their next words decide.
+		wording := func(p place) int { return sharedAround(a.prose, c.Span, p.text.text, p.Span) }
+		slices.SortStableFunc(places, func(x, y place) int { return cmp.Or(y.shared-x.shared, wording(y)-wording(x)) })
 	}
 	return places
 }
