@@ -68,14 +68,25 @@ func writePlain(out *strings.Builder, line string) {
 				kept, skipped = 0, length
 			}
 		case '<':
-			if tag, _, closed := strings.Cut(line, "></a>"); closed && !strings.Contains(tag, ">") &&
-				(strings.HasPrefix(tag, "<a name=") || strings.HasPrefix(tag, "<a id=")) {
-				kept, skipped = 0, len(tag)+len("></a>")
+			if length := AnchorLength(line); length > 0 {
+				kept, skipped = 0, length
 			}
 		}
 		out.WriteString(line[:kept])
 		line = line[kept+skipped:]
 	}
+}
+
+// AnchorLength returns the length of the empty anchor that s starts with, or 0.
+func AnchorLength(s string) int {
+	if !strings.HasPrefix(s, "<a name=") && !strings.HasPrefix(s, "<a id=") {
+		return 0
+	}
+	end := strings.IndexAny(s, ">\n")
+	if end < 0 || !strings.HasPrefix(s[end:], "></a>") {
+		return 0
+	}
+	return end + len("></a>")
 }
 
 // link returns the text and the whole length of the link that s starts with, if it does.

@@ -5,21 +5,22 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"os"
 	"strings"
 )
 
-// A report of ours starts with a comment that has the checksum of the rest. It is padded to make the file's
+// A report of ours starts with a comment that has the checksum of the rest. Spaces after it make the file's
 // size a multiple of reportSizeUnit, so that a walk can tell reports from documents and open hardly any file.
 const (
-	reportOpening, reportClosing = "<!-- docagent report %08x", " -->\n"
-	reportSizeUnit               = 251
+	reportOpening  = "<!-- docagent report %08x -->"
+	reportSizeUnit = 251
 )
 
 // MarkReport puts before HTML or Markdown the line by which [IsReport] knows it.
 func MarkReport(contents string) []byte {
 	opening := fmt.Sprintf(reportOpening, crc32.ChecksumIEEE([]byte(contents)))
-	size := len(opening) + len(reportClosing) + len(contents)
-	return []byte(opening + strings.Repeat(" ", reportSizeUnit-size%reportSizeUnit) + reportClosing + contents)
+	size := len(opening) + len("\n") + len(contents)
+	return []byte(opening + strings.Repeat(" ", reportSizeUnit-size%reportSizeUnit) + "\n" + contents)
 }
 
 // IsReport reports whether a file is a report as docagent wrote it. One that has been edited is its editor's document.
@@ -41,4 +42,10 @@ func IsReport[File io.ReadCloser](size int64, open func() (File, error)) bool {
 	checksum := crc32.NewIEEE()
 	_, err = io.Copy(checksum, lines)
 	return err == nil && checksum.Sum32() == written
+}
+
+// IsReportAt is [IsReport] for the file at a path.
+func IsReportAt(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular() && IsReport(info.Size(), func() (*os.File, error) { return os.Open(path) })
 }

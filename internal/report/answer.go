@@ -40,11 +40,12 @@ func (all Answers) draw(p *page) (title string, body []*html.Node) {
 		if len(all) > 1 {
 			kind = fmt.Sprintf("Question %d of %d", i+1, len(all))
 		}
+		unread := unreadIn(Row{Answer: a})
 		if i == 0 {
-			title = p.said(a.Question)
+			title, unread = p.said(a.Question), slices.Concat(unread, p.skipped())
 		}
 		d := p.newDrawing(a, false)
-		result := el("div.result", notice(p.shortfall(a.Outcome)), p.unreadNotice(unreadIn(Row{Answer: a})))
+		result := el("div.result", notice(p.shortfall(a.Outcome)), p.unreadNotice(unread))
 		if a.Usable() && a.NotFound {
 			add(result, notice("No answer was found in the documents."))
 		}

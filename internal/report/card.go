@@ -54,7 +54,7 @@ func evidence(title string, cards []card) *html.Node {
 
 // findingCard shows a claim's verdict and the words that it rests on. against names the one document that was checked, if any.
 func (p *page) findingCard(f agent.Finding, run agent.Outcome, folder, against string) card {
-	c := p.newCard("", el("p.verdict", verdictSign(f.Verdict).badge("span")), set(el("p.claimed.html-only", text(p.claim(f.Text))), "dir", "auto"))
+	c := p.newCard("", el("p.verdict", verdictSign(f.Verdict).badge("span")), el("p.claimed.html-only", text(p.claim(f.Text))))
 	if against != "" && f.Citations == nil {
 		add(c.Node, el("p.place", el("strong", text(p.name(against)))))
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -89,4 +90,43 @@ func headRow(names ...string) *html.Node {
 		add(row, add(newCell(true), text(name)))
 	}
 	return el("thead", row)
+}
+
+// narrowTables keeps only the first column and the highlighted ones of each table that
+// is too wide to show them without scrolling. It reports whether there was one.
+func narrowTables(quote *html.Node) (narrowed bool) {
+	const mostColumns = 6
+	isMark := func(node *html.Node) bool { return node.Type == html.ElementNode && node.Data == "mark" }
+	for block := range quote.ChildNodes() {
+		if !hasClass(block, "scroll") {
+			continue
+		}
+		var rows [][]*html.Node
+		isKept, width := map[int]bool{0: true}, 0
+		for row := range block.FirstChild.ChildNodes() {
+			cells := slices.Collect(row.ChildNodes())
+			for column, cell := range cells {
+				if slices.ContainsFunc(slices.Collect(cell.Descendants()), isMark) {
+					isKept[column] = true
+				}
+			}
+			rows, width = append(rows, cells), max(width, len(cells))
+		}
+		if width <= mostColumns || len(isKept) == 1 || len(isKept) > mostColumns {
+			continue
+		}
+		narrowed = true
+		for _, cells := range rows {
+			for column, cell := range cells {
+				if isKept[column] {
+					continue
+				}
+				if isKept[column-1] {
+					cell.Parent.InsertBefore(el("td.faint", text("…")), cell)
+				}
+				cell.Parent.RemoveChild(cell)
+			}
+		}
+	}
+	return narrowed
 }

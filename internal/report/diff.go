@@ -48,7 +48,7 @@ func (d Diff) draw(p *page) (title string, body []*html.Node) {
 	default:
 		add(tally, text("No changes."))
 	}
-	result, contents := el("div.result", d.notices(p)...), el("ol")
+	result, contents := el("div.result", d.notices(p)...), el("ul")
 	for i, change := range d.Changes {
 		add(result, d.change(p, i))
 		about := cmp.Or(p.clean(change.Heading), p.clean(change.Row), sidePlace(p, cmp.Or(change.New, change.Old), change.WholeFile))
@@ -88,7 +88,6 @@ func (d Diff) notices(p *page) []*html.Node {
 func changeID(index int) string { return "change" + strconv.Itoa(index+1) }
 
 func (d Diff) change(p *page, index int) *html.Node {
-	const contextBytes = 300
 	change := d.Changes[index]
 	// A link to a change leads to its own link to the next, so that Enter steps through them all.
 	next := set(el("a.button", text("Next")), "id", changeID(index), "href", "#"+changeID(index+1))
@@ -109,24 +108,52 @@ func (d Diff) change(p *page, index int) *html.Node {
 	article := el("article.change", add(steps, next),
 		el("h2", text(cmp.Or(p.clean(change.Heading), fmt.Sprint("Change ", index+1)))),
 		el("p.place", el("span.badge."+string(change.Kind), text(label)), text(" "), el("span.faint", text(strings.Join(places, " → ")))))
-	redline := set(el("p"), "dir", "auto")
-	for _, edit := range change.Brief(contextBytes) {
-		words := text(p.clean(edit.Text))
-		switch edit.Kind {
-		case compare.Removed:
-			words = el("del", words)
-		case compare.Added:
-			words = el("ins", words)
+	return add(article, redline(p, change))
+}
+
+// redline draws a change's words or, for a row of a table, its cells. It is nil for a whole file.
+func redline(p *page, change compare.Change) *html.Node {
+	const contextBytes = 300
+	if len(change.Edits) == 0 {
+		return nil
+	}
+	if change.Row == "" {
+		words := el("p")
+		for _, edit := range change.Brief(contextBytes) {
+			addEdit(p, words, edit)
 		}
-		add(redline, words)
-		if len(edit.Authors) > 0 {
-			add(redline, el("span.faint", text(" ("+p.clean(strings.Join(edit.Authors, ", "))+")")))
+		return set(el("blockquote.prose", words), "dir", "auto")
+	}
+	row := el("tr", el("td"))
+	for _, edit := range change.Edits {
+		cells := strings.Split(edit.Text, " | ")
+		for i, words := range cells {
+			if i > 0 {
+				add(row, el("td"))
+			}
+			piece := compare.Edit{Kind: edit.Kind, Text: strings.ReplaceAll(words, `\|`, "|")}
+			if i == len(cells)-1 {
+				piece.Authors = edit.Authors
+			}
+			addEdit(p, row.LastChild, piece)
 		}
 	}
-	if redline.FirstChild != nil {
-		add(article, el("blockquote.prose", redline))
+	return scrolling(el("table", row))
+}
+
+func addEdit(p *page, parent *html.Node, edit compare.Edit) {
+	words := text(p.clean(edit.Text))
+	switch {
+	case edit.Text == "":
+	case edit.Kind == compare.Removed:
+		words = el("del", words)
+	case edit.Kind == compare.Added:
+		words = el("ins", words)
 	}
-	return article
+	add(parent, words)
+	if len(edit.Authors) > 0 {
+		add(parent, el("span.faint", text(" ("+p.clean(strings.Join(edit.Authors, ", "))+")")))
+	}
 }
 
 func sidePlace(p *page, side *compare.Side, isWholeFile bool) string {

@@ -79,14 +79,15 @@ func (d *drawing) quotationOf(index int) quotation {
 	case q.Quote != "" && q.exact == nil:
 		q.exact = findWords(q.Text, q.Quote)
 	case isOffline(a):
-		q.near = q.closestTo(a.Question)
+		q.near = q.closestTo(a.Question, 1)
 	case !a.Structured:
 		start := 0
 		for _, mention := range d.mentions {
 			said := d.sentenceBefore(mention.Start, start)
 			isFound := slices.ContainsFunc(marks, func(m cite.Mark) bool { return said.Start <= m.Start && m.Start < said.End })
 			if slices.Contains(mention.Cited, index) && !isFound {
-				q.near = append(q.near, q.closestTo(a.Answer[said.Start:said.End])...)
+				const beyondChance = 2
+				q.near = append(q.near, q.closestTo(a.Answer[said.Start:said.End], beyondChance)...)
 			}
 			if !strings.HasPrefix(a.Answer[mention.End:], "[") { // [1][2] cite the same words
 				start = mention.End
@@ -182,9 +183,8 @@ func (d *drawing) warnings() (annotations []annotation) {
 			continue
 		}
 		warning := annotation{Span: place}
-		if !slices.ContainsFunc(d.answer.Findings, func(f agent.Finding) bool {
-			return f.End == at && f.Verdict != agent.Supported && words == "unsupported"
-		}) {
+		hasVerdict := slices.ContainsFunc(d.answer.Findings, func(f agent.Finding) bool { return f.End == at && f.Verdict != agent.Supported })
+		if words != "unsupported" || !hasVerdict {
 			warning.after = []*html.Node{text(" "), el("span.badge.unsupported", text(words))}
 		}
 		annotations = append(annotations, warning)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -109,13 +108,9 @@ func (p *page) unaskedNotice(paths []string) *html.Node {
 	if len(paths) == 0 {
 		return nil
 	}
-	const most = 20
 	var items []string
-	for _, path := range paths[:min(len(paths), most)] {
+	for _, path := range paths {
 		items = append(items, p.name(path))
 	}
-	if len(paths) > most {
-		items = append(items, fmt.Sprintf("and %d more", len(paths)-most))
-	}
-	return notice("The run stopped early, so it did not read "+words.Count(len(paths), "document")+":", items...)
+	return notice("The run stopped early, so it did not read "+words.Count(len(paths), "document")+":", firstFew(items)...)
 }

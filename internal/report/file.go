@@ -62,7 +62,7 @@ func (f *File) checkReplaceable() error {
 		}
 	}
 	isEmpty := info.Size() == 0 // as mktemp leaves it
-	if !isEmpty && !format.IsReport(info.Size(), func() (*os.File, error) { return os.Open(f.Name) }) {
+	if !isEmpty && !format.IsReportAt(f.Name) {
 		return errors.New("it exists, and is not a report as docagent wrote it; choose another name, or remove it")
 	}
 	return nil

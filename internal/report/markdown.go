@@ -136,13 +136,18 @@ func (w markdownWriter) inline(parent *html.Node) string {
 		case hasClass(node, "cite"): // the footnote has a number of its own
 			out.WriteString(w.reference(node))
 		case isBold(node):
-			bold := enclose(w.inline(node), "**", "**")
-			if isBold(node.Parent) {
-				bold = w.inline(node)
-			} else if strings.HasSuffix(out.String(), "**") { // four stars would be no markup
-				out.WriteString("<!---->")
+			if isBold(node.PrevSibling) { // it is written with that one, as four stars would be no markup
+				continue
 			}
-			out.WriteString(bold)
+			var words strings.Builder
+			for next := node; isBold(next); next = next.NextSibling {
+				words.WriteString(w.inline(next))
+			}
+			if isBold(node.Parent) {
+				out.WriteString(words.String())
+			} else {
+				out.WriteString(enclose(words.String(), "**", "**"))
+			}
 		case node.Data == "em":
 			out.WriteString(enclose(w.inline(node), "*", "*"))
 		case node.Data == "del", node.Data == "ins":
@@ -160,7 +165,9 @@ func (w markdownWriter) inline(parent *html.Node) string {
 	return out.String()
 }
 
-func isBold(node *html.Node) bool { return node.Data == "strong" || node.Data == "mark" }
+func isBold(node *html.Node) bool {
+	return node != nil && node.Type == html.ElementNode && (node.Data == "strong" || node.Data == "mark")
+}
 
 func (w markdownWriter) reference(link *html.Node) string {
 	note := attribute(link, "data-note")

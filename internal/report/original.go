@@ -18,6 +18,8 @@ type original struct {
 	kinds map[int]doc.Kind
 	// head names the columns of the table that the citation starts in.
 	head []string
+	// isMarkdown needs the kinds, as only they tell a listing, whose stars and backslashes are no markup.
+	isMarkdown bool
 }
 
 func (p *page) originalOf(c cite.Citation, folder string) original {
@@ -43,6 +45,7 @@ func (p *page) originalOf(c cite.Citation, folder string) original {
 	if findWords(now.String(), c.Text) == nil {
 		return original{}
 	}
+	o.isMarkdown = format.Named(c.Path) == format.Markdown
 	if isRow(o.kinds[c.StartLine]) {
 		o.head = p.headAbove(o.path, c.StartLine)
 	}

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"docagent/internal/display"
 	"docagent/internal/format"
 	"docagent/internal/lang"
 	"docagent/internal/passage"
@@ -18,6 +19,7 @@ type passageLine struct {
 	// separator is 0 unless the line is a row of a table.
 	separator          byte
 	isHead, isStressed bool
+	isMarkdown         bool
 	// isGap stands for lines that are left out.
 	isGap bool
 }
@@ -28,16 +30,33 @@ func (p *page) passage(q quotation, o original) *html.Node {
 	const shortBytes = 700
 	above := strings.Join(append(o.head, ""), "\n")
 	all, stresses := above+q.Text, append(make([]stress, len(above)), q.stresses()...)
+	if o.isMarkdown {
+		omitAnchors(all, stresses)
+	}
+	clean := p.clean
+	if q.SQL != "" || q.Source == passage.ToolOutput { // which may name documents by their whole paths
+		clean = p.said
+	}
 	draw := func(pick func([]passageLine) []passageLine) *html.Node {
-		a := annotate(all, highlights(stresses), p.clean)
+		a := annotate(all, highlights(stresses), clean)
 		return drawLines(a, pick(passageLines(a, q, o)), q)
 	}
 	whole := draw(slices.Clip)
 	brief := draw(nearHighlights)
-	if len(q.Text) <= shortBytes || brief.FirstChild == nil || len(textOf(brief)) > len(textOf(whole))*3/4 {
+	isLong := len(q.Text) > shortBytes && brief.FirstChild != nil && len(textOf(brief)) <= len(textOf(whole))*3/4
+	if isWide := narrowTables(brief); !isLong && !isWide {
 		return whole
 	}
 	return el("div.folded", el("div.brief.html-only", brief), el("details", el("summary.html-only", text("The whole passage")), whole))
+}
+
+// omitAnchors leaves out the empty anchors by which Markdown names a place.
+func omitAnchors(markdown string, stresses []stress) {
+	for at := range len(markdown) {
+		for i := range display.AnchorLength(markdown[at:]) {
+			stresses[at+i] = omitted
+		}
+	}
 }
 
 func highlights(stresses []stress) (all []annotation) {
@@ -45,9 +64,16 @@ func highlights(stresses []stress) (all []annotation) {
 		for end < len(stresses) && stresses[end] == stresses[start] {
 			end++
 		}
-		if selector := []string{"", "mark.near", "mark"}[stresses[start]]; selector != "" {
-			all = append(all, annotation{Span: lang.Span{Start: start, End: end}, wrap: func(words *html.Node) *html.Node { return el(selector, words) }})
+		words := annotation{Span: lang.Span{Start: start, End: end}}
+		switch stresses[start] {
+		case nearStress:
+			words.wrap = func(inner *html.Node) *html.Node { return el("mark.near", inner) }
+		case exactStress:
+			words.wrap = func(inner *html.Node) *html.Node { return el("mark", inner) }
+		case unstressed:
+			continue
 		}
+		all = append(all, words)
 	}
 	return all
 }
@@ -63,12 +89,13 @@ func passageLines(a *annotated, q quotation, o original) (lines []passageLine) {
 	if q.SQL != "" || f.IsSeparated() && q.StartLine == 1 {
 		heads = 1
 	}
-	end, pending := -1, a.pending
+	end, pending := -1, slices.DeleteFunc(slices.Clone(a.pending), func(words annotation) bool { return words.wrap == nil })
 	for words := range strings.SplitSeq(a.text, "\n") {
 		line := passageLine{Span: lang.Span{Start: end + 1, End: end + 1 + len(words)}}
 		kind := o.kinds[number]
 		end = line.End
 		number++
+		line.isMarkdown = o.isMarkdown && kind != doc.Code
 		for len(pending) > 0 && pending[0].End <= line.Start {
 			pending = pending[1:]
 		}
@@ -138,6 +165,7 @@ func nearHighlights(lines []passageLine) (kept []passageLine) {
 func drawLines(a *annotated, lines []passageLine, q quotation) *html.Node {
 	quote := set(el("blockquote.passage"), "dir", "auto")
 	isProse := format.Named(q.Path).IsProse() || passage.IsURL(q.Path)
+	isConverted := isProse && !format.Named(q.Path).IsTyped()
 	var table, paragraph *html.Node
 	var columns figureColumns
 	for i, line := range lines {
@@ -159,25 +187,33 @@ func drawLines(a *annotated, lines []passageLine, q quotation) *html.Node {
 			paragraph = nil
 		case words == "":
 			paragraph = nil
-		case isProse && !format.Named(q.Path).IsTyped() && title != words && strings.HasPrefix(title, " "): // the marks are ours
-			add(quote, el("p", el("strong")))
-			a.draw(quote.LastChild.FirstChild, line.End-len(title)+1, line.End, asWritten)
+		case (isConverted || line.isMarkdown) && title != words && strings.HasPrefix(title, " "):
+			add(quote, el("p", line.draw(a, el("strong"), lang.Span{Start: line.End - len(title) + 1, End: line.End})))
 			paragraph = nil
 		case paragraph == nil:
-			paragraph = el("p")
+			paragraph = line.draw(a, el("p"), line.Span)
 			add(quote, paragraph)
-			a.draw(paragraph, line.Start, line.End, asWritten)
 		default:
 			lineBreak := "\n"
 			if isProse && runsOn(a.text[lines[i-1].Start:lines[i-1].End], words) {
 				lineBreak = " "
 			}
-			add(paragraph, text(lineBreak))
-			a.draw(paragraph, line.Start, line.End, asWritten)
+			line.draw(a, add(paragraph, text(lineBreak)), line.Span)
 		}
 	}
 	columns.align()
 	return quote
+}
+
+// draw adds a part of the line to parent, and returns that.
+func (l passageLine) draw(a *annotated, parent *html.Node, part lang.Span) *html.Node {
+	if !l.isMarkdown {
+		a.draw(parent, part.Start, part.End, asWritten)
+		return parent
+	}
+	words := trimmed(a.text, part)
+	a.draw(parent, part.Start, words.Start, asWritten) // the indent of a nested item
+	return prose{annotated: a}.fragment(parent, words)
 }
 
 func drawRow(a *annotated, line passageLine, columns *figureColumns) *html.Node {
@@ -194,7 +230,11 @@ func drawRow(a *annotated, line passageLine, columns *figureColumns) *html.Node 
 		}
 		cell := newCell(line.isHead)
 		columns.note(column, cell, a.text[place.Start:place.End])
-		a.draw(cell, place.Start, place.End, read)
+		if line.isMarkdown {
+			line.draw(a, cell, place)
+		} else {
+			a.draw(cell, place.Start, place.End, read)
+		}
 		add(row, cell)
 	}
 	return row

@@ -52,8 +52,8 @@ func findWords(all, words string) []lang.Span {
 	return []lang.Span{{Start: places[at], End: places[at+len(words)-1] + 1}}
 }
 
-// closestTo returns the sentence or row of the text that is most like some words, if any shares one of them.
-func (q quotation) closestTo(words string) []lang.Span {
+// closestTo returns the sentence or row of the text that is most like some words, if they share at least so many of them.
+func (q quotation) closestTo(words string, least int) []lang.Span {
 	const longest = 400
 	parts := q.sentencesAndRows()
 	if len(parts) > 1 && (q.SQL != "" || q.StartLine == 1 && format.Named(q.Path).IsSeparated()) {
@@ -63,17 +63,15 @@ func (q quotation) closestTo(words string) []lang.Span {
 	for i, part := range parts {
 		lines[i] = strings.ReplaceAll(q.Text[part.Start:part.End], "\n", " ")
 	}
-	byLine := []cite.Citation{{StartLine: 1, Text: strings.Join(lines, "\n")}}
-	cite.FindKeyLines(words, byLine, nil)
-	from, to := byLine[0].KeyWords(byLine[0].KeyText(), words, longest)
-	if from == to {
+	i, shared := cite.MostLike(words, lines)
+	if shared < least {
 		return nil
 	}
-	best := parts[byLine[0].KeyLine-1]
-	if best.End-best.Start > longest {
-		best = lang.Span{Start: best.Start + from, End: best.Start + to}
+	if len(lines[i]) <= longest {
+		return parts[i : i+1]
 	}
-	return []lang.Span{best}
+	from, to := cite.Citation{}.KeyWords(lines[i], words, longest)
+	return []lang.Span{{Start: parts[i].Start + from, End: parts[i].Start + to}}
 }
 
 // sentencesAndRows cuts the text at each sentence's end, and at each line's that is not in mid-sentence.
@@ -102,7 +100,7 @@ func runsOn(line, next string) bool {
 	const fullLine = 60
 	last, _ := utf8.DecodeLastRuneInString(line)
 	first, _ := utf8.DecodeRuneInString(next)
-	isLong := len(line) >= fullLine
+	isLong := len(line) >= fullLine && !strings.HasSuffix(line, "  ") // which is a break in Markdown
 	return isLong && !strings.Contains(line+next, "|") && (unicode.IsLower(first) || unicode.IsLetter(first) && !lang.IsStop(last))
 }
 
@@ -113,6 +111,8 @@ const (
 	unstressed stress = iota
 	nearStress
 	exactStress
+	// omitted is for markup that a viewer would not show.
+	omitted
 )
 
 // stresses returns the stress of each byte of the text.

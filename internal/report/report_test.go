@@ -177,6 +177,30 @@ func TestRowsAreTables(t *testing.T) {
 	}
 }
 
+func TestAWideTableShowsItsHighlights(t *testing.T) {
+	a := answered("?", "It is 70 [1].", cited(1, "a.csv", "shop,a,b,c,d,e,f,g,h\nLeeds,1,2,3,4,5,6,70,8"))
+	mark(&a, "70", cite.Checked, 1)
+	page := viewed(t, "a.html", Answers{a}, Options{})
+	expect(t, all(page, ".brief")[0], "tr", "shop…g…", "Leeds…70…")
+	expect(t, all(page, "details")[0], "tr", "shopabcdefgh", "Leeds123456708")
+}
+
+func TestOneSharedWordIsNoHighlight(t *testing.T) {
+	a := answered("?", "You set it in the console [1].", cited(1, "a.txt", "Calls are short. Set the mode to trace them."))
+	expect(t, viewed(t, "a.html", Answers{a}, Options{}), "mark")
+}
+
+func TestAChangedRowHasCells(t *testing.T) {
+	side := &compare.Side{Path: "a.docx"}
+	edits := []compare.Edit{{Text: "Hull | "}, {Kind: compare.Removed, Text: "45"}, {Kind: compare.Added, Text: "40"}, {Text: " | £4,800"}}
+	diff := Diff{Result: compare.Result{Changes: []compare.Change{{Kind: compare.Changed, Row: "Hull", Old: side, New: side, Edits: edits}}}}
+	for _, name := range []string{"a.html", "a.md"} {
+		page := viewed(t, name, diff, Options{})
+		expect(t, page, "td", "Hull", "4540", "£4,800")
+		expect(t, page, "del", "45")
+	}
+}
+
 func TestValues(t *testing.T) {
 	name := cited(0, "a.md", "We are Acme.")
 	name.Field, name.Quote = "firm.name", "Acme"
@@ -253,6 +277,9 @@ func TestNoPathOutsideTheSources(t *testing.T) {
 	t.Setenv("HOME", "/home/kim")
 	a := answered("What is in /home/kim/work/2024/plan.md?", "Plans [1][2][3], unlike /srv/client x/other.md or /home/kim/b.md.",
 		cited(1, "/home/kim/work/2024/plan.md", "a"), cited(2, "/home/kim/work/2025/plan.md", "b"), cited(3, "../../up/c.md", "Edit /etc/hosts."))
+	query := cited(4, "/home/kim/work/2024/plan.md", "path\n/home/kim/work/2025/plan.md")
+	query.SQL = "SELECT path FROM messages"
+	a.Citations = append(a.Citations, query)
 	a.Model, a.Log, a.Unread = "/opt/models/small.gguf", "/var/log/run.jsonl", []string{"/home/kim/work/2024/scan.pdf: page 1", "/mnt/disk/a.zip: from http://10.1.2.3:8080/v1 or 10.1.2.3:8080"}
 	failed := ask.Failed("And?", agent.Fail(agent.Unavailable, errors.New("dial models.internal:443")))
 	page := written(t, "a.md", Answers{a, failed}, Options{Sources: []string{"/srv/client x/other.md"}})
@@ -274,6 +301,7 @@ func openDocs(t *testing.T, line string) *localtools.Docs {
 	content := "BT /F 12 Tf 72 700 Td (" + line + ") Tj ET"
 	dir := t.TempDir()
 	for name, data := range map[string]string{
+		"guide.md":  guide,
 		"shops.csv": "shop,sum\nLeeds,1\nYork,2\nHull,3\n",
 		"a.pdf": "%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj\n" +
 			"3 0 obj<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents 4 0 R/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>>endobj\n" +
@@ -289,6 +317,18 @@ func openDocs(t *testing.T, line string) *localtools.Docs {
 	}
 	t.Cleanup(func() { docs.Close() })
 	return docs
+}
+
+const guide = "## Limits<a name=\"limits\"></a>\nA **call** [ends](a.md) after 900 seconds\\.\n```\nls a\\.b *c*\n```"
+
+func TestMarkdownIsShownAsAViewerWould(t *testing.T) {
+	docs := openDocs(t, depots)
+	a := answered("?", "After 900 seconds [1].", cited(1, "guide.md", guide))
+	a.Folder = docs.Root()
+	mark(&a, "900 seconds", cite.Checked, 1)
+	quote := all(viewed(t, "a.html", Answers{a}, Options{Docs: docs}), ".passage")[0]
+	expect(t, quote, "p", "Limits", "A call ends after 900 seconds. ``` ls a\\.b *c* ```")
+	expect(t, quote, "mark", "900 seconds")
 }
 
 const depots = "We have 14 depots in the north."

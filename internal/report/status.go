@@ -2,6 +2,7 @@ package report
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"docagent/agent"
 	"docagent/internal/ask"
+	"docagent/internal/format"
 	"docagent/internal/words"
 )
 
@@ -68,6 +70,29 @@ func unreadIn(row Row) []string {
 	}
 	pictures := words.Count(row.UnseenPictures, "picture") + " that nobody looked at"
 	return append(slices.Clip(row.Unread), strings.TrimPrefix(row.Path+": "+pictures, ": "))
+}
+
+// skipped lists the documents among the sources that cannot be read. Other files, such as programs, are nobody's loss.
+func (p *page) skipped() (unread []string) {
+	if p.Docs == nil || p.IsPast {
+		return nil
+	}
+	entries, _ := p.Docs.Skipped(p.ctx, "") // the run has met any error
+	for _, entry := range entries {
+		if f := format.Named(entry.Path); f.IsProse() || f.IsWorkbook() || f.IsMail() {
+			unread = append(unread, entry.Path+": "+entry.Skipped)
+		}
+	}
+	return firstFew(unread)
+}
+
+// firstFew ends a long list with how many more there are.
+func firstFew(items []string) []string {
+	const most = 20
+	if len(items) <= most {
+		return items
+	}
+	return append(items[:most:most], fmt.Sprintf("and %d more", len(items)-most))
 }
 
 // unreadNotice lists what was not read, or is nil.

@@ -5,10 +5,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"docagent/internal/cli/command"
 	"docagent/internal/config"
+	"docagent/internal/format"
 	"docagent/internal/ui"
 	"docagent/internal/words"
 	"docagent/localtools"
@@ -69,6 +71,7 @@ func sourcesWithin(ctx context.Context, env *command.Env, sources localtools.Sou
 	if sources.Names, scope.Lines, err = splitAllLines(sources.Names); err != nil {
 		return nil, err
 	}
+	sources.Names = withoutReports(env, sources.Names)
 	sources.Exclude = env.Settings.Texts(config.Exclude)
 	sources.Warn = func(err error) { env.Warn("--exclude %v", err) }
 	docs, err := sourcesAsNamed(ctx, env, sources)
@@ -84,6 +87,19 @@ func sourcesWithin(ctx context.Context, env *command.Env, sources localtools.Sou
 		return nil, command.AsUsageIfWrongPath(err)
 	}
 	return docs, nil
+}
+
+// withoutReports leaves out our own reports unless nothing else is named. A shell's *.md
+// names them too, and what a model wrote in one is no evidence.
+func withoutReports(env *command.Env, names []string) []string {
+	others := slices.DeleteFunc(slices.Clone(names), format.IsReportAt)
+	if len(others) == 0 {
+		return names
+	}
+	if count := len(names) - len(others); count > 0 {
+		env.Warn("left out %s that docagent wrote; to read one, name it alone", words.Count(count, "report"))
+	}
+	return others
 }
 
 // sourcesAsNamed shows the progress of a slow first index, and counts unreadable files once.
