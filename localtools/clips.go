@@ -1,6 +1,7 @@
 package localtools
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 
@@ -20,6 +21,8 @@ const maxClipBytes = 140_000
 type Place struct {
 	Path               string
 	StartLine, EndLine int
+	// Marked are those of them that matter, if not all do. The clip may leave out others.
+	Marked source.LineRange
 	// Picture says that what is cited was seen in a picture, and is not those lines' text.
 	Picture bool
 	// Words are phrases of those lines to point out.
@@ -29,12 +32,12 @@ type Place struct {
 // An Area is a part of a [Clip], in fractions of its width and height.
 type Area = layout.Box
 
-// A Clip is a picture of a [Place], with its secrets painted over.
+// A Clip is a picture of a [Place], with its secrets and the words of other lines painted over.
 type Clip struct {
 	MIME                string
 	Data                []byte
 	Width, Height, Page int
-	// Lines is where the cited lines are. It is empty if the clip is a whole page or picture.
+	// Lines is where the marked lines are. It is empty if the place was seen in a picture.
 	Lines []Area
 	// Words is where each of the place's Words is. One that is not found, or found twice, has no areas.
 	Words [][]Area
@@ -78,7 +81,8 @@ func viewAt(ctx context.Context, viewer *extract.Viewer, place Place) (extract.V
 	if place.Picture {
 		return viewer.PictureAt(ctx, place.StartLine, extract.ClipPixels)
 	}
-	return viewer.Clip(ctx, place.StartLine, place.EndLine, place.Words)
+	cited := source.LineRange{From: place.StartLine, To: place.EndLine}
+	return viewer.Clip(ctx, cmp.Or(place.Marked, cited), cited, place.Words)
 }
 
 func clipOf(view extract.View) Clip {

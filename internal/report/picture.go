@@ -12,6 +12,7 @@ import (
 	"docagent/internal/lang"
 	"docagent/localtools"
 	"docagent/localtools/extract/layout"
+	"docagent/localtools/source"
 )
 
 // maxPictures keeps a report small enough to send by mail.
@@ -36,7 +37,7 @@ func (p *page) frameFor(q quotation, path string) *html.Node {
 	}
 	place := localtools.Place{Path: path, StartLine: q.StartLine, EndLine: q.EndLine, Picture: q.Picture}
 	if stressed := q.stressedLines(); stressed != nil && !q.Picture {
-		place.StartLine, place.EndLine = stressed[0], stressed[len(stressed)-1]
+		place.Marked = source.LineRange{From: stressed[0], To: stressed[len(stressed)-1]}
 	}
 	for _, words := range slices.Concat(q.exact, q.near) {
 		place.Words = append(place.Words, q.wordsAt(words))
@@ -82,7 +83,7 @@ func (p *page) fillFrames() {
 			"src", "data:"+clip.MIME+";base64,"+base64.StdEncoding.EncodeToString(clip.Data)))
 		exact := min(p.frames[i].exact, len(clip.Words))
 		lines := slices.Concat(clip.Words[exact:]...)
-		if len(lines) == 0 {
+		if len(lines) == 0 && places[i].Marked.From > 0 {
 			lines = clip.Lines
 		}
 		marks := el("svg", boxes("path.lines", lines), boxes("path.words", slices.Concat(clip.Words[:exact]...)))

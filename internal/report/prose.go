@@ -123,6 +123,11 @@ func (p prose) inline(parent *html.Node, source ast.Node, offset int) *html.Node
 	for node := source.FirstChild(); node != nil; node = node.NextSibling() {
 		switch node := node.(type) {
 		case *ast.Text:
+			next, isFollowed := node.NextSibling().(*ast.Text)
+			if isFollowed && next.Segment.Start == node.Segment.Stop && !node.SoftLineBreak() && !node.HardLineBreak() {
+				next.Segment.Start = node.Segment.Start // the parser cuts at every bracket, which would cut a highlight too
+				continue
+			}
 			read := unescape
 			if node.IsRaw() {
 				read = asWritten

@@ -97,11 +97,13 @@ func (q quotation) sentencesAndRows() (parts []lang.Span) {
 
 // runsOn reports whether only the edge of a page seems to have ended a line.
 func runsOn(line, next string) bool {
-	const fullLine = 60
+	const fullLine, fullColumn = 60, 40
 	last, _ := utf8.DecodeLastRuneInString(line)
 	first, _ := utf8.DecodeRuneInString(next)
-	isLong := len(line) >= fullLine && !strings.HasSuffix(line, "  ") // which is a break in Markdown
-	return isLong && !strings.Contains(line+next, "|") && (unicode.IsLower(first) || unicode.IsLetter(first) && !lang.IsStop(last))
+	if strings.Contains(line+next, "|") || strings.HasSuffix(line, "  ") { // a row, or a break in Markdown
+		return false
+	}
+	return len(line) >= fullColumn && unicode.IsLower(first) || len(line) >= fullLine && unicode.IsLetter(first) && !lang.IsStop(last)
 }
 
 // A stress is how strongly a byte of a quotation is highlighted.

@@ -17,6 +17,7 @@ import (
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/extract/layout"
 	"docagent/localtools/extract/pdf"
+	"docagent/localtools/extract/place"
 	"docagent/localtools/source"
 )
 
@@ -56,6 +57,7 @@ type Viewer struct {
 	format  format.Format
 	lines   []doc.Line // whole, and not in pieces
 	pdf     *pdf.File
+	scanned map[int][]place.Word // by page
 	// attached are the lines of a PDF's attachments. They count as its last page's, but are not drawn on it.
 	attached []doc.Line
 }
@@ -65,7 +67,7 @@ type Viewer struct {
 func (e *Extractor) Viewer(ctx context.Context, content *source.Content, isNamed bool) (*Viewer, error) {
 	whole := *content
 	whole.Kept = nil
-	v := &Viewer{extractor: e, content: &whole, kept: content.Kept, isNamed: isNamed, format: formatOf(content.Name, content)}
+	v := &Viewer{extractor: e, content: &whole, kept: content.Kept, isNamed: isNamed, format: formatOf(content.Name, content), scanned: map[int][]place.Word{}}
 	if reason := DocumentRefusal(content.Name, content.Size()); reason != "" {
 		return nil, doc.Unreadable{Reason: reason}
 	}

@@ -2,10 +2,8 @@ package extract
 
 import (
 	"context"
-	"errors"
 	"image/color"
 	"slices"
-	"strings"
 
 	"docagent/internal/passage"
 	"docagent/localtools/extract/doc"
@@ -19,7 +17,6 @@ import (
 var (
 	errAttached        = doc.Unreadable{Reason: "it lies in an attached file, and not on a page: save that file on its own"}
 	errSecretNotPlaced = doc.Unreadable{Reason: "it shows a secret that cannot be painted over, so only its text can be read"}
-	errLinesNotPlaced  = errors.New("the lines are not drawn on a page")
 )
 
 func (v *Viewer) pdfPage(ctx context.Context, page, pixels int) (View, error) {
@@ -32,39 +29,6 @@ func (v *Viewer) pdfPage(ctx context.Context, page, pixels int) (View, error) {
 		return View{}, err
 	}
 	return v.pdfPart(ctx, page, words, place.Whole(), pixels)
-}
-
-// Clip returns the part of a PDF's page around the lines from from to to, and says where in
-// it they and some of their phrases are. For a scan or a picture it returns the whole page.
-func (v *Viewer) Clip(ctx context.Context, from, to int, phrases []string) (View, error) {
-	if v.pdf == nil || from < 1 || from > len(v.lines) {
-		return View{}, errLinesNotPlaced
-	}
-	if v.lines[from-1].OCR {
-		return v.PictureAt(ctx, from, ClipPixels)
-	}
-	page := v.pageOf(from)
-	words, err := v.pdf.Words(ctx, page-1)
-	if err != nil {
-		return View{}, err
-	}
-	lines := v.linesOn(page)
-	texts := drawnTexts(lines)
-	placed, first, last := place.Match(words.Placed, texts), from-lines[0].Number, min(max(from, to)-lines[0].Number, len(lines)-1)
-	cited, part, pixels := placed.Lines(first, last), place.Whole(), ClipPixels
-	switch citedLines := lines[first : last+1]; {
-	case slices.ContainsFunc(citedLines, func(line doc.Line) bool { return line.OCR || isPictureMark(line) }):
-	case placed.Holds(first, last, strings.Join(texts[first:last+1], " ")):
-		part, pixels = placed.Around(cited), PagePixels
-	default:
-		return View{}, errLinesNotPlaced
-	}
-	view, err := v.pdfPart(ctx, page, words, part, pixels)
-	view.Lines = within(part, cited)
-	for _, phrase := range phrases {
-		view.Phrases = append(view.Phrases, within(part, placed.Find(first, last, phrase)))
-	}
-	return view, err
 }
 
 func within(part layout.Box, boxes []layout.Box) (inside []layout.Box) {

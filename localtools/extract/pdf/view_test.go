@@ -165,7 +165,8 @@ func testClips(t *testing.T, e *extract.Extractor) {
 		"BT/R 10 Tf 1 0 0 rg 72 400 Td(Fares rose by )Tj 0 0 1 rg(12%)Tj 1 0 0 rg( in May.)Tj ET 0 g\n" + drawPlain(72, 100, bodyText)
 	for _, entries := range []string{"", "/Rotate 90"} {
 		withViewer(t, e, drawnPDF{pages: []string{page}, page: entries}.String(), nil, func(viewer *extract.Viewer) {
-			clip, err := viewer.Clip(t.Context(), 3, 3, []string{"12%", "13%"})
+			line := source.LineRange{From: 3, To: 3}
+			clip, err := viewer.Clip(t.Context(), line, line, []string{"12%", "13%"})
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -176,6 +177,27 @@ func testClips(t *testing.T, e *extract.Extractor) {
 			wantInk(t, clip.Image, clip.Phrases[0], 2)
 		})
 	}
+
+	// The lines that are not cited are red.
+	red := func(y int, words string) string {
+		return fmt.Sprintf("BT/R 10 Tf 1 0 0 rg 72 %d Td(%s)Tj ET 0 g\n", y, words)
+	}
+	page = red(712, "The captain earns more than the mate does, and nobody is to know it.") +
+		drawPlain(72, 700, bodyText) + drawPlain(72, 688, "Fares rose by 12% in May.") + red(676, "The purser earns less than the cook.")
+	withViewer(t, e, drawnPDF{pages: []string{page}}.String(), nil, func(viewer *extract.Viewer) {
+		clip, err := viewer.Clip(t.Context(), source.LineRange{From: 3, To: 3}, source.LineRange{From: 2, To: 3}, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if clip.Lines[0].Top < 0.4 {
+			t.Errorf("the marked line is at %v, which leaves no room for the cited one above it", clip.Lines)
+		}
+		for i := 0; i < len(clip.Image.Pix); i += 4 {
+			if clip.Image.Pix[i] > 200 && clip.Image.Pix[i+1] < 100 {
+				t.Fatalf("row %d shows a line that is not cited", i/clip.Image.Stride)
+			}
+		}
+	})
 }
 
 // wantInk checks that the boxes fit the ink of one of red, green and blue.

@@ -68,21 +68,33 @@ func (p *Page) boxes(words []int) (boxes []layout.Box) {
 
 func areInLine(a, b layout.Box) bool { return a.Top < b.Centre().Y && b.Centre().Y < a.Bottom }
 
-// Around returns the part of the page that shows boxes, and a line or two above and below them.
-func (p *Page) Around(boxes []layout.Box) layout.Box {
-	const context, margin, leastWidth = 0.03, 0.01, 0.4
-	near := boxes[0]
+// Around returns the part of the page that shows boxes, with a line or two above and below them
+// from among the lines first to last. others are the boxes of any other words in that part.
+func (p *Page) Around(boxes []layout.Box, first, last int) (part layout.Box, others []layout.Box) {
+	const context, margin, wordGap = 0.03, 0.005, 0.02
+	part = boxes[0]
 	for _, box := range boxes {
-		near = near.Union(box)
+		part = part.Union(box)
 	}
-	near.Top, near.Bottom = near.Top-context, near.Bottom+context
-	near.Right = max(near.Right, near.Left+leastWidth-2*margin)
-	// The picture is as wide as the lines that it shows, so that none is cut short.
-	part := near
-	for _, line := range p.Lines(0, slices.Max(p.lines)) {
+	near, shown := part.Grown(context), p.Lines(first, last)
+	near.Left, near.Right = part.Left, part.Right // the next column is no neighbour
+	for _, line := range shown {
 		if line.Overlaps(near) {
 			part = part.Union(line)
 		}
 	}
-	return layout.Box{Left: max(part.Left-margin, 0), Top: max(part.Top, 0), Right: min(part.Right+margin, 1), Bottom: min(part.Bottom, 1)}
+	for i, word := range p.words {
+		// Painting over a word of a shown line that the match has missed would change what the line says.
+		isBeside := func(line layout.Box) bool { return areInLine(line, word.Box) && line.Grown(wordGap).Overlaps(word.Box) }
+		isShown := first <= p.lines[i] && p.lines[i] <= last
+		if p.lines[i] == nowhere {
+			isShown = slices.ContainsFunc(shown, isBeside)
+		}
+		// The boxes of neighbouring lines overlap a little, where there is hardly any ink.
+		if !isShown && word.Box.Overlaps(part) && word.Box.Intersection(part).Height() > word.Box.Height()/4 {
+			others = append(others, word.Box)
+		}
+	}
+	part.Left, part.Right = part.Left-margin, part.Right+margin
+	return part.Intersection(Whole()), others
 }

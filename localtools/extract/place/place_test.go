@@ -66,3 +66,15 @@ func TestNoOrderOfDrawingShowsASecret(t *testing.T) {
 		}
 	}
 }
+
+func TestAroundHidesTheOtherColumn(t *testing.T) {
+	at := func(text string, left, top float32) place.Word {
+		return place.Word{Text: text, Box: layout.Box{Left: left, Top: top, Right: left + 0.1, Bottom: top + 0.01}}
+	}
+	// The cited lines run from the foot of one column to the head of the next, and the text lacks a word of one.
+	words := []place.Word{at("earlier", 0.1, 0.1), at("fares", 0.1, 0.9), at("never", 0.21, 0.9), at("rose", 0.6, 0.1), at("later", 0.6, 0.9)}
+	page := place.Match(words, []string{"earlier", "fares", "rose", "later"})
+	if _, others := page.Around(page.Lines(1, 2), 1, 2); !slices.Equal(others, []layout.Box{words[0].Box, words[4].Box}) {
+		t.Errorf("got %v", others)
+	}
+}
