@@ -2,7 +2,6 @@ package llm
 
 import (
 	"errors"
-	"fmt"
 	"testing"
 	"time"
 
@@ -15,9 +14,7 @@ func TestWhatLaterProcessesAreToldOfLimits(t *testing.T) {
 		request agent.Request
 		reply   llmtest.Reply
 	}
-	reads := func(words, tokens int) step {
-		return step{prompt(words), stream(fmt.Sprintf(`{"choices":[{"delta":{"content":"ok"},"finish_reason":"stop"}],"usage":{"prompt_tokens":%d}}`, tokens))}
-	}
+	counts := func(words, tokens int) step { return step{prompt(words), reads("", tokens)} }
 	plan := func(limit string) step {
 		return step{hello, llmtest.Reply{Text: "ok", Header: map[string]string{"x-ratelimit-limit-tokens": limit, "x-ratelimit-remaining-tokens": limit}}}
 	}
@@ -27,17 +24,13 @@ func TestWhatLaterProcessesAreToldOfLimits(t *testing.T) {
 		steps                         []step
 		ceiling, replyCeiling, tokens int
 	}{
-		"a round count, once":            {steps: []step{reads(1500, 2048)}},
-		"and for much the same prompt":   {steps: []step{reads(1500, 2048), reads(1500, 2048), reads(1510, 2048)}},
-		"and for another prompt":         {steps: []step{reads(1500, 2048), reads(1900, 2048)}, ceiling: 2048},
-		"with a higher count in between": {steps: []step{reads(1500, 2048), reads(2500, 3001), reads(1900, 2048)}},
-		"a round count that is too low":  {steps: []step{reads(3000, 2048)}, ceiling: 2048},
-		"half of a context":              {steps: []step{reads(5000, 2050)}, ceiling: 4096},
-		"whole messages dropped":         {steps: []step{reads(3000, 900), reads(4000, 900)}},
-		"a context that has grown":       {steps: []step{reads(3000, 2048), reads(3000, 3501)}},
-		"refusals":                       {steps: []step{plan("8000"), tooLarge, capTooHigh, plan("8000")}, ceiling: 7000, replyCeiling: 1000, tokens: 8000},
-		"refusals under a smaller plan":  {steps: []step{plan("8000"), tooLarge, capTooHigh, plan("250000")}, tokens: 250000},
-		"a server that names no limit":   {steps: []step{plan("8000"), reads(10, 20)}},
+		"a round count that is too low": {steps: []step{counts(3000, 2048)}, ceiling: 2048},
+		"half of a context":             {steps: []step{counts(5000, 2050)}, ceiling: 4096},
+		"whole messages dropped":        {steps: []step{counts(3000, 900), counts(4000, 900)}},
+		"a context that has grown":      {steps: []step{counts(3000, 2048), counts(3000, 3501)}},
+		"refusals":                      {steps: []step{plan("8000"), tooLarge, capTooHigh, plan("8000")}, ceiling: 7000, replyCeiling: 1000, tokens: 8000},
+		"refusals under a smaller plan": {steps: []step{plan("8000"), tooLarge, capTooHigh, plan("250000")}, tokens: 250000},
+		"a server that names no limit":  {steps: []step{plan("8000"), counts(10, 20)}},
 	} {
 		var replies []llmtest.Reply
 		for _, step := range test.steps {

@@ -25,9 +25,8 @@ func (c *Client) Complete(ctx context.Context, request agent.Request, emit func(
 	}
 	if hasPicture(request) { // servers count a picture as anything from none to thousands of tokens
 		c.noteSight(true)
-	} else if dropped := c.prompts.check(request, reply.Usage.PromptTokens, func() counting { return c.counting(ctx) }); dropped != nil {
-		c.noteDropped(request, reply.Usage.PromptTokens)
-		return reply, dropped
+	} else if err := c.checkRead(ctx, request, reply.Usage.PromptTokens, emit); err != nil {
+		return reply, err
 	}
 	c.noteSuccess(reply)
 	return normalize(request, reply)
@@ -54,7 +53,7 @@ func (c *Client) send(ctx context.Context, request agent.Request, emit func(agen
 		c.ledger.update(func(r *record, now time.Time) { r.Quirks = fact[quirks]{tried[len(tried)-1], now.Add(lessonLife)} })
 	}
 	if reply.TokenLimit > 0 { // only a hosted service has rate limits
-		c.prompts.refusesLong.Store(true)
+		c.refusesLong.Store(true)
 	}
 	return reply, err
 }
@@ -82,9 +81,9 @@ func (c *Client) stream(ctx context.Context, e *exchange, request agent.Request,
 	for {
 		data, err := stream.RecvRaw() // Recv would drop reasoning and x_groq
 		if errors.Is(err, io.EOF) {
-			c.prompts.refusesLong.CompareAndSwap(false, reply.fromGroq)
+			c.refusesLong.CompareAndSwap(false, reply.fromGroq)
 			c.behindProxy.Store(reply.fromGroq)
-			c.prompts.ollama.Store(reply.fromOllama)
+			c.ollama.Store(reply.fromOllama)
 			return reply.finish(c.config.Model, q)
 		} else if err != nil {
 			return failed(err)

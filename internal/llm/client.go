@@ -4,7 +4,6 @@ package llm
 import (
 	"net/url"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -39,9 +38,12 @@ type Client struct {
 	ledger    *ledger
 	pace      *pacer
 	limits    patience
-	prompts   promptWatch
-	// measuring lets one of many requests find out how the server counts.
-	measuring sync.Mutex
+
+	// The rest is what the replies have shown of the server.
+
+	// refusesLong says that it refuses a long prompt rather than cut it.
+	refusesLong atomic.Bool
+	ollama      atomic.Bool
 	// behindProxy says that the replies are Groq's, whatever the address.
 	behindProxy atomic.Bool
 }

@@ -1,6 +1,7 @@
 package llm
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -23,47 +24,73 @@ func ledgerOf(rows int) agent.Request {
 	return agent.Request{Messages: []agent.Message{{Role: agent.RoleUser, Content: strings.Repeat("2024-03-17,1840392.55\n", rows)}}}
 }
 
+// reads is a reply with a count of prompt tokens.
+func reads(fingerprint string, tokens int) llmtest.Reply {
+	return stream(fmt.Sprintf(`{"system_fingerprint":%q,"choices":[{"delta":{"content":"ok"},"finish_reason":"stop"}],"usage":{"prompt_tokens":%d}}`, fingerprint, tokens))
+}
+
 func TestDroppedPromptIsNoticed(t *testing.T) {
+	const ollama, other = "fp_ollama", ""
 	followUp := prompt(1500, 1000)
 	followUp.Previous = agent.PromptCount{Messages: followUp.Messages[:1], Tokens: 3000}
+	hindi := agent.Request{Messages: []agent.Message{{Role: agent.RoleUser, Content: strings.Repeat("नमस्ते ", 1100)}}}
 	for name, test := range map[string]struct {
-		request     agent.Request
-		ollama      bool
-		way         counting
-		read, limit int
+		request agent.Request
+		server  string
+		// counts has one for each request that is expected.
+		counts []int
+		limit  int
 	}{
-		"cut to the context":                            {prompt(1500), false, byGroups, 2048, 2048},
-		"short of whole messages":                       {prompt(3000), false, byGroups, 1100, 2048},
-		"fewer than last time suggests":                 {followUp, false, byGroups, 3100, 4096},
-		"a tokenizer that counts more":                  {prompt(1500), true, byGroups, 4096, 4096},
-		"a context of the user's choice":                {prompt(2400), true, byGroups, 2500, 4096},
-		"figures, cut to half":                          {ledgerOf(230), true, byDigits, 2050, 4096},
-		"the same in a context of 5,000":                {ledgerOf(330), true, byDigits, 2502, 4096},
-		"the same behind a proxy":                       {ledgerOf(230), false, byDigits, 2050, 4096},
-		"half of 7,000, which looks honest for gpt-oss": {ledgerOf(330), true, byDigits, 3502, 4096},
-		"the same count from gpt-oss":                   {ledgerOf(290), true, byGroups, 3502, 0},
-		"a little over a context of 5,000":              {prompt(4000), true, byGroups, 5000, 5000},
-		"figures that were all read":                    {ledgerOf(150), true, byDigits, 150 * 22, 0},
-		"a proxy that counts bytes":                     {ledgerOf(230), false, byBytes, 230 * 22 / 4, 0},
-		"an honest count like a context":                {prompt(900), false, byGroups, 2048, 0},
-		"an honest round count":                         {prompt(1600), false, byGroups, 2500, 0},
+		"cut to the context":               {prompt(1500), other, []int{2048, 2048}, 2048},
+		"short of whole messages":          {prompt(3000), other, []int{1100}, 2048},
+		"fewer than last time suggests":    {followUp, other, []int{3100}, 4096},
+		"a tokenizer that counts more":     {prompt(1500), ollama, []int{4096, 4096}, 4096},
+		"a context of the user's choice":   {prompt(2400), ollama, []int{2500}, 4096},
+		"a little over a context of 5,000": {prompt(4000), ollama, []int{5000, 5000}, 5000},
+		"figures, cut to half":             {ledgerOf(230), ollama, []int{2050}, 4096},
+		"figures, behind a proxy":          {ledgerOf(290), other, []int{3502, 3502}, 7000},
+		"figures, in an odd context":       {ledgerOf(310), ollama, []int{3890, 3890}, 4096},
+		"another script, cut to half":      {hindi, ollama, []int{3002, 3002}, 6000},
+		"a cut like a count of bytes":      {ledgerOf(230), other, []int{1265, 1265}, 2048},
+
+		"the same count from gpt-oss":      {ledgerOf(310), ollama, []int{3890, 3899}, 0},
+		"figures that were all read":       {ledgerOf(150), ollama, []int{150 * 22}, 0},
+		"figures on a hosted service":      {ledgerOf(310), other, []int{3890}, 0},
+		"a proxy that counts bytes":        {ledgerOf(230), other, []int{1265, 1274}, 0},
+		"an honest count like a context":   {prompt(1600), other, []int{3000, 3009}, 0},
+		"an honest count like half of one": {prompt(1200), other, []int{2050}, 0},
+		"the same from Ollama":             {prompt(1200), ollama, []int{2050, 2059}, 0},
 	} {
-		var watch promptWatch
-		watch.ollama.Store(test.ollama)
-		dropped, _ := errors.AsType[*agent.TooLargeError](watch.check(test.request, test.read, func() counting { return test.way }))
-		if dropped == nil && test.limit != 0 || dropped != nil && dropped.Limit != test.limit {
-			t.Errorf("%s: %+v", name, dropped)
+		var replies []llmtest.Reply
+		for _, count := range test.counts {
+			replies = append(replies, reads(test.server, count))
+		}
+		server := llmtest.Start(t, replies...)
+		_, _, err := complete(t, hasty(server.URL), test.request)
+		dropped, _ := errors.AsType[*agent.TooLargeError](err)
+		if limit := cmp.Or(dropped, &agent.TooLargeError{}).Limit; limit != test.limit || (err == nil) != (limit == 0) {
+			t.Errorf("%s: %v, with a limit of %d", name, err, limit)
+		}
+		if sent := server.Requests(); len(sent) != len(test.counts) || len(sent) == 2 && len(sent[1].Last().Text()) <= len(sent[0].Last().Text()) {
+			t.Errorf("%s: %d requests, want %d, the second of them longer", name, len(sent), len(test.counts))
 		}
 	}
 }
 
 func TestHonestCountsAreBelieved(t *testing.T) {
+	client := New(Config{})
 	for words := 200; words < 1000; words++ {
-		var watch promptWatch
 		request := prompt(words)
-		if err := watch.check(request, request.Tokens()*9/10, nil); err != nil {
+		if err := client.checkRead(t.Context(), request, request.Tokens()*9/10, nil); err != nil {
 			t.Fatalf("%d words: %v", words, err)
 		}
+	}
+}
+
+func TestAServerWithRateLimitsIsNeverAskedTwice(t *testing.T) {
+	server := llmtest.Start(t, llmtest.Reply{Text: "ok", PromptTokens: 4096, Header: map[string]string{"x-ratelimit-limit-tokens": "200000"}})
+	if _, _, err := complete(t, hasty(server.URL), ledgerOf(310)); err != nil || len(server.Requests()) != 1 {
+		t.Errorf("%v, after %d requests", err, len(server.Requests()))
 	}
 }
 
@@ -77,28 +104,22 @@ func TestAShorterCallInPlaceOfAnotherIsNoCut(t *testing.T) {
 	}
 	request := afterCall(`{"start":2}`)
 	request.Previous = agent.PromptCount{Messages: afterCall(`{"start":2000}`).Messages, Tokens: 985}
-	var watch promptWatch
-	watch.ollama.Store(true)
-	if err := watch.check(request, 983, nil); err != nil {
-		t.Error(err)
+	var client Client
+	client.ollama.Store(true)
+	if client.isTooLow(request, 983) {
+		t.Error("two tokens fewer were taken for a cut")
 	}
 }
 
-func TestHowAServerCountsIsMeasuredOnce(t *testing.T) {
-	counts := func(tokens int) llmtest.Reply {
-		return stream(fmt.Sprintf(`{"choices":[{"delta":{"content":"ok"},"finish_reason":"stop"}],"usage":{"prompt_tokens":%d}}`, tokens))
+func TestThatAModelGroupsDigitsIsLearnedOnce(t *testing.T) {
+	server := llmtest.Start(t, reads("fp_ollama", 3890), reads("fp_ollama", 3899), reads("fp_ollama", 3890))
+	config := Config{BaseURL: server.URL, Model: "m", CacheDir: t.TempDir()}
+	for range 2 {
+		if _, _, err := complete(t, New(config), ledgerOf(310)); err != nil {
+			t.Error(err)
+		}
 	}
-	for sample, wantsCut := range map[int]bool{215: false, 420: false, 820: true} {
-		server := llmtest.Start(t, counts(3502), counts(sample), counts(3502))
-		config := Config{BaseURL: server.URL, Model: "m", CacheDir: t.TempDir()}
-		for range 2 {
-			_, _, err := complete(t, New(config), ledgerOf(290))
-			if _, isCut := errors.AsType[*agent.TooLargeError](err); isCut != wantsCut {
-				t.Errorf("with %d tokens for the sample: %v", sample, err)
-			}
-		}
-		if got := len(server.Requests()); got != 3 {
-			t.Errorf("%d requests, want 3", got)
-		}
+	if got := len(server.Requests()); got != 3 {
+		t.Errorf("%d requests, want 3", got)
 	}
 }

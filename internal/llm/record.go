@@ -27,11 +27,10 @@ type record struct {
 	CountsCap fact[bool]   `json:"counts_cap,omitzero"`
 	Quirks    fact[quirks] `json:"quirks,omitzero"`
 	// Ceiling is the most that one request may hold, and ReplyCeiling the highest cap for its reply.
-	Ceiling      fact[int]      `json:"ceiling,omitzero"`
-	ReplyCeiling fact[int]      `json:"reply_ceiling,omitzero"`
-	Counting     fact[counting] `json:"counting,omitzero"`
-	// Suspicion becomes a Ceiling if another reply confirms it.
-	Suspicion fact[suspicion] `json:"suspicion,omitzero"`
+	Ceiling      fact[int] `json:"ceiling,omitzero"`
+	ReplyCeiling fact[int] `json:"reply_ceiling,omitzero"`
+	// CountsFewer says that a count which was lower than usual has proved to be that of a whole prompt.
+	CountsFewer fact[bool] `json:"counts_fewer,omitzero"`
 	// Blind says that the model has refused a picture, and Viewer names the one that looks for it.
 	Blind  fact[bool]   `json:"blind,omitzero"`
 	Viewer fact[string] `json:"viewer,omitzero"`
@@ -59,8 +58,7 @@ func (r *record) expire(now time.Time) {
 	r.Quirks.expire(now)
 	r.Ceiling.expire(now)
 	r.ReplyCeiling.expire(now)
-	r.Suspicion.expire(now)
-	r.Counting.expire(now)
+	r.CountsFewer.expire(now)
 	r.Blind.expire(now)
 	r.Viewer.expire(now)
 	r.Outage.expire(now)
@@ -73,7 +71,7 @@ func (r *record) plausible(now time.Time) bool {
 	return r.Tokens.plausible(now) && r.Requests.plausible(now) &&
 		within(r.NotBefore, maxRateWait) && within(r.Outage.Until, longestRest) &&
 		within(r.Ceiling.Until, ceilingLife) && within(r.ReplyCeiling.Until, ceilingLife) && r.Ceiling.Value >= 0 && r.ReplyCeiling.Value >= 0 &&
-		within(r.Quirks.Until, lessonLife) && within(r.CountsCap.Until, lessonLife) && within(r.Counting.Until, ceilingLife) &&
+		within(r.Quirks.Until, lessonLife) && within(r.CountsCap.Until, lessonLife) && within(r.CountsFewer.Until, ceilingLife) &&
 		within(r.Blind.Until, lessonLife) && within(r.Viewer.Until, lessonLife) &&
 		!slices.ContainsFunc(r.Claims, func(c claim) bool { return c.Tokens < 0 || !within(c.Until, claimLife) })
 }
