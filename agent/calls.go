@@ -137,7 +137,7 @@ func (r *run) record(c *pendingCall) {
 	}
 	report := Event{Kind: EventResult, Calls: []ToolCall{c.ToolCall}, Failed: c.err != nil, DurationMS: c.took.Milliseconds()}
 	if c.tool != nil {
-		c.result = r.tools.withServerNames(c.result)
+		c.result = r.tools.withScanAdvice(r.tools.withServerNames(c.result))
 		r.noteTables(c.result)
 		definition, text := c.tool.Definition(), c.result.String()
 		if c.err == nil && definition.Job == 0 && len(c.result.Passages) == 0 {

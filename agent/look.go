@@ -7,7 +7,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
+	"sync"
 
 	"docagent/internal/display"
 	"docagent/internal/passage"
@@ -36,7 +38,7 @@ const (
 	maxLooks = 8
 	// leastLookReply is the least room for a reply that is worth a picture's price.
 	leastLookReply = 100
-	// noPicture is what [prompts.Picture] has a model say if its server has dropped the image.
+	// noPicture is what [prompts.Picture] has a model say if the image is missing or unreadable.
 	noPicture = "NO PICTURE"
 )
 
@@ -57,10 +59,11 @@ func (t lookTool) Call(ctx context.Context, arguments json.RawMessage) (Result, 
 	_ = json.Unmarshal(arguments, &asked) // the tool finds any fault in them
 	result, err := t.Tool.Call(ctx, arguments)
 	if err != nil {
-		t.run.pictures.add(look{passage: passage.Passage{Path: asked.Path}, err: err})
+		t.run.pictures.refuse(asked.Path, err)
 		return Result{}, err
 	}
-	prompt := strings.TrimSpace(fmt.Sprintf(prompts.Picture, prefixWithin(cmp.Or(strings.TrimSpace(asked.Question), t.run.question.Text), maxQueryTokens)))
+	question := cmp.Or(strings.TrimSpace(asked.Question), t.run.question.Text)
+	prompt := strings.TrimSpace(fmt.Sprintf(prompts.Picture, prefixWithin(question, maxQueryTokens)))
 
 	seen := Result{Text: result.Text}
 	for _, picture := range result.Pictures {
@@ -85,10 +88,26 @@ func (t lookTool) Call(ctx context.Context, arguments json.RawMessage) (Result, 
 	return seen, nil
 }
 
+// withScanAdvice points a model that has met unread scans to the tool that reads them, if it has that.
+func (t toolbox) withScanAdvice(result Result) Result {
+	i := slices.IndexFunc(t.definitions, func(d Definition) bool { return d.Job == Views })
+	if i >= 0 && strings.Contains(result.String(), passage.UnreadScan) {
+		result.Text = strings.TrimSpace(result.Text + "\n" + t.definitions[i].Name + " can read a scanned page.")
+	}
+	return result
+}
+
 func (p Picture) digest() string { return fmt.Sprintf("%x", sha256.Sum256(p.Data)) }
 
-// look returns what the vision model says of a picture.
+// look returns what the vision model says of a picture. A repeated call is not paid
+// for again, though it comes before the first is cached, or the cache is being refreshed.
 func (r *run) look(ctx context.Context, picture Picture, prompt string) (string, error) {
+	key := picture.digest() + "\x00" + prompt
+	reply, _ := r.pictures.replies.LoadOrStore(key, sync.OnceValues(func() (string, error) { return r.lookOnce(ctx, picture, prompt, key) }))
+	return reply.(func() (string, error))()
+}
+
+func (r *run) lookOnce(ctx context.Context, picture Picture, prompt, key string) (string, error) {
 	if err := r.Vision.Blind(); err != nil { // an earlier call of this step may have found that out
 		return "", err
 	}
@@ -96,7 +115,6 @@ func (r *run) look(ctx context.Context, picture Picture, prompt string) (string,
 	if err != nil {
 		return "", err
 	}
-	key := picture.digest() + "\x00" + prompt
 	if words, ok := viewer.Cache.Get(key); ok {
 		return string(words), nil
 	}
@@ -133,7 +151,7 @@ func (r *run) describe(ctx context.Context, viewer Viewer, request Request, name
 		case reply.Content == "":
 			return "", remedy.Suggest(fmt.Errorf("%s gave an empty reply", reply.Model), remedy.NameVisionModel)
 		case strings.HasPrefix(strings.TrimLeft(reply.Content, `*"`), noPicture):
-			return "", remedy.Suggest(fmt.Errorf("%s says that it got no picture", reply.Model), remedy.NameVisionModel)
+			return "", remedy.Suggest(fmt.Errorf("%s says that it cannot see the picture", reply.Model), remedy.NameVisionModel)
 		default:
 			return reply.Content, nil
 		}

@@ -19,6 +19,8 @@ import (
 
 // This file keeps account of the pictures that a run met, and says which of them nobody saw.
 
+var errNoText = errors.New("there was no text to go by, and the model did not look")
+
 // A View is how a picture was got, so that a follow-up can tell whether it has changed.
 type View struct {
 	Arguments json.RawMessage `json:"arguments"`
@@ -28,25 +30,36 @@ type View struct {
 // A look is one picture that the model asked about.
 type look struct {
 	View
-	// passage has only a path if the tool gave no picture.
 	passage passage.Passage
 	// err is why it went unread.
 	err error
 }
 
-// pictureLog is safe for concurrent calls of add.
+// pictureLog is safe for concurrent calls of its tool. The run reads it between them.
 type pictureLog struct {
-	sent  atomic.Int32
+	// sent counts the pictures that were paid for.
+	sent atomic.Int32
+	// replies holds a func() (string, error) for each picture and question.
+	replies sync.Map
+	// readWhole is the text of the whole reads, which the history has only as notes.
+	readWhole []display.Excerpt
+
 	mu    sync.Mutex
 	looks []look
-	// inWhole are the marks in the text that was read whole.
-	inWhole []passage.Passage
+	// refused is the latest call, if the tool gave no picture for it. An earlier one was a slip that the model mended.
+	refused *look
 }
 
 func (l *pictureLog) add(one look) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.looks = append(l.looks, one)
+	l.looks, l.refused = append(l.looks, one), nil
+}
+
+func (l *pictureLog) refuse(path string, err error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.refused = &look{passage: passage.Passage{Path: path}, err: err}
 }
 
 // viewOf returns how a passage was got, if it was read from a picture in this run.
@@ -66,16 +79,22 @@ func covers(picture, p passage.Passage) bool {
 	return isInside && picture.Source == p.Source && picture.Path == p.Path
 }
 
-// marksIn returns the place of each picture that some excerpts tell of.
+func anyCovers(pictures []passage.Passage, p passage.Passage) bool {
+	return slices.ContainsFunc(pictures, func(picture passage.Passage) bool { return covers(picture, p) })
+}
+
+// marksIn returns the place of each picture and unread scan that some excerpts tell of.
 func marksIn(excerpts []display.Excerpt) (marks []passage.Passage) {
 	for _, e := range excerpts {
 		page := passage.Passage{Source: e.Source, Path: e.Path, Page: e.Page}
 		if strings.Contains(e.Omitted, display.PictureNote) {
 			marks = append(marks, page)
 		}
+		hasMark := false // a scan that has a mark of its own counts once
 		for i, line := range strings.Split(e.Text, "\n") {
-			// An excerpt may end inside a long caption.
-			if !e.Verbatim && passage.IsPictureMark(strings.TrimSuffix(line, "]")+"]") {
+			isMark := passage.IsPictureMark(strings.TrimSuffix(line, "]") + "]") // an excerpt may end inside a long caption
+			hasMark = hasMark || isMark
+			if !e.Verbatim && (isMark || line == passage.UnreadScan && !hasMark) {
 				mark := page
 				mark.StartLine = e.StartLine + i
 				marks = append(marks, mark)
@@ -131,97 +150,89 @@ func (r *run) stillShows(ctx context.Context, source passage.Source, then View) 
 }
 
 // admitUnseen has an answer say which pictures it may be lacking, and returns the run's error in place of err.
+// A picture that merely stands near the text does not fail the run, or few documents could ever lack an answer.
 func (r *run) admitUnseen(err error) error {
 	o := &r.outcome
-	if o.Stop = StopOf(err); !o.Usable() {
+	o.Stop = StopOf(err)
+	if !o.Usable() {
 		return err
 	}
-	lacks := o.Lacks(r.Schema != nil)
-	unseen, failure := r.unseenPictures(lacks)
+	unseen, failure := r.pictures.unseen(r.history.excerpts(), o.Lacks(r.Schema != nil))
 	if len(unseen) == 0 {
 		return err
 	}
 	o.UnseenPictures = len(unseen)
-	names, count := placesOf(unseen...), words.Count(len(unseen), "picture")
-	where := strings.Join(names[:min(len(names), 3)], ", ")
-	if len(names) > 3 {
-		where += " and elsewhere"
+	places, count := placesOf(unseen...), words.Count(len(unseen), "picture")
+	note := fmt.Sprintf("Not looked at: %s, in %s", count, strings.Join(places[:min(len(places), 3)], ", "))
+	if len(places) > 3 {
+		note += " and elsewhere"
 	}
-	if note := fmt.Sprintf("Not looked at: %s, in %s", count, where); r.Schema == nil {
+	if r.Schema == nil {
 		o.Answer += "\n\n" + note + "."
 	} else {
 		r.emit(Event{Kind: EventPlan, Text: note})
 	}
-
-	// A model that was shown the marks and could have looked has judged them by the text around them, as it judges any hit.
-	canLook := slices.ContainsFunc(r.tools.definitions, func(d Definition) bool { return d.Job == Views })
-	if failure == nil && (!lacks || canLook && r.pictures.inWhole == nil && r.history.showsText()) {
+	if failure == nil {
 		return err
 	}
-	for _, name := range names {
-		o.Unread = append(o.Unread, "pictures in "+name)
+	if errors.Is(failure, errNoText) && r.Vision != nil {
+		failure = cmp.Or(r.Vision.Blind(), failure)
 	}
-	if failure == nil && r.Vision != nil {
-		failure = r.Vision.Blind()
+	for _, place := range places {
+		o.Unread = append(o.Unread, "pictures in "+place)
 	}
-	failure = cmp.Or(failure, errors.New("only the text was read"))
 	return cmp.Or(err, Fail(Truncated, fmt.Errorf("the answer may lie in %s that went unread, since %w", count, failure)))
 }
 
-// showsText reports whether the passages hold anything but the lines that stand for pictures and scans.
-func (h *history) showsText() bool {
-	for _, e := range h.entries {
-		for _, p := range e.shown.Passages {
-			for line := range strings.SplitSeq(p.Text, "\n") {
-				if line != "" && line != passage.UnreadScan && line != passage.PictureMark("") {
-					return true
-				}
-			}
-		}
-	}
-	return false
-}
-
-// unseenPictures returns those that the model asked for in vain, with the first reason, and those
-// of a whole read. If the answer lacks something, those among the passages that it read count too.
-func (r *run) unseenPictures(lacks bool) (unseen []passage.Passage, failure error) {
-	var covered []passage.Passage
-	isNew := func(p passage.Passage) bool {
-		return !slices.ContainsFunc(covered, func(picture passage.Passage) bool { return covers(picture, p) })
-	}
-	var shown []display.Excerpt
-	for _, e := range r.history.entries {
-		shown = append(shown, e.shown.Passages...)
-	}
-	for _, one := range r.pictures.looks {
+// unseen returns the pictures that the model asked for in vain, those of a whole read and, if the
+// answer lacks something, those among the excerpts. failure says why one that was needed went unread.
+func (l *pictureLog) unseen(shown []display.Excerpt, lacks bool) (unseen []passage.Passage, failure error) {
+	seen := slices.DeleteFunc(display.Passages(shown), func(p passage.Passage) bool { return !p.Picture }) // also by earlier questions
+	for _, one := range l.looks {
 		if one.err == nil {
-			covered = append(covered, one.passage)
+			seen = append(seen, one.passage)
 		}
 	}
-	for _, one := range r.pictures.looks {
-		if one.err != nil && one.Digest != "" && isNew(one.passage) {
-			unseen, covered, failure = append(unseen, one.passage), append(covered, one.passage), cmp.Or(failure, one.err)
+	for _, one := range l.looks {
+		if one.err != nil && (lacks || !anyCovers(seen, one.passage)) && !anyCovers(unseen, one.passage) {
+			unseen, failure = append(unseen, one.passage), cmp.Or(failure, one.err)
 		}
 	}
-	// An earlier question may have looked.
-	covered = append(covered, slices.DeleteFunc(display.Passages(shown), func(p passage.Passage) bool { return !p.Picture })...)
-	marks := r.pictures.inWhole
-	if lacks {
-		marks = slices.Concat(marks, marksIn(shown))
+
+	hasText := slices.ContainsFunc(l.readWhole, hasOwnText) || slices.ContainsFunc(shown, hasOwnText)
+	read := l.readWhole
+	if lacks && (len(l.looks) == 0 || !hasText) { // a model that has chosen among the pictures has passed the others over
+		read = slices.Concat(read, shown)
 	}
-	counted := map[string]bool{}
-	for _, mark := range marks {
-		if key := string(mark.Source) + mark.Location(); !counted[key] && isNew(mark) {
+	askedFor, counted := slices.Concat(seen, unseen), map[string]bool{}
+	for _, mark := range marksIn(read) {
+		if key := string(mark.Source) + mark.Location(); !counted[key] && !anyCovers(askedFor, mark) {
 			unseen, counted[key] = append(unseen, mark), true
 		}
 	}
-	// A call that the tool refused may be a slip, which the model mends or does without.
-	if looks := r.pictures.looks; lacks && len(looks) > 0 && looks[len(looks)-1].Digest == "" {
-		refused := looks[len(looks)-1]
-		failure = cmp.Or(failure, refused.err)
-		if unseen == nil {
-			unseen = append(unseen, refused.passage)
-		}
+
+	switch {
+	case !lacks || failure != nil:
+	case l.refused != nil && unseen == nil:
+		return []passage.Passage{l.refused.passage}, l.refused.err
+	case l.refused != nil:
+		failure = l.refused.err
+	case unseen != nil && !hasText:
+		failure = errNoText
 	}
 	return unseen, failure
+}
+
+// hasOwnText reports whether an excerpt has any of a document's words, besides the lines that stand for pictures and scans.
+func hasOwnText(e display.Excerpt) bool {
+	return !e.Picture && slices.ContainsFunc(strings.Split(e.Text, "\n"), func(line string) bool {
+		return line != "" && line != passage.UnreadScan && line != passage.PictureMark("")
+	})
+}
+
+func (h *history) excerpts() (shown []display.Excerpt) {
+	for _, e := range h.entries {
+		shown = append(shown, e.shown.Passages...)
+	}
+	return shown
 }

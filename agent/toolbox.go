@@ -76,7 +76,7 @@ func (r *run) refreshTools(ctx context.Context) error {
 			tool = changesTool{r, tool}
 		}
 		if definition.Job == Views {
-			if definition.OnDemand || r.Vision == nil || r.Hosted || r.Vision.Blind() != nil {
+			if definition.OnDemand && len(r.Only) == 0 || r.Vision == nil || r.Hosted || r.Vision.Blind() != nil {
 				continue
 			}
 			tool = lookTool{r, tool}

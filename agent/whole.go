@@ -46,11 +46,18 @@ func (wholeTool) Definition() Definition {
 }
 
 func (t wholeTool) Call(ctx context.Context, raw json.RawMessage) (Result, error) {
-	var arguments wholeArguments
+	var arguments struct {
+		wholeArguments
+		// Pages may come as a number, if it is one page.
+		Pages any `json:"pages"`
+	}
 	if err := json.Unmarshal(raw, &arguments); err != nil {
 		return Result{}, fmt.Errorf("%s takes only the strings path, pages, section and looking_for", WholeTool)
 	}
-	return t.readWhole(ctx, arguments, t.resultRoom())
+	if arguments.Pages != nil {
+		arguments.Portion.Pages = fmt.Sprint(arguments.Pages)
+	}
+	return t.readWhole(ctx, arguments.wholeArguments, t.resultRoom())
 }
 
 // resultRoom is two thirds of what is free, of which the newest result is sure; see [history.fit].
@@ -67,7 +74,7 @@ func (r *run) readWhole(ctx context.Context, arguments wholeArguments, room int)
 	if err != nil {
 		return Result{}, err
 	}
-	r.pictures.inWhole = append(r.pictures.inWhole, marksIn(display.Of(text.sections...))...)
+	r.pictures.readWhole = append(r.pictures.readWhole, display.Of(text.sections...)...)
 	if len(r.unshownChanges) > 0 && arguments.Path == "" && Tokens(renderSections(text.sections, 1)) > room {
 		text.sections = r.withUnshownChanges(text.sections)
 	}

@@ -37,12 +37,18 @@ func (v *vision) client(name string) *llm.Client {
 	return client.(*llm.Client)
 }
 
+// isDoubted reports whether --refresh has set aside what earlier processes learned of a model.
+func (v *vision) isDoubted(name string) bool {
+	_, tried := v.tried.Load(name)
+	return v.cache.refresh && !tried
+}
+
 func (v *vision) Blind() error {
 	if v.OffBy != "" {
 		return fmt.Errorf("%s is none", v.OffBy)
 	}
 	name := cmp.Or(v.Model, v.main.Current().KnownViewer())
-	if _, tried := v.tried.Load(name); name == "" || v.cache.refresh && !tried {
+	if name == "" || v.isDoubted(name) {
 		return nil
 	}
 	return v.client(name).Blind()
@@ -66,7 +72,7 @@ func (v *vision) choose(ctx context.Context) (string, error) {
 	defer v.choosing.Unlock()
 	main := v.main.Current()
 	name := cmp.Or(v.Model, main.KnownViewer())
-	if _, tried := v.tried.Load(name); name == "" || v.Model == "" && v.cache.refresh && !tried {
+	if name == "" || v.Model == "" && v.isDoubted(name) {
 		return main.Viewer(ctx)
 	}
 	return name, nil
@@ -83,6 +89,9 @@ func (m viewer) Complete(ctx context.Context, request agent.Request, emit func(a
 	reply, err := m.Client.Complete(ctx, request, emit)
 	v.tried.Store(m.Model(), true)
 	reply.Content, reply.Reasoning = v.mask.Text(reply.Content), v.mask.Text(reply.Reasoning)
+	if err == nil && v.Model == "" && !countsPicture(request, reply) { // a user who names a model has said that it can see
+		return reply, remedy.Suggest(fmt.Errorf("the server counted too few tokens for %s to have got the picture", m.Model()), remedy.NameVisionModel)
+	}
 	if _, isLasting := errors.AsType[llm.LastingError](err); isLasting && agent.StopOf(err) == agent.Unavailable {
 		v.main.Current().ForgetViewer()
 	}
@@ -94,6 +103,14 @@ func (m viewer) Complete(ctx context.Context, request agent.Request, emit func(a
 		err = remedy.Suggest(err, remedy.WaitOrChangeViewer)
 	}
 	return reply, err
+}
+
+// countsPicture reports whether the server's count, if it gives one, is more than the question's.
+// A server may drop the picture without a word, and a model may then invent what it shows.
+func countsPicture(request agent.Request, reply agent.Reply) bool {
+	const fewestForPicture = 100 // also more than a chat template adds
+	read := reply.Usage.PromptTokens
+	return read == 0 || read >= agent.Tokens(request.Messages[0].Content)+fewestForPicture
 }
 
 // A maskedCache also masks the keys that have become known since a reply was kept.

@@ -44,13 +44,19 @@ func each(ctx context.Context, env *command.Env, opts options, asker *ask.Asker,
 	if question.Text == findValues {
 		table.Question = strings.Join(opts.columns, ", ")
 	}
-	tally := startTally(env, len(documents))
+	tally, besidePictures := startTally(env, len(documents)), 0
 	rows := printRows(ctx, env, tally, asker.Each(ctx, documents, question, jobs, tally.watch), func(document localtools.Document, answer ask.Answer) {
 		printRow(document, answer)
+		if answer.UnseenPictures > 0 && answer.Lacks(answer.Structured) {
+			besidePictures++
+		}
 		if opts.out != nil {
 			table.Rows = append(table.Rows, report.Row{Path: document.Path, Answer: answer})
 		}
 	})
+	if opts.csv && besidePictures > 0 { // a row of CSV has no place to say so
+		env.Warn("in %s, what was not found may be in pictures that were not looked at; without --csv, unseen_pictures shows which", words.Count(besidePictures, "document"))
+	}
 	if rows.cached > 0 {
 		env.Note("%s had not changed and came from the cache; --refresh asks again.", words.Count(rows.cached, "document"))
 	}
