@@ -8,13 +8,14 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"docagent/internal/format"
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/terms"
 )
 
 const (
-	// maxReaders is enough to keep SQLite's single writer busy, even with PDFs.
-	maxReaders = 8
+	// textReaders are enough to keep SQLite's single writer busy.
+	textReaders = 8
 	// These bound how far reading runs ahead of writing, and so its memory. It
 	// goes far enough to keep the cores busy while the writer commits.
 	bytesAhead                              = 3 << 20
@@ -41,6 +42,17 @@ type analyzed struct {
 	settingTerms, bodyTerms string
 }
 
+// readersFor adds a reader for each PDF. That only waits for one of the processes, which have their own bound on memory.
+func readersFor(documents []document, cores int) int {
+	readers := textReaders
+	for i := 0; i < len(documents) && readers < cores; i++ {
+		if format.Named(documents[i].file.Path) == format.PDF {
+			readers++
+		}
+	}
+	return min(readers, cores, len(documents))
+}
+
 // readAhead yields documents in order, while reading and analyzing several at once.
 func readAhead(ctx context.Context, config Config, documents []document) iter.Seq[*incoming] {
 	return func(yield func(*incoming) bool) {
@@ -62,7 +74,7 @@ func readAhead(ctx context.Context, config Config, documents []document) iter.Se
 				}
 			}
 		})
-		for range min(runtime.GOMAXPROCS(0), maxReaders, len(documents)) {
+		for range readersFor(documents, runtime.GOMAXPROCS(0)) {
 			running.Go(func() {
 				analyzer := terms.NewAnalyzer()
 				for document := range unread {
