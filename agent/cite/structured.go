@@ -1,9 +1,6 @@
 package cite
 
 import (
-	"bytes"
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,32 +8,22 @@ import (
 	"docagent/internal/passage"
 )
 
-// A value is one string or number of a JSON answer.
-type value struct {
-	// field is its path, as in items[0].price.
-	field, text string
-	isNumber    bool
-	// end is where it ends in the answer, before any closing quotation mark.
-	end int
-}
-
 // Locate finds each value of a JSON answer in what was shown, and cites its
 // line. A figure that is nowhere, and follows from no others, is unsupported.
 // Other text may be the model's own wording, and is only left without a citation.
 func (s *Shown) Locate(answer []byte) Answer {
 	located := Answer{Text: string(answer), ByPath: string(answer)}
-	decoder := json.NewDecoder(bytes.NewReader(answer))
-	decoder.UseNumber()
-	values, hasAny := valuesOf(decoder, "")
-	located.NotFound = !hasAny
+	values := ValuesOf(located.Text)
+	located.NotFound = !slices.ContainsFunc(values, func(v Value) bool { return !v.IsNull })
+	values = slices.DeleteFunc(values, func(v Value) bool { return !v.isNumber && !v.isString })
 
 	// The values are checked as a text with a line for each, after the name of its field.
 	var lines strings.Builder
 	starts := make([]int, len(values))
 	for i, v := range values {
-		lines.WriteString(strings.Map(spaced, v.field) + " ")
+		lines.WriteString(strings.Map(spaced, v.Field) + " ")
 		starts[i] = lines.Len()
-		lines.WriteString(strings.ReplaceAll(v.text, "\n", " ") + "\n")
+		lines.WriteString(strings.ReplaceAll(v.Text, "\n", " ") + "\n")
 	}
 	a := s.newAudit(lines.String())
 	a.anyCited = a.shown
@@ -56,14 +43,14 @@ func (s *Shown) Locate(answer []byte) Answer {
 		for _, c := range claimsOf[i] {
 			if c.Verdict == Checked {
 				c.restOn(a.bestSource(c, hasRareFigure))
-				located.addField(v.field, c.place)
+				located.addField(v.Field, c.place)
 			}
 			written := a.prose[c.Start:c.End]
 			if !c.isSupported() {
 				located.Unsupported = append(located.Unsupported, written)
 			}
 			// Escapes make a string longer than its text. The span is exact if none follows the claim's start.
-			shift := v.end - len(v.text) - starts[i]
+			shift := v.End - len(v.Text) - starts[i]
 			c.Span = lang.Span{Start: max(c.Start+shift, 0), End: max(c.End+shift, 0)}
 		}
 	}
@@ -81,10 +68,10 @@ func spaced(r rune) rune {
 }
 
 // claimsOf returns a value, which stands at start, as one claim if some text has all of it, and otherwise its dates and figures.
-func (a *audit) claimsOf(v value, start int) (claims []*claim) {
-	figures, dates := findFigures(v.text).figures, findDatesAndTimes(v.text)
-	isOneFigure := v.isNumber || len(figures) > 0 && figures[0].end-figures[0].start == len(v.text)
-	whole := newClaim(lang.Span{Start: start, End: start + len(v.text)}, quotationIn(v.text))
+func (a *audit) claimsOf(v Value, start int) (claims []*claim) {
+	figures, dates := findFigures(v.Text).figures, findDatesAndTimes(v.Text)
+	isOneFigure := v.isNumber || len(figures) > 0 && figures[0].end-figures[0].start == len(v.Text)
+	whole := newClaim(lang.Span{Start: start, End: start + len(v.Text)}, quotationIn(v.Text))
 	if !isOneFigure && dates == nil && len(a.placesIn(a.shown, whole)) > 0 {
 		return []*claim{whole}
 	}
@@ -98,7 +85,7 @@ func (a *audit) claimsOf(v value, start int) (claims []*claim) {
 			continue
 		}
 		if v.isNumber { // JSON has no decimal comma
-			f.readings, f.minus = f.readings[:min(len(f.readings), 1)], v.text[0] == '-'
+			f.readings, f.minus = f.readings[:min(len(f.readings), 1)], v.Text[0] == '-'
 		}
 		c := newFigureClaim(f)
 		a.addFigure(c)
@@ -152,29 +139,4 @@ func lineOf(p passage.Passage, number int) passage.Passage {
 	p.Text, _, _ = strings.Cut(p.Text, "\n")
 	p.StartLine, p.EndLine = number, number
 	return p
-}
-
-// valuesOf returns the strings and numbers of the next JSON value, in order, and
-// whether it holds anything but nulls. The JSON is known to be valid.
-func valuesOf(decoder *json.Decoder, field string) (values []value, hasAny bool) {
-	switch t, _ := decoder.Token(); t := t.(type) {
-	case json.Number:
-		return []value{{field, t.String(), true, int(decoder.InputOffset())}}, true
-	case string:
-		return []value{{field, t, false, int(decoder.InputOffset()) - len(`"`)}}, true
-	case json.Delim:
-		for i := 0; decoder.More(); i++ {
-			inner := fmt.Sprintf("%s[%d]", field, i)
-			if t == '{' {
-				key, _ := decoder.Token()
-				inner = strings.TrimPrefix(fmt.Sprint(field, ".", key), ".")
-			}
-			more, hasMore := valuesOf(decoder, inner)
-			values, hasAny = append(values, more...), hasAny || hasMore
-		}
-		_, _ = decoder.Token() // the closing bracket
-		return values, hasAny
-	default:
-		return nil, t != nil
-	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"docagent/agent/cite"
 	"docagent/internal/ask"
 	"docagent/internal/words"
 )
@@ -90,9 +91,9 @@ func (e Each) cell(d *drawing, column int) (contents []*html.Node) {
 	if e.Columns != nil {
 		key = e.Columns[column]
 	}
-	for _, v := range valuesOf(a.Answer) {
-		inner, ok := strings.CutPrefix(v.field, key)
-		if !ok || key != "" && inner != "" && !strings.ContainsAny(inner[:1], ".[") || v.field != key && slices.Contains(e.Columns, v.field) {
+	for _, v := range cite.ValuesOf(a.Answer) {
+		inner, ok := strings.CutPrefix(v.Field, key)
+		if !ok || key != "" && inner != "" && !strings.ContainsAny(inner[:1], ".[") || v.Field != key && slices.Contains(e.Columns, v.Field) {
 			continue
 		}
 		line := el("p")

@@ -151,6 +151,9 @@ func (w markdownWriter) inline(parent *html.Node) string {
 		case node.Data == "em":
 			out.WriteString(enclose(w.inline(node), "*", "*"))
 		case node.Data == "del", node.Data == "ins":
+			if strings.HasSuffix(out.String(), "</del>") { // or 30 and 10 would read as 3010
+				out.WriteString(" ")
+			}
 			out.WriteString(enclose(w.inline(node), "<"+node.Data+">", "</"+node.Data+">"))
 		case node.Data == "code" && !strings.ContainsAny(textOf(node), "`|\n"):
 			out.WriteString(enclose(textOf(node), "`", "`"))
