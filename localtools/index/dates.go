@@ -50,7 +50,7 @@ func During(parts []Part, period lang.Period) []Part {
 
 // WithTerm returns the passages that have a form of a term, in no order.
 func (r *Reader) WithTerm(term string) ([]ID, error) {
-	return r.ids(`SELECT rowid`+matchingInFolder+r.inPeriod("rowid"), r.part.in, familyPhrase(term), r.only)
+	return r.ids(`SELECT rowid`+r.matchingInScope(), r.part.in, familyPhrase(term), r.only)
 }
 
 // Newest returns at most so many of some passages that have a date, the newest first.

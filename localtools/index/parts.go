@@ -73,6 +73,9 @@ func (v *view) narrow(files []source.File) (fresh bool, err error) {
 			v.skipped++
 		}
 	}
+	if len(ids) > 0 {
+		v.firstID, v.lastID = passageID(slices.Min(ids), 0), passageID(slices.Max(ids), lastNumber)
+	}
 	only, err := json.Marshal(ids)
 	v.only = string(only)
 	return fresh, err

@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,14 +14,27 @@ import (
 	"docagent/localtools/terms"
 )
 
-const (
-	// inFolder takes a path, which may be empty. "0" is the character after "/".
-	inFolder = `(?1 = '' OR path = ?1 OR path >= ?1 || '/' AND path < ?1 || '0')`
-	// matching finds the terms ?2 in the documents of [view.only], which is ?3.
-	matching = ` FROM terms WHERE terms MATCH ?2 AND (?3 = '' OR rowid` + toDocument + ` IN (SELECT value FROM json_each(?3)))`
-	// matchingInFolder also keeps to the path ?1.
-	matchingInFolder = matching + ` AND (?1 = '' OR rowid` + toDocument + ` IN (SELECT id FROM documents WHERE ` + inFolder + `))`
-)
+// inFolder takes a path, which may be empty. "0" is the character after "/".
+const inFolder = `(?1 = '' OR path = ?1 OR path >= ?1 || '/' AND path < ?1 || '0')`
+
+// matching finds the terms ?2 in the documents of [view.only], which is ?3. The
+// range of their ids lets FTS5 pass over the rest of a large index.
+func (v view) matching() string {
+	const all = ` FROM terms WHERE terms MATCH ?2`
+	if v.only == "" {
+		return all
+	}
+	return fmt.Sprintf(all+` AND rowid BETWEEN %d AND %d AND rowid`+toDocument+` IN (SELECT value FROM json_each(?3))`, v.firstID, v.lastID)
+}
+
+// matchingInScope also keeps to the part's period, and to its folder, which is ?1.
+func (r *Reader) matchingInScope() string {
+	query := r.matching()
+	if r.part.in != "" {
+		query += ` AND rowid` + toDocument + ` IN (SELECT id FROM documents WHERE ` + inFolder + `)`
+	}
+	return query + r.inPeriod("rowid")
+}
 
 // A Reader finds passages in one part of a corpus, as it is at one moment. The
 // paths that it takes and returns are the corpus's, and so have the part's prefix.
@@ -133,10 +147,10 @@ func (r *Reader) Beside(p Record, places int) (_ Record, ok bool, _ error) {
 
 // Count counts the passages that hold a term, and those that hold any of its forms.
 func (r *Reader) Count(term string) (count query.Count, err error) {
-	err = r.scanRow(`SELECT count(*)`+matching, nil, phrase(term), r.only)(&count.Term)
+	err = r.scanRow(`SELECT count(*)`+r.matching(), nil, phrase(term), r.only)(&count.Term)
 	count.Family = count.Term
 	if family := familyPhrase(term); family != phrase(term) && err == nil {
-		err = r.scanRow(`SELECT count(*)`+matching, nil, family, r.only)(&count.Family)
+		err = r.scanRow(`SELECT count(*)`+r.matching(), nil, family, r.only)(&count.Family)
 	}
 	return count, err
 }
@@ -158,7 +172,7 @@ func (r *Reader) WithAnyOf(sought, preferred []string, most int) (_ []ID, all To
 		phrases[i] = familyPhrase(term)
 	}
 	// With a large LIMIT, SQLite would sort in a B-tree, which is slower.
-	ids, err := r.ids(`SELECT rowid`+matchingInFolder+r.inPeriod("rowid")+` ORDER BY bm25(terms, 2, 1)`, r.part.in, strings.Join(phrases, " OR "), r.only)
+	ids, err := r.ids(`SELECT rowid`+r.matchingInScope()+` ORDER BY bm25(terms, 2, 1)`, r.part.in, strings.Join(phrases, " OR "), r.only)
 	if err != nil {
 		return nil, all, err
 	}
@@ -178,7 +192,7 @@ func (r *Reader) WithAnyOf(sought, preferred []string, most int) (_ []ID, all To
 
 // WithRarePhrase returns the passages that have the terms in a row, unless there are more than most.
 func (r *Reader) WithRarePhrase(words []string, most int) (records []Record, err error) {
-	ids, err := r.ids(`SELECT rowid`+matchingInFolder+r.inPeriod("rowid")+` LIMIT ?4`, r.part.in, phrase(strings.Join(words, " ")), r.only, most+1)
+	ids, err := r.ids(`SELECT rowid`+r.matchingInScope()+` LIMIT ?4`, r.part.in, phrase(strings.Join(words, " ")), r.only, most+1)
 	if len(ids) > most || err != nil {
 		return nil, err
 	}

@@ -132,6 +132,8 @@ type view struct {
 	freeOf string
 	// only is a JSON array of the ids of the documents that count, or empty for all.
 	only string
+	// firstID and lastID bound the ids of their passages.
+	firstID, lastID int64
 }
 
 // view brings the store up to date with the part's files, and runs read on it.
