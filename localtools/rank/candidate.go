@@ -56,7 +56,7 @@ type wording struct {
 	tokens, figures int
 	// inText and inLabels are what it has of the question: anywhere, and as the labels of rows.
 	inText, inLabels tally
-	// shingles are the sorted hashes of each pair of neighbouring words.
+	// shingles are those of [search.shinglesOf], once they have been needed.
 	shingles []uint64
 }
 
@@ -72,6 +72,9 @@ type analysis struct {
 	// documents holds the group of each document, if documents are wanted.
 	documents map[string]*group
 }
+
+// analyzers pass from one search to the next, which then stems few words afresh.
+var analyzers = sync.Pool{New: func() any { return terms.NewAnalyzer() }}
 
 type address struct {
 	path   string
@@ -123,7 +126,11 @@ func (s *search) analyze(records ...index.Record) {
 	size := min(len(fresh), max(leastShare, len(fresh)/runtime.GOMAXPROCS(0)+1))
 	var others sync.WaitGroup
 	for share := range slices.Chunk(fresh[size:], max(size, 1)) {
-		others.Go(func() { analyzeWith(terms.NewAnalyzer(), share) })
+		others.Go(func() {
+			analyzer := analyzers.Get().(*terms.Analyzer)
+			defer analyzers.Put(analyzer)
+			analyzeWith(analyzer, share)
+		})
 	}
 	analyzeWith(s.analyzer, fresh[:size])
 	others.Wait()
@@ -141,9 +148,6 @@ func (s *search) wordingOf(record *index.Record, tokens []terms.Token) wording {
 		labels = rowLabels(record.Text, tokens)
 	}
 	w.inText, w.inLabels = s.count(tokens), s.count(labels)
-	if !s.PerDocument {
-		w.shingles = shingles(s.seed, w.words)
-	}
 	return w
 }
 

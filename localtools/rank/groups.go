@@ -32,7 +32,7 @@ func (s *search) groupFor(c *candidate, earlier []*candidate) *group {
 			continue
 		}
 		g, tried = earlier[i].group, tried+1
-		if areTwins(c, g.first) && !g.others[c.Path] {
+		if s.areTwins(c, g.first) && !g.others[c.Path] {
 			g.others[c.Path] = true
 			return g
 		}
@@ -42,33 +42,37 @@ func (s *search) groupFor(c *candidate, earlier []*candidate) *group {
 
 // areTwins wants nearly the same text, and no difference in what was asked
 // about: two forms that differ only in a name are two answers to "Ann and Bob".
-func areTwins(a, b *candidate) bool {
+func (s *search) areTwins(a, b *candidate) bool {
 	for k := range a.inText.terms {
 		if a.inText.terms[k]+a.inSetting.terms[k] > 0 != (b.inText.terms[k]+b.inSetting.terms[k] > 0) {
 			return false
 		}
 	}
-	return a.Path != b.Path && (a.Text == b.Text || len(a.words) > 0 && nearlyEqual(a.shingles, b.shingles))
+	return a.Path != b.Path && (a.Text == b.Text || len(a.words) > 0 && s.nearlyEqual(a.wording, b.wording))
 }
 
-func shingles(seed maphash.Seed, words []string) []uint64 {
-	hashes := make([]uint64, len(words))
-	var previous uint64
-	for i, word := range words {
-		hash := maphash.String(seed, word)
-		hashes[i], previous = 31*previous+hash, hash
+// shinglesOf returns the sorted hashes of each pair of neighbouring words.
+func (s *search) shinglesOf(w *wording) []uint64 {
+	if w.shingles == nil {
+		w.shingles = make([]uint64, len(w.words))
+		var previous uint64
+		for i, word := range w.words {
+			hash := maphash.String(s.seed, word)
+			w.shingles[i], previous = 31*previous+hash, hash
+		}
+		slices.Sort(w.shingles)
 	}
-	slices.Sort(hashes)
-	return hashes
+	return w.shingles
 }
 
-// nearlyEqual counts what each sorted list has that the other lacks, and stops
-// as soon as that is too much.
-func nearlyEqual(a, b []uint64) bool {
-	spare := int(twinSlack * float64(len(a)+len(b)))
-	if len(a)-len(b) > spare || len(b)-len(a) > spare {
+// nearlyEqual counts the pairs of words that each text has and the other lacks,
+// and stops as soon as they are too many.
+func (s *search) nearlyEqual(x, y *wording) bool {
+	spare := int(twinSlack * float64(len(x.words)+len(y.words)))
+	if len(x.words)-len(y.words) > spare || len(y.words)-len(x.words) > spare {
 		return false
 	}
+	a, b := s.shinglesOf(x), s.shinglesOf(y)
 	for len(a) > 0 && len(b) > 0 && spare >= 0 {
 		switch {
 		case a[0] == b[0]:

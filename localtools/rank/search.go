@@ -55,8 +55,10 @@ func Search(ctx context.Context, parts []index.Part, q Query) (found Found, err 
 	if err := q.compareMeaning(ctx, parts); err != nil {
 		return Found{}, err
 	}
+	analyzer := analyzers.Get().(*terms.Analyzer)
+	defer analyzers.Put(analyzer)
 	err = index.Read(ctx, parts, q.In, func(corpus index.Corpus) error {
-		s, err := run(ctx, corpus, q, terms.NewAnalyzer())
+		s, err := run(ctx, corpus, q, analyzer)
 		if err == nil {
 			found, err = s.found(ctx)
 		}

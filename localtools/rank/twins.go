@@ -84,7 +84,7 @@ func (s *search) foldCopies() (hits []*hit) {
 
 // saysTheSame wants the same lines under the same date, headings and column names.
 func saysTheSame(a, b *candidate) bool {
-	if !slices.Equal(a.shingles, b.shingles) || a.Heading != b.Heading || a.Date != b.Date || !slices.Equal(a.Parents, b.Parents) {
+	if !slices.Equal(a.words, b.words) || a.Heading != b.Heading || a.Date != b.Date || !slices.Equal(a.Parents, b.Parents) {
 		return false
 	}
 	sameText := func(a, b passage.Line) bool { return a.Text == b.Text }
