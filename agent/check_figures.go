@@ -52,11 +52,11 @@ func figuresOf(ctx context.Context, claim string, evidence []display.Excerpt, so
 		if f.Verdict != cite.Unsupported || isAmount(written) {
 			continue
 		}
-		more, err := sources.Find(ctx, Claim{Text: written}, frugalEvidenceBytes)
+		more, err := sources.Find(ctx, Claim{Text: written})
 		if err != nil {
 			return nil, err
 		}
-		if again := cite.CheckText(written, joinedByDocument(evidence, more)); again != nil && figureFaults(written, again) == "" {
+		if again := cite.CheckText(written, joinedByDocument(evidence, more(frugalEvidenceBytes))); again != nil && figureFaults(written, again) == "" {
 			figures[i].Verdict = cite.Checked
 		}
 	}
@@ -90,20 +90,25 @@ func figureFaults(text string, figures []cite.Claim) string {
 // CheckFigures is [Agent.Check] with no model. A claim is NotFound if its figures,
 // dates or quotations are, and otherwise Unchecked, with citations of those that it has.
 func CheckFigures(ctx context.Context, claims []Claim, sources Sources) (findings []Finding, unread []string, err error) {
-	for _, claim := range claims {
-		finding := Finding{Claim: claim, Verdict: Unchecked, Reason: "it has no figure, date or quotation to look up"}
+	findings = make([]Finding, len(claims))
+	var withFigures []*Finding
+	for i, claim := range claims {
+		findings[i] = Finding{Claim: claim, Verdict: Unchecked, Reason: "it has no figure, date or quotation to look up"}
 		if len(cite.CheckText(claim.Text, nil)) > 0 {
-			evidence, err := sources.Find(ctx, claim, ampleEvidenceBytes)
-			if err != nil {
-				return nil, nil, err
-			}
-			figures, err := figuresOf(ctx, claim.Text, evidence, sources)
-			if err != nil {
-				return nil, nil, err
-			}
-			finding.noteFigures(figures)
+			withFigures = append(withFigures, &findings[i])
 		}
-		findings = append(findings, finding)
+	}
+	err = searchEach(ctx, withFigures, func(ctx context.Context, f *Finding) error {
+		matches, err := sources.Find(ctx, f.Claim)
+		if err != nil {
+			return err
+		}
+		figures, err := figuresOf(ctx, f.Text, matches(ampleEvidenceBytes), sources)
+		f.noteFigures(figures)
+		return err
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 	unread, err = doubtAbsences(ctx, findings, sources)
 	return findings, unread, err

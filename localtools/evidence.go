@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"docagent/agent"
 	"docagent/internal/display"
@@ -22,14 +23,16 @@ import (
 var ErrNoEvidence = errors.New("there is no document to check against but the text itself")
 
 // Evidence is the documents that a text is checked against: all but the text itself
-// and its copies. It is an [agent.Sources], and is not safe for concurrent use.
+// and its copies. It is an [agent.Sources], and is safe for concurrent use.
 type Evidence struct {
-	docs *Docs
-	all  listing
-	text fingerprint
+	docs    *Docs
+	text    fingerprint
+	leftOut func(path string)
+
+	mu  sync.Mutex
+	all listing
 	// compared has the paths that have been compared with the text.
 	compared map[string]bool
-	leftOut  func(path string)
 }
 
 // EvidenceFor returns the documents as evidence for the claims of a text. leftOut hears of each copy that a search meets.
@@ -43,8 +46,8 @@ func (d Document) IsCopyOf(ctx context.Context, text string) bool {
 	return fingerprintOf(text).isCopy(d.all.lines(ctx, d.Path))
 }
 
-// Find searches for a claim and for each of its parts, and returns the best of what they match.
-func (e *Evidence) Find(ctx context.Context, claim agent.Claim, bytes int) ([]display.Excerpt, error) {
+// Find searches for a claim and for each of its parts.
+func (e *Evidence) Find(ctx context.Context, claim agent.Claim) (agent.Matches, error) {
 	const claimHits, partHits, longestQuery = 12, 2, 1500
 	text := fmt.Sprintf("%.*s", longestQuery, claim.Text)
 	found, err := e.search(ctx, rank.Query{Text: text, Limit: claimHits, ForExcerpts: true})
@@ -73,8 +76,10 @@ func (e *Evidence) Find(ctx context.Context, claim agent.Claim, bytes int) ([]di
 			}
 		}
 	}
-	// Only a listing or a line that is far longer than the room is cut.
-	return display.Fit(excerpt.Evidence(hits, weights, bytes), 4*bytes, sentSize, rank.Query{Text: text}.Excerpt), nil
+	return func(bytes int) []display.Excerpt {
+		// Only a listing or a line that is far longer than the room is cut.
+		return display.Fit(excerpt.Evidence(hits, weights, bytes), 4*bytes, sentSize, rank.Query{Text: text}.Excerpt)
+	}, nil
 }
 
 // clausesOf returns the parts of a claim that says several things, which the sources may state far apart.
@@ -95,28 +100,29 @@ func clausesOf(claim string) (clauses []string) {
 
 // search starts again if it meets a copy of the text, which may have hidden a source that says the same.
 func (e *Evidence) search(ctx context.Context, query rank.Query) (found rank.Found, err error) {
-	for len(e.all.files) > 0 {
-		found, err = e.docs.search(ctx, e.all, query)
-		before := len(e.all.files)
-		for _, hit := range found.Hits {
-			e.leaveOutIfCopy(ctx, hit.Path)
-		}
-		if err != nil || len(e.all.files) == before {
+	for all := e.withoutCopies(ctx, nil); len(all.files) > 0; {
+		found, err = e.docs.search(ctx, all, query)
+		rest := e.withoutCopies(ctx, found.Hits)
+		if err != nil || len(rest.files) == len(all.files) {
 			return found, err
 		}
+		all = rest
 	}
 	return found, ErrNoEvidence
 }
 
-func (e *Evidence) leaveOutIfCopy(ctx context.Context, path string) {
-	if e.compared[path] {
-		return
+// withoutCopies returns the documents but for the copies among these hits and all earlier ones.
+func (e *Evidence) withoutCopies(ctx context.Context, hits []rank.Hit) listing {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, hit := range hits {
+		if !e.compared[hit.Path] && e.text.isCopy(e.docs.lines(ctx, hit.Path)) {
+			e.all = e.all.without(hit.Path)
+			e.leftOut(hit.Path)
+		}
+		e.compared[hit.Path] = true
 	}
-	e.compared[path] = true
-	if e.text.isCopy(e.docs.lines(ctx, path)) {
-		e.all = e.all.without(path)
-		e.leftOut(path)
-	}
+	return e.all
 }
 
 // without returns the listing with one file less.
@@ -135,7 +141,7 @@ func (l listing) without(path string) listing {
 // Unread names the first few documents, and parts of documents, that could not be read.
 func (e *Evidence) Unread(ctx context.Context) (unread []string, err error) {
 	const enough = 10
-	for _, file := range e.all.files {
+	for _, file := range e.withoutCopies(ctx, nil).files {
 		switch {
 		case len(unread) >= enough || ctx.Err() != nil:
 			return unread, ctx.Err()

@@ -178,9 +178,12 @@ func TestExcerptsOfAHitThatSharesNoWord(t *testing.T) {
 		}
 	}
 	evidence, _ := docs.EvidenceFor(t.Context(), "The boss is a woman.", func(string) {})
-	shown, err := evidence.Find(t.Context(), agent.Claim{Text: "The boss is a woman."}, 1500)
-	if err != nil || !strings.Contains(fmt.Sprint(shown), "Ingrid Olsen") {
-		t.Errorf("the evidence is %v, %v", shown, err)
+	matches, err := evidence.Find(t.Context(), agent.Claim{Text: "The boss is a woman."})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if shown := fmt.Sprint(matches(1500)); !strings.Contains(shown, "Ingrid Olsen") {
+		t.Errorf("the evidence is %v", shown)
 	}
 }
 
