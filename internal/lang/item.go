@@ -6,8 +6,12 @@ import (
 	"unicode/utf8"
 )
 
-// DrawnBullets stand nowhere but before an item. TypedBullets may also be signs.
-const DrawnBullets, TypedBullets = "•◦▪▫■□●○‣⁃·∙➢➤►\uf0b7\uf0a7", "-*+–—"
+const (
+	// DrawnBullets stand nowhere but before an item.
+	DrawnBullets = "•◦▪▫■□●○‣⁃·∙➢➤►\uf0b7\uf0a7"
+	// TypedBullets may also be signs.
+	TypedBullets = "-*+–—"
+)
 
 // ItemMarker returns the bullet, the number or the letter that makes a line an item
 // of a list, or "". The place is 3 for "3." and for "(c)", and 0 if the marker gives none.
@@ -20,7 +24,7 @@ func ItemMarker(line string) (marker string, place int) {
 	label := strings.Trim(marker, `\().`)
 	const longestNumber = 3 // a year may end a sentence at the start of a line
 	switch {
-	case utf8.RuneCountInString(marker) == 1 && strings.Contains(DrawnBullets+TypedBullets, marker):
+	case utf8.RuneCountInString(marker) == 1 && strings.ContainsAny(marker, DrawnBullets+TypedBullets):
 		return marker, 0
 	case !strings.ContainsAny(marker[end-1:], ".)"), label == "", len(label) > longestNumber:
 	case IsDigit(label[0]) && strings.Trim(label, "0123456789.") == "":

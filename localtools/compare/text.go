@@ -224,7 +224,7 @@ func (p paragraph) leadsToItem(next string, f format.Format) bool {
 	case lang.IsStop(last) || last == ':' || last == ';' || strings.HasSuffix(p.last, "; and") || strings.HasSuffix(p.last, "; or"):
 		return true
 	case isBullet(next):
-		return strings.Contains(lang.DrawnBullets, next) || next == p.marker || f == format.Markdown && len(next) == 1
+		return strings.ContainsAny(next, lang.DrawnBullets) || next == p.marker || f == format.Markdown && len(next) == 1
 	}
 	return p.marker != "" && numberOf(next).follows(numberOf(p.marker)) || len(p.last) < p.width/2
 }

@@ -84,7 +84,7 @@ func (p *Page) markPictures() {
 			blocks = append(blocks, block)
 		}
 	}
-	p.Blocks = append(blocks, before[len(p.Blocks)]...)
+	p.Blocks = slices.Concat(blocks, before[len(p.Blocks)])
 }
 
 // captionOf returns the index of the nearest line such as "Figure 3: Sales" that is above, below or in a picture, or -1.

@@ -80,7 +80,7 @@ func pdfPictureCases() []pdfCase {
 		{"steps beside a scale", between(drawLine(100, 400, 100, 560), "100 420 m 200 420 l 200 500 l 300 500 l S\n", drawRows([]float64{80}, 540, "30", "20", "10", "0")),
 			unmarked + "\n[picture]\n30\n20\n10\n0"},
 		{"boxes and an arrow", between(boxes, drawPlain(120, 476, "Quay"), drawPlain(320, 476, "Island")), unmarked + "\n[picture]\nQuay Island"},
-		{"a table below a chart", between(grid[:strings.Index(grid, "BT")], drawLine(100, 400, 100, 540), curve,
+		{"a table below a chart", between(strings.Split(grid, "BT")[0], drawLine(100, 400, 100, 540), curve,
 			drawRows([]float64{100, 300}, 384, "Quay|Trips", "North|1,200", "South|900")),
 			unmarked + "\n[picture]\nth¦Quay | Trips\ntr¦North | 1,200\ntr¦South | 900"},
 	}
