@@ -11,6 +11,9 @@ import (
 	"docagent/localtools/compare"
 )
 
+// maxChanges make a page of over 10 MB, which a browser is slow to open.
+const maxChanges = 20_000
+
 // A Diff is what changed between two documents or folders.
 type Diff struct {
 	// Names are the old and the new one, or one document with tracked changes.

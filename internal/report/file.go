@@ -70,6 +70,9 @@ func (f *File) checkReplaceable() error {
 
 // Write puts the report of a result in the file, whole or not at all.
 func (f *File) Write(ctx context.Context, result Result, options Options) error {
+	if diff, ok := result.(Diff); ok && len(diff.Changes) > maxChanges {
+		return fmt.Errorf("%d changes are more than the %d that a report holds; keep to a part with --section, --page or PATH:FROM-TO", len(diff.Changes), maxChanges)
+	}
 	title, body := draw(ctx, result, options, !f.isMarkdown)
 	var out strings.Builder
 	if f.isMarkdown {

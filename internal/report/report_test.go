@@ -352,3 +352,14 @@ func TestOriginalsAreShownOnlyIfTheyHaveTheText(t *testing.T) {
 	expect(t, page, "th")
 	expect(t, page, "figure")
 }
+
+func TestTooManyChangesAreRefused(t *testing.T) {
+	file, err := NewFile(filepath.Join(t.TempDir(), "a.html"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = file.Write(t.Context(), Diff{Result: compare.Result{Changes: make([]compare.Change, maxChanges+1)}}, Options{})
+	if _, missing := os.Stat(file.Name); err == nil || !strings.Contains(err.Error(), "20001 changes") || missing == nil {
+		t.Errorf("writing gave %v, and the file %v", err, missing)
+	}
+}
