@@ -51,7 +51,7 @@ func Read(pieces iter.Seq2[doc.Line, error]) (Draft, error) {
 			lines = append(lines, line{piece, size + len(lines)})
 		}
 		size += len(piece.Text)
-		if size > maxBytes {
+		if size+len(lines)-1 > maxBytes {
 			return Draft{}, fmt.Errorf("the text to check is longer than the limit of %s; split it", words.Size(maxBytes))
 		}
 	}

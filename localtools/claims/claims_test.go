@@ -55,3 +55,10 @@ func TestLongTextIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestBlankLinesCountTowardsTheLimit(t *testing.T) {
+	_, err := localtools.DraftOf(t.Context(), "It rose."+strings.Repeat("\n", 500_000)+"It fell.", mask.Masker{})
+	if err == nil || !strings.Contains(err.Error(), "limit of 500 kB") {
+		t.Errorf("got %v", err)
+	}
+}
