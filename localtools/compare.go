@@ -143,6 +143,9 @@ func (v *loadedVersion) load(ctx context.Context) error {
 	err := v.Docs.readRange(ctx, v.content, v.Path, v.From, v.To, func(line doc.Line) bool {
 		size, hasSecrets = size+len(line.Text)+1, hasSecrets || line.Masked
 		if line.Offset == 0 {
+			if len(document.Lines) == cap(document.Lines) { // append alone would copy a long table five times over
+				document.Lines = slices.Grow(document.Lines, len(document.Lines))
+			}
 			document.Lines = append(document.Lines, line)
 			long.Reset()
 		} else {

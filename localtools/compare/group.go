@@ -27,6 +27,7 @@ func (c *comparison) changes() (changes []Change) {
 		g.add(Moved, move)
 	}
 	slices.SortStableFunc(g.found, func(a, b placedChange) int { return a.at - b.at })
+	changes = slices.Grow(changes, len(g.found))
 	for _, found := range g.found {
 		changes = append(changes, found.Change)
 	}

@@ -61,6 +61,7 @@ func (s *sequence) firstCell(row span) span {
 // phrases appends the runs of so many words, or about one in every few of them.
 // The words themselves decide which, so that both texts choose alike.
 func (s *sequence) phrases(marks []landmark, in span, length int, every uint64) []landmark {
+	marks = slices.Grow(marks, in.len()/int(every))
 	key := uint64(0)
 	for i := in.start; i < in.end; i++ {
 		key = bits.RotateLeft64(key, 1) ^ s.keys[i]
