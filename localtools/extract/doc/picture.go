@@ -131,7 +131,7 @@ const MaxPictureBytes = 32 << 20
 func ReadPicture(file io.Reader) ([]byte, error) {
 	data, err := io.ReadAll(io.LimitReader(file, MaxPictureBytes+1))
 	if len(data) > MaxPictureBytes {
-		return nil, Unreadable{Reason: "too large: it is over " + strconv.Itoa(MaxPictureBytes>>20) + " MB"}
+		return nil, Unreadable{Reason: "too large to look at: a picture of over " + strconv.Itoa(MaxPictureBytes>>20) + " MB; scale it down"}
 	}
 	return data, err
 }
