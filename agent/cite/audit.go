@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -111,6 +112,9 @@ func (s *Shown) auditReply(reply string, notFound bool) *audit {
 		// A long figure from the question is not the count, though it stands before the words.
 		if f.Verdict == Checked && f.Ground.Passage.SQL == "" && (f.isCommon() || !a.isAsked(f)) {
 			f.Verdict, f.Ground, f.place = Unsupported, Ground{}, place{}
+		}
+		if !f.isSupported() {
+			f.Reason = cmp.Or(f.Reason, "only a part of the section, list or table that it counts was shown")
 		}
 	}
 	a.markUnsupported()

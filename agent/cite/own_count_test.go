@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"strings"
 	"testing"
 
 	"docagent/internal/display"
@@ -32,8 +33,8 @@ func TestOwnCountNeedsAllOfWhatItCounted(t *testing.T) {
 		for i, p := range c.shown {
 			s.Add(i+1, p)
 		}
-		if got := s.Check("There are 17 (my count)."); (got.Unsupported == nil) != c.passes {
-			t.Errorf("%s: got %q", name, got.Text)
+		if got := s.Check("There are 17 (my count)."); (got.Unsupported == nil) != c.passes || strings.Contains(reasonsOf(got), "only a part") == c.passes {
+			t.Errorf("%s: got %q: %s", name, got.Text, reasonsOf(got))
 		}
 		if got := s.Check("There are 17 (my estimate)."); got.Unsupported != nil {
 			t.Errorf("%s: got %q", name, got.Text)
