@@ -92,10 +92,10 @@ func (v *Viewer) fill(ctx context.Context, view *View, file []byte, crop doc.Cro
 	}
 	// OCR looks again if it can: the known lines are of the file, and lack light ink on a clear background.
 	if fault != nil && !v.mustSearch(known) {
-		view.Image, err = raster.Decode(file, crop, pixels)
+		view.Image, err = raster.Decode(ctx, file, crop, pixels)
 		return err
 	}
-	picture, err := raster.Decode(file, crop, searchedPixels)
+	picture, err := raster.Decode(ctx, file, crop, searchedPixels)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ package raster
 
 import (
 	"bytes"
+	"context"
 	"encoding/binary"
 	"fmt"
 	"image"
@@ -16,6 +17,7 @@ import (
 	"golang.org/x/image/math/f64"
 	_ "golang.org/x/image/tiff" // for image.Decode
 	_ "golang.org/x/image/webp"
+	"golang.org/x/sync/semaphore"
 
 	"docagent/localtools/extract/doc"
 )
@@ -23,23 +25,37 @@ import (
 // maxFilePixels is more than a phone's camera gives, and takes 260 MB to decode, or 1 GB in a progressive JPEG.
 const maxFilePixels = 65_000_000
 
+// decoding counts the pixels of the pictures that are being decoded, so
+// that many at once, as a server may be asked for, take the memory of one.
+var decoding = semaphore.NewWeighted(maxFilePixels)
+
 // Check reads the start of a file, and says why it cannot be decoded if that shows.
 func Check(file io.Reader) error {
+	_, err := pixelsIn(file)
+	return err
+}
+
+func pixelsIn(file io.Reader) (int64, error) {
 	size, _, err := image.DecodeConfig(file)
 	if err != nil {
-		return undecodable(err)
+		return 0, undecodable(err)
 	}
 	if float64(size.Width)*float64(size.Height) > maxFilePixels {
-		return doc.Unreadable{Reason: fmt.Sprintf("too large to look at: an image of over %d million pixels; scale it down", maxFilePixels/1_000_000)}
+		return 0, doc.Unreadable{Reason: fmt.Sprintf("too large to look at: an image of over %d million pixels; scale it down", maxFilePixels/1_000_000)}
 	}
-	return nil
+	return max(int64(size.Width*size.Height), 0), nil
 }
 
 // Decode returns what crop leaves of a picture, upright, opaque, and in at most so many pixels.
-func Decode(file []byte, crop doc.Crop, pixels int) (*image.RGBA, error) {
-	if err := Check(bytes.NewReader(file)); err != nil {
+func Decode(ctx context.Context, file []byte, crop doc.Crop, pixels int) (*image.RGBA, error) {
+	size, err := pixelsIn(bytes.NewReader(file))
+	if err != nil {
 		return nil, err
 	}
+	if err := decoding.Acquire(ctx, size); err != nil {
+		return nil, err
+	}
+	defer decoding.Release(size)
 	whole, _, err := image.Decode(bytes.NewReader(file))
 	if err != nil {
 		return nil, undecodable(err)

@@ -32,7 +32,7 @@ func TestAPhotographIsTurnedAndLosesItsNotes(t *testing.T) {
 	for orientation, corner := range map[byte]image.Point{
 		1: {0, 0}, 2: {79, 0}, 3: {79, 39}, 4: {0, 39}, 5: {0, 0}, 6: {39, 0}, 7: {39, 79}, 8: {0, 79}, 9: {0, 0},
 	} {
-		picture, err := raster.Decode(photograph(t, orientation), doc.Crop{}, 1e6)
+		picture, err := raster.Decode(t.Context(), photograph(t, orientation), doc.Crop{}, 1e6)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -47,7 +47,7 @@ func TestAPhotographIsTurnedAndLosesItsNotes(t *testing.T) {
 }
 
 func TestCropAndScale(t *testing.T) {
-	picture, err := raster.Decode(photograph(t, 1), doc.Crop{Left: 0.5}, 25)
+	picture, err := raster.Decode(t.Context(), photograph(t, 1), doc.Crop{Left: 0.5}, 25)
 	if err != nil || picture.Rect.Size() != image.Pt(5, 5) || picture.Pix[0] < 230 {
 		t.Errorf("got %v, %v; want the white half, of 5 by 5", picture, err)
 	}
@@ -57,7 +57,7 @@ func TestRefusals(t *testing.T) {
 	huge := photograph(t, 1)
 	binary.BigEndian.PutUint32(huge[bytes.Index(huge, []byte("\xff\xc0"))+5:], 60_000<<16|60_000)
 	for reason, file := range map[string][]byte{"too large": huge, "cannot be decoded": photograph(t, 1)[:400]} {
-		if _, err := raster.Decode(file, doc.Crop{}, 1e6); err == nil || !strings.Contains(err.Error(), reason) {
+		if _, err := raster.Decode(t.Context(), file, doc.Crop{}, 1e6); err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("got %v, want %q", err, reason)
 		}
 	}
@@ -84,7 +84,7 @@ func TestInkShowsOnAClearBackground(t *testing.T) {
 		if err := png.Encode(&file, drawn); err != nil {
 			t.Fatal(err)
 		}
-		picture, err := raster.Decode(file.Bytes(), doc.Crop{}, 1e6)
+		picture, err := raster.Decode(t.Context(), file.Bytes(), doc.Crop{}, 1e6)
 		if err != nil || picture.RGBAAt(5, 5) == picture.RGBAAt(30, 30) {
 			t.Errorf("%v does not show: %v", ink, err)
 		}
