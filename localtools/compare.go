@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"docagent/internal/format"
 	"docagent/internal/words"
 	"docagent/localtools/compare"
@@ -63,7 +65,13 @@ type loadedVersion struct {
 	Version
 	content  *source.Content
 	document compare.Document
+	// size is that of its text, in bytes.
+	size int
 }
+
+// comparing counts the bytes of text that are being compared. Each takes over ten of
+// memory, so a server that is asked for many large comparisons makes one at a time.
+var comparing = semaphore.NewWeighted(2 * compare.MaxTextBytes)
 
 func compareParts(ctx context.Context, sides [2]*loadedVersion, part Selection) (compare.Result, error) {
 	var kept [2]lineRange
@@ -102,6 +110,11 @@ func compareParts(ctx context.Context, sides [2]*loadedVersion, part Selection) 
 	if result.Unread != nil {
 		return result, nil
 	}
+	size := int64(sides[0].size + sides[1].size)
+	if err := comparing.Acquire(ctx, size); err != nil {
+		return result, err
+	}
+	defer comparing.Release(size)
 	result = compare.Documents(sides[0].document, sides[1].document)
 	if kept != [2]lineRange{} {
 		result.Changes = slices.DeleteFunc(result.Changes, func(c compare.Change) bool {
@@ -139,9 +152,9 @@ func (v *loadedVersion) load(ctx context.Context) error {
 		document.Lines = make([]doc.Line, 0, min(v.content.Size(), compare.MaxTextBytes)/usualLineBytes)
 	}
 	var long strings.Builder
-	size, hasSecrets := 0, false
+	hasSecrets := false
 	err := v.Docs.readRange(ctx, v.content, v.Path, v.From, v.To, func(line doc.Line) bool {
-		size, hasSecrets = size+len(line.Text)+1, hasSecrets || line.Masked
+		v.size, hasSecrets = v.size+len(line.Text)+1, hasSecrets || line.Masked
 		if line.Offset == 0 {
 			if len(document.Lines) == cap(document.Lines) { // append alone would copy a long table five times over
 				document.Lines = slices.Grow(document.Lines, len(document.Lines))
@@ -156,12 +169,12 @@ func (v *loadedVersion) load(ctx context.Context) error {
 			long.WriteString(line.Text)
 			last.Text, last.Masked = long.String(), last.Masked || line.Masked
 		}
-		return size <= compare.MaxTextBytes && len(document.Lines) <= compare.MaxLines
+		return v.size <= compare.MaxTextBytes && len(document.Lines) <= compare.MaxLines
 	})
 	switch {
 	case err != nil:
 		return err
-	case size > compare.MaxTextBytes || len(document.Lines) > compare.MaxLines:
+	case v.size > compare.MaxTextBytes || len(document.Lines) > compare.MaxLines:
 		reason := fmt.Sprintf("over %s or %d lines of text, the most that is compared: name some lines or a section", words.Size(compare.MaxTextBytes), compare.MaxLines)
 		return doc.Unreadable{Reason: reason}
 	case hasSecrets:
