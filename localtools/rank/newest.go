@@ -17,8 +17,9 @@ import (
 
 const (
 	// goodShare is how much a good match has of what the fullest one has of the question.
-	// It is under a half, so that either of two words that are about equally rare will do.
-	goodShare = 0.4
+	goodShare = 0.5
+	// answerShare is enough for a message that gives what is asked: either of two words that are about equally rare.
+	answerShare = 0.4
 	// newestPassages bounds what is read of the newest matches.
 	newestPassages = 12
 	// mostTopicWords bounds the lookups.
@@ -32,10 +33,10 @@ const (
 	dayWords lang.Words = "when date day deadline wann datum termin cuando fecha quand"
 )
 
-// A topic is the rarest keywords that say what a question is about, and the weight of them that a good match has.
+// A topic is the rarest keywords that say what a question is about, and the weight of them that the fullest match has.
 type topic struct {
 	keywords []int
-	least    float64
+	fullest  float64
 }
 
 func (s *search) topic() (t topic) {
@@ -48,7 +49,7 @@ func (s *search) topic() (t topic) {
 	slices.SortStableFunc(t.keywords, func(a, b int) int { return cmp.Compare(keywords[b].FamilyWeight, keywords[a].FamilyWeight) })
 	t.keywords = t.keywords[:min(len(t.keywords), mostTopicWords)]
 	for _, c := range s.candidates {
-		t.least = max(t.least, goodShare*s.weightIn(c, t.keywords))
+		t.fullest = max(t.fullest, s.weightIn(c, t.keywords))
 	}
 	return t
 }
@@ -82,7 +83,7 @@ func findNewest(ctx context.Context, s *search) ([]*candidate, error) {
 		}
 		var good []index.ID
 		for id, weight := range weights {
-			if weight >= t.least {
+			if weight >= answerShare*t.fullest {
 				good = append(good, id)
 			}
 		}
@@ -97,24 +98,25 @@ func findNewest(ctx context.Context, s *search) ([]*candidate, error) {
 
 // keepNewest puts the newest good match just after the best. A question for the
 // latest gets the next newest too, as the last word may be no more than a thank-you.
-// For the same reason, a question for a date or a figure gets the newest that gives one.
+// For the same reason, a question for a date or a figure gets the newest message that gives one.
 func keepNewest(s *search) (moves []move) {
 	const forTheLatest = 3
 	if !s.hasDates || len(s.candidates) < 2 {
 		return nil
 	}
 	t := s.topic()
-	good := slices.DeleteFunc(slices.Clone(s.candidates), func(c *candidate) bool {
-		return c.Date == "" || t.least == 0 || s.weightIn(c, t.keywords) < t.least
+	dated := slices.DeleteFunc(slices.Clone(s.candidates), func(c *candidate) bool {
+		return c.Date == "" || t.fullest == 0 || s.weightIn(c, t.keywords) < answerShare*t.fullest
 	})
-	slices.SortStableFunc(good, func(a, b *candidate) int { return cmp.Compare(b.Moment, a.Moment) })
+	slices.SortStableFunc(dated, func(a, b *candidate) int { return cmp.Compare(b.Moment, a.Moment) })
 	most := 1
 	if recencyWords.HasAny(terms.Folded(s.question.Text)) {
 		most = forTheLatest
 	}
-	newest := firstOfEach(good, most, func(*candidate) bool { return true }, func(a, b *candidate) bool { return a.Moment == b.Moment })
-	if i := slices.IndexFunc(good, s.givesWhatIsAsked); i >= 0 && !slices.Contains(newest, good[i]) {
-		newest = slices.Insert(newest, 0, good[i])
+	isGood := func(c *candidate) bool { return s.weightIn(c, t.keywords) >= goodShare*t.fullest }
+	newest := firstOfEach(dated, most, isGood, func(a, b *candidate) bool { return a.Moment == b.Moment })
+	if i := slices.IndexFunc(dated, s.givesWhatIsAsked); i >= 0 && !slices.Contains(newest, dated[i]) {
+		newest = slices.Insert(newest, 0, dated[i])
 	}
 	score := max(s.candidates[1].score, companionShare*s.best().score)
 	for _, c := range slices.Backward(newest) {
@@ -127,8 +129,11 @@ func keepNewest(s *search) (moves []move) {
 	return moves
 }
 
-// givesWhatIsAsked reports whether a candidate has a date or a figure, as the question wants, outside its envelope and what it quotes.
+// givesWhatIsAsked reports whether a candidate is a message with a date or a figure, as the question wants, outside its envelope and what it quotes.
 func (s *search) givesWhatIsAsked(c *candidate) bool {
+	if c.Sender == "" {
+		return false
+	}
 	wantsDay := dayWords.HasAny(terms.Folded(s.question.Text))
 	for line := range strings.Lines(c.Text) {
 		switch {
