@@ -7,17 +7,31 @@ import (
 
 // Some commands take a password with no flag before it.
 
+// findInHtpasswd knows "htpasswd -b FILE USER PASSWORD", which has no file after -n.
 func (d *Document) findInHtpasswd() {
-	if words := d.argumentsOf("htpasswd -"); len(words) > 2 && strings.Contains(d.wordAt(words[0]), "b") {
-		d.addPassword(words[len(words)-1]) // htpasswd -b FILE USER PASSWORD
+	words, flags := d.argumentsOf("htpasswd -"), ""
+	// -C and -r take a number.
+	for len(words) > 0 && (strings.HasPrefix(d.wordAt(words[0]), "-") || hasSuffix(flags, "C", "r")) {
+		flags, words = flags+d.wordAt(words[0]), words[1:]
+	}
+	place := 2
+	if strings.Contains(flags, "n") {
+		place = 1
+	}
+	if !strings.Contains(flags, "b") || place >= len(words) {
+		return
+	}
+	// A plain word with more after it is part of a sentence about the command.
+	if place == len(words)-1 || !only(d.wordAt(words[place]), lowerCase) {
+		d.addPassword(words[place])
 	}
 }
 
 func (d *Document) findInWindowsShare() {
-	if words := d.argumentsOf("net use "); len(words) > 1 {
+	if words := append(d.argumentsOf("net use "), d.argumentsOf("NET USE ")...); len(words) > 1 {
 		share := slices.IndexFunc(words, func(w Span) bool { return strings.HasPrefix(d.wordAt(w), `\\`) })
 		hasUser := slices.ContainsFunc(words, func(w Span) bool { return hasPrefix(strings.ToLower(d.wordAt(w)), "/user:", "/u:") })
-		rest := slices.DeleteFunc(words[share+1:], func(w Span) bool { return d.line[w.Start] == '/' })
+		rest := slices.DeleteFunc(words[share+1:], func(w Span) bool { return strings.HasPrefix(d.wordAt(w), "/") })
 		if share >= 0 && hasUser && len(rest) == 1 {
 			d.addPassword(rest[0]) // net use X: \\HOST\SHARE PASSWORD /user:NAME
 		}
@@ -29,29 +43,28 @@ func (d *Document) findInOracleLogin() {
 		if login, _, _ := strings.Cut(d.wordAt(word), "@"); strings.Count(login, "/") == 1 && wordBytes[login[0]] {
 			d.findInLogin(word.Start, word.Start+len(login), "/") // sqlplus USER/PASSWORD@DATABASE
 		}
-		if d.line[word.Start] != '-' {
+		if !strings.HasPrefix(d.wordAt(word), "-") {
 			break
 		}
 	}
 }
 
-// argumentsOf returns the places of the words that follow the start of a command, without their quotes.
+// argumentsOf returns the places of the words that follow the last space in the start of a command, without their quotes.
 func (d *Document) argumentsOf(command string) (words []Span) {
 	at := strings.Index(d.line, command)
 	if at < 0 {
 		return nil
 	}
 	line := d.line[:min(len(d.line), at+longestCommand)]
-	for at += len(command); at < len(line) && strings.IndexByte("|;&>#`", line[at]) < 0; at = skip(line, at, " \t") {
+	at = skip(line, at+strings.LastIndexByte(command, ' '), " \t")
+	for at < len(line) && !hasPrefix(line[at:], "|", ";", "&", ">", "2>", "#", "`") {
 		word := Span{at, until(line, at, " \t`")}
 		at = word.End
 		if quote := line[word.Start : word.Start+1]; only(quote, `"'`) {
 			word = Span{word.Start + 1, until(line, word.Start+1, quote)}
 			at = min(word.End+1, len(line))
 		}
-		if word.Start < word.End {
-			words = append(words, word)
-		}
+		words, at = append(words, word), skip(line, at, " \t")
 	}
 	return words
 }
