@@ -2,12 +2,16 @@ package localtools
 
 import (
 	"archive/zip"
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"docagent/agent"
 	"docagent/localtools/compare"
@@ -43,6 +47,30 @@ func TestPagesKeepTheChangesThatTouchThem(t *testing.T) {
 	if !slices.Equal(redlines(got.Changes), want) || err != nil {
 		t.Errorf("got %q, %v", redlines(got.Changes), err)
 	}
+}
+
+func TestAComparisonWaitsForRoomAndGivesItBack(t *testing.T) {
+	const all = 2 * compare.MaxTextBytes
+	synctest.Test(t, func(t *testing.T) {
+		docs := docsOf(t, map[string]string{"a.md": "It is so.", "b.md": "It is not so."})
+		before, after := Version{Docs: docs, Path: "a.md"}, Version{Docs: docs, Path: "b.md"}
+		if !comparing.TryAcquire(all) {
+			t.Fatal("an earlier comparison kept its room")
+		}
+		time.AfterFunc(time.Hour, func() { comparing.Release(all) })
+		impatient, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		if _, err := Compare(impatient, before, after, Selection{}); !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("with no room: got %v", err)
+		}
+		if got, err := Compare(t.Context(), before, after, Selection{}); len(got.Changes) != 1 || err != nil {
+			t.Errorf("after waiting: got %q, %v", redlines(got.Changes), err)
+		}
+		if !comparing.TryAcquire(all) {
+			t.Fatal("the comparison kept its room")
+		}
+		comparing.Release(all)
+	})
 }
 
 func TestPipesWithPathsAreCompared(t *testing.T) {
