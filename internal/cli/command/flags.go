@@ -41,7 +41,7 @@ func SourceFlags(more ...cli.Flag) []cli.Flag {
 		&cli.StringFlag{Name: "since", Usage: "keep to documents and mail dated `DATE` or later: a day, a month or a year"},
 		&cli.StringFlag{Name: "until", Usage: "keep to documents and mail dated `DATE` or earlier"},
 		&cli.IntFlag{Name: "max-pages", Value: site.DefaultMaxPages, Usage: "read at most `N` pages of a site"},
-		BoolFlag("refresh", "check a site's pages now, and ask again what --whole, --each and check have cached"),
+		BoolFlag("refresh", "check a site's pages now, and use no cached reply of a model"),
 		BoolFlag("no-mask", "show what looks like a secret in a document; never a private key"),
 		BoolFlag("ocr", "read every scanned page and image with tesseract, not only a few pages a run"),
 	}, more...)

@@ -28,7 +28,7 @@ docagent read -d ~/papers report.pdf:120- --json
 docagent read -d ~/papers report.pdf --section "Risk factors"
 docagent read report.pdf --page 12 --image > page.png`,
 		Flags: command.SourceFlags(command.PageFlag(), command.SectionFlag(), command.JSONFlag(),
-			&cli.BoolFlag{Name: "image", Usage: "print the page as a PNG, with its secrets painted over"}),
+			command.BoolFlag("image", "print the page as a PNG, with its secrets painted over")),
 		Action: env.Action(read),
 	}
 }

@@ -17,7 +17,7 @@ import (
 func serveDocsCommand(env *command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "docs",
-		Usage: "list, read and search documents",
+		Usage: "search, read, query and compare documents",
 		UsageText: `docagent serve docs -d ~/notes
 docagent serve docs -d hr -d handbook.pdf --about "Acme's HR policies"
 docagent serve docs --transport http`,
