@@ -152,8 +152,7 @@ func (c *checking) againstAll(ctx context.Context) error {
 	display := newDisplay(c.env, c.asker.Recorder.Secrets, false)
 	answer := c.asker.Check(ctx, c.name, c.draft, display.watch)
 	if ctx.Err() != nil {
-		c.env.Warn("the same command carries on from here")
-		return ctx.Err()
+		return c.interrupted(ctx)
 	}
 	c.gather("", answer)
 	wasJudged := func(f agent.Finding) bool { return f.Verdict != agent.Unchecked }
@@ -178,8 +177,7 @@ func (c *checking) againstEach(ctx context.Context, jobs int) error {
 	})
 	c.gathered.Unasked = unasked(documents, c.gathered.Rows)
 	if ctx.Err() != nil {
-		c.env.Warn("the same command carries on from here")
-		return ctx.Err()
+		return c.interrupted(ctx)
 	}
 	for _, failure := range slices.Backward(rows.failures) {
 		if !errors.Is(failure.err, ask.ErrUnreadable) { // whose rows say so
@@ -187,6 +185,13 @@ func (c *checking) againstEach(ctx context.Context, jobs int) error {
 		}
 	}
 	return nil
+}
+
+func (c *checking) interrupted(ctx context.Context) error {
+	if !c.asker.Offline() { // only the model's verdicts are cached
+		c.env.Warn("the same command carries on from here")
+	}
+	return ctx.Err()
 }
 
 func withResumption(err error) error {
