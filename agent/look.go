@@ -67,13 +67,14 @@ func (t lookTool) Call(ctx context.Context, arguments json.RawMessage) (Result, 
 
 	seen := Result{Text: result.Text}
 	for _, picture := range result.Pictures {
-		words, err := t.run.look(ctx, picture, prompt)
+		digest := picture.digest()
+		words, err := t.run.look(ctx, picture, prompt, digest+"\x00"+prompt)
 		if ctx.Err() != nil {
 			return Result{}, ctx.Err()
 		}
 		p := picture.Of
 		p.Text, p.Picture, p.Verbatim = words, true, true
-		t.run.pictures.add(look{passage: p, View: View{Arguments: arguments, Digest: picture.digest()}, err: err})
+		t.run.pictures.add(look{passage: p, View: View{Arguments: arguments, Digest: digest}, err: err})
 		if err != nil {
 			// The error's own kind is dropped, as the run goes on without the picture.
 			seen.Text += fmt.Sprintf("\nThe picture in %s went unread: %v. Answer without it, and say so.", placesOf(p)[0], err)
@@ -91,7 +92,8 @@ func (t lookTool) Call(ctx context.Context, arguments json.RawMessage) (Result, 
 // withScanAdvice points a model that has met unread scans to the tool that reads them, if it has that.
 func (t toolbox) withScanAdvice(result Result) Result {
 	i := slices.IndexFunc(t.definitions, func(d Definition) bool { return d.Job == Views })
-	if i >= 0 && strings.Contains(result.String(), passage.UnreadScan) {
+	hasScan := func(p display.Excerpt) bool { return strings.Contains(p.Text, passage.UnreadScan) }
+	if i >= 0 && (slices.ContainsFunc(result.Passages, hasScan) || strings.Contains(result.Text, passage.UnreadScan)) {
 		result.Text = strings.TrimSpace(result.Text + "\n" + t.definitions[i].Name + " can read a scanned page.")
 	}
 	return result
@@ -99,10 +101,9 @@ func (t toolbox) withScanAdvice(result Result) Result {
 
 func (p Picture) digest() string { return fmt.Sprintf("%x", sha256.Sum256(p.Data)) }
 
-// look returns what the vision model says of a picture. A repeated call is not paid
+// look returns what the vision model says of a picture. A call with the same key is not paid
 // for again, though it comes before the first is cached, or the cache is being refreshed.
-func (r *run) look(ctx context.Context, picture Picture, prompt string) (string, error) {
-	key := picture.digest() + "\x00" + prompt
+func (r *run) look(ctx context.Context, picture Picture, prompt, key string) (string, error) {
 	reply, _ := r.pictures.replies.LoadOrStore(key, sync.OnceValues(func() (string, error) { return r.lookOnce(ctx, picture, prompt, key) }))
 	return reply.(func() (string, error))()
 }

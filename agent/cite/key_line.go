@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -13,15 +14,15 @@ import (
 // FindKeyLines gives each citation the line that carries its claim: the one that holds
 // most of the answer's checked figures, and otherwise the one most like the citing sentences.
 func FindKeyLines(answer string, citations []Citation, marks []Mark) {
+	wantedBy := citingTerms(answer)
 	for i, c := range citations {
 		own := slices.DeleteFunc(slices.Clone(marks), func(m Mark) bool { return m.Citation != i+1 || m.From >= m.To })
-		citations[i].KeyLine = c.keyLine(answer, own)
+		citations[i].KeyLine = c.keyLine(wantedBy(c), own)
 	}
 }
 
-func (c Citation) keyLine(answer string, marks []Mark) (number int) {
+func (c Citation) keyLine(wanted map[string]bool, marks []Mark) (number int) {
 	const markWeight = 100
-	wanted := c.termsWanted(answer)
 	lines := strings.Split(c.Text, "\n")
 	shared, linesWith := make([]map[string]int, len(lines)), map[string]int{}
 	for i, line := range lines {
@@ -59,8 +60,8 @@ func (c Citation) keyLine(answer string, marks []Mark) (number int) {
 // terms that they share: 1 for a word or a year, and more for another figure.
 func MostLike(words string, lines []string) (index, weight int) {
 	c := Citation{StartLine: 1, Text: strings.Join(lines, "\n")}
-	wanted := c.termsWanted(words)
-	c.KeyLine = c.keyLine(words, nil)
+	wanted := citingTerms(words)(c)
+	c.KeyLine = c.keyLine(wanted, nil)
 	for _, t := range termsOf(c.KeyText()) {
 		if wanted[t.key] {
 			weight += t.weight
@@ -79,13 +80,33 @@ func isYear(words string) bool {
 	return len(figures) == 1 && figures[0].isYear()
 }
 
-// termsWanted returns the terms of the answer's sentences that have the citation.
-func (c Citation) termsWanted(answer string) map[string]bool {
-	wanted := map[string]bool{}
-	for _, t := range termsOf(c.sentencesIn(answer)) {
-		wanted[t.key] = true
+// citingTerms reads an answer once. Its result gives the terms of the sentences that have a citation, or else of all.
+func citingTerms(answer string) func(Citation) map[string]bool {
+	markers := findMarkers(answer)
+	bounds := sentencesOf(proseOf(answer, markers))
+	ofAll := sync.OnceValue(func() map[string]bool { return termSet(answer) })
+	return func(c Citation) map[string]bool {
+		var sentences []string
+		label := c.label()
+		for _, m := range markers {
+			if m.cites(c.Number) || answer[m.start:m.end] == label {
+				start, end := bounds.around(m.start)
+				sentences = append(sentences, answer[start:end])
+			}
+		}
+		if sentences == nil {
+			return ofAll()
+		}
+		return termSet(strings.Join(sentences, " "))
 	}
-	return wanted
+}
+
+func termSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for _, t := range termsOf(WithoutCitations(words)) {
+		set[t.key] = true
+	}
+	return set
 }
 
 // KeyText returns the line that carries the claim, or "" if none is known.
@@ -100,7 +121,7 @@ func (c Citation) KeyText() string {
 
 // KeyWords returns the part of a line, at most span bytes long, that shares most with the answer's sentences that have the citation.
 func (c Citation) KeyWords(line, answer string, span int) (from, to int) {
-	wanted := c.termsWanted(answer)
+	wanted := citingTerms(answer)(c)
 	var shared []term
 	for _, t := range termsOf(line) {
 		if wanted[t.key] {
@@ -123,23 +144,6 @@ func (c Citation) KeyWords(line, answer string, span int) (from, to int) {
 		}
 	}
 	return from, to
-}
-
-// sentencesIn returns the sentences of an answer that have the citation, or else all of it.
-func (c Citation) sentencesIn(answer string) string {
-	markers := findMarkers(answer)
-	bounds := sentencesOf(proseOf(answer, markers))
-	var sentences []string
-	for _, m := range markers {
-		if m.cites(c.Number) || answer[m.start:m.end] == c.label() {
-			start, end := bounds.around(m.start)
-			sentences = append(sentences, answer[start:end])
-		}
-	}
-	if len(sentences) > 0 {
-		answer = strings.Join(sentences, " ")
-	}
-	return WithoutCitations(answer)
 }
 
 // A term is a keyword or a figure, and its place in a text.

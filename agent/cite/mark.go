@@ -25,9 +25,11 @@ type Mark struct {
 func (a Answer) Marks() (marks []Mark) {
 	for _, claim := range a.Claims {
 		mark := Mark{Start: claim.Start, End: claim.End, Verdict: claim.Verdict, Reason: claim.reasonByPath}
-		if i := claim.Ground.citedIn(a.Citations); i >= 0 && claim.Verdict == Checked {
-			mark.Citation = i + 1
-			mark.From, mark.To = claim.Ground.placeIn(a.Citations[i])
+		if claim.Verdict == Checked {
+			mark.Citation = claim.Ground.citedIn(a.Citations) + 1
+		}
+		if mark.Citation > 0 {
+			mark.From, mark.To = claim.Ground.placeIn(a.Citations[mark.Citation-1])
 		}
 		marks = append(marks, mark)
 	}
