@@ -57,6 +57,19 @@ func (o Outcome) Usable() bool {
 // Found reports whether the documents gave an answer.
 func (o Outcome) Found() bool { return o.Usable() && !o.NotFound }
 
+// AllCitations points to those of the answer and of its findings.
+func (o Outcome) AllCitations() (all []*cite.Citation) {
+	for i := range o.Citations {
+		all = append(all, &o.Citations[i])
+	}
+	for _, finding := range o.Findings {
+		for i := range finding.Citations {
+			all = append(all, &finding.Citations[i])
+		}
+	}
+	return all
+}
+
 // Lacks reports whether the answer says that it, or one of the values of a structured one, is not in the documents.
 func (o Outcome) Lacks(structured bool) bool {
 	decoder := json.NewDecoder(strings.NewReader(o.Answer))

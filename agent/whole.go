@@ -46,18 +46,11 @@ func (wholeTool) Definition() Definition {
 }
 
 func (t wholeTool) Call(ctx context.Context, raw json.RawMessage) (Result, error) {
-	var arguments struct {
-		wholeArguments
-		// Pages may come as a number, if it is one page.
-		Pages any `json:"pages"`
-	}
+	var arguments wholeArguments
 	if err := json.Unmarshal(raw, &arguments); err != nil {
 		return Result{}, fmt.Errorf("%s takes only the strings path, pages, section and looking_for", WholeTool)
 	}
-	if arguments.Pages != nil {
-		arguments.Portion.Pages = fmt.Sprint(arguments.Pages)
-	}
-	return t.readWhole(ctx, arguments.wholeArguments, t.resultRoom())
+	return t.readWhole(ctx, arguments, t.resultRoom())
 }
 
 // resultRoom is two thirds of what is free, of which the newest result is sure; see [history.fit].

@@ -94,7 +94,7 @@ func (s *Shown) checkCitations(reply string, claims ...Claim) Answer {
 		if m.end > end {
 			continue
 		}
-		if m.isTidy(reply) && !strings.Contains(labels, unverified) {
+		if m.isTidy(reply) && !strings.Contains(labels, UnverifiedPrefix) {
 			labels = reply[m.start:m.end]
 		}
 		if reply[m.start] != '[' && isWordByte(runeBefore(reply, m.start)) { // or it would read as a subscript
@@ -108,7 +108,8 @@ func (s *Shown) checkCitations(reply string, claims ...Claim) Answer {
 	return answer
 }
 
-const unverified = "[unverified: "
+// UnverifiedPrefix opens the brackets of a citation that matches nothing shown.
+const UnverifiedPrefix = "[unverified: "
 
 // A resolved reference has the lines that it points to, if they were shown.
 type resolved struct {
@@ -127,7 +128,7 @@ func (a *Answer) add(cited []resolved) (labels, places string) {
 		citation.Verified = c.shown
 		label := c.mention + citation.label()
 		if !c.shown {
-			label = unverified + c.written + "]"
+			label = UnverifiedPrefix + c.written + "]"
 		} else if citation.Source != passage.ToolOutput {
 			places += citation.byPath()
 		}

@@ -21,6 +21,9 @@ const (
 	offlineFloor    = 0.6
 )
 
+// OfflineNote opens an answer that is only quoted.
+const OfflineNote = "No model wrote this: these are the passages that match the question best."
+
 // ErrNoMatch means that an offline question found no passage.
 var ErrNoMatch = errors.New("no passage matches the question; try other words")
 
@@ -35,7 +38,7 @@ func (a *Asker) quote(ctx context.Context, question agent.Question) Answer {
 	}
 	if err == nil {
 		var text strings.Builder
-		text.WriteString("No model wrote this: these are the passages that match the question best.")
+		text.WriteString(OfflineNote)
 		for i, p := range passages {
 			fmt.Fprintf(&text, "\n\n**[%d] %s**\n\n> ", i+1, strings.TrimSuffix(p.Path+" › "+p.Heading, " › "))
 			for _, line := range p.Header {

@@ -21,11 +21,7 @@ func (all Answers) paths() (paths []string) {
 }
 
 func pathsIn(o agent.Outcome) (paths []string) {
-	citations := slices.Clone(o.Citations)
-	for _, f := range o.Findings {
-		citations = append(citations, f.Citations...)
-	}
-	for _, c := range citations {
+	for _, c := range o.AllCitations() {
 		if c.Verified {
 			paths = append(append(paths, c.Path), c.Joined...)
 		}
@@ -54,7 +50,7 @@ func (all Answers) draw(p *page) (title string, body []*html.Node) {
 		case !a.Usable():
 		case isOffline(a):
 			layout = "section.listing"
-			add(result, el("p.faint", text("No model wrote this: these are the passages that match the question best.")))
+			add(result, el("p.faint", text(ask.OfflineNote)))
 		case a.Structured:
 			add(result, d.valueTable())
 		default:

@@ -177,7 +177,7 @@ func (d *drawing) warnings() (annotations []annotation) {
 		switch rest := answer[at:]; {
 		case strings.HasPrefix(rest, cite.UnsupportedMark):
 			place.End, words = at+len(cite.UnsupportedMark), "unsupported"
-		case strings.HasPrefix(rest, "[unverified: "):
+		case strings.HasPrefix(rest, cite.UnverifiedPrefix):
 			place, words = lang.Span{Start: len(strings.TrimRight(answer[:at], " ")), End: at + strings.Index(rest, "]") + 1}, "unverified source"
 		default:
 			continue

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/util"
 	"golang.org/x/net/html"
 
 	"docagent/internal/lang"
@@ -128,7 +127,7 @@ func (p prose) inline(parent *html.Node, source ast.Node, offset int) *html.Node
 				next.Segment.Start = node.Segment.Start // the parser cuts at every bracket, which would cut a highlight too
 				continue
 			}
-			read := unescape
+			read := ui.Unescape
 			if node.IsRaw() {
 				read = asWritten
 			}
@@ -159,9 +158,4 @@ func address(destination []byte) *html.Node {
 		return nil
 	}
 	return el("span.faint", text(" ("+string(destination)+")"))
-}
-
-func unescape(markdown string) string {
-	plain := util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations([]byte(markdown))))
-	return ui.Clean(string(plain)) // "&#27;" has just become an escape character
 }

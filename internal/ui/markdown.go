@@ -7,7 +7,6 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"github.com/fatih/color"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 )
 
 // maxProseWidth keeps lines readable on a wide screen. Tables may use all of it.
@@ -27,7 +26,7 @@ func Markdown(out *Stream, source string) string {
 // terminal wraps these itself, so that a copied command still runs.
 func renderMarkdown(out *Stream, source string, width int) []string {
 	m := markdown{out: out, source: []byte(Clean(source))}
-	return m.blocks(documentParser().Parse(text.NewReader(m.source)), width, true)
+	return m.blocks(ParseMarkdown(m.source), width, true)
 }
 
 type markdown struct {

@@ -7,7 +7,6 @@ import (
 
 	"github.com/fatih/color"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
 
@@ -19,7 +18,7 @@ func (m markdown) inline(parent ast.Node, style ...color.Attribute) string {
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		switch node := node.(type) {
 		case *ast.Text:
-			out.WriteString(m.words(unescape(node.Value(m.source)), style))
+			out.WriteString(m.words(Unescape(string(node.Value(m.source))), style))
 			if node.SoftLineBreak() || node.HardLineBreak() {
 				out.WriteByte('\n')
 			}
@@ -45,12 +44,13 @@ func (m markdown) inline(parent ast.Node, style ...color.Attribute) string {
 // fragment renders source that is text alone, such as a cell of a table.
 func (m markdown) fragment(source string, style ...color.Attribute) string {
 	m.source = []byte(source)
-	return m.inline(fragmentParser().Parse(text.NewReader(m.source)), style...)
+	return m.inline(ParseFragment(m.source), style...)
 }
 
-func unescape(source []byte) string {
-	source = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(source)))
-	return Clean(string(source)) // "&#27;" has just become an escape character
+// Unescape returns the words that a piece of Markdown's text stands for.
+func Unescape(markdown string) string {
+	plain := util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations([]byte(markdown))))
+	return Clean(string(plain)) // "&#27;" has just become an escape character
 }
 
 func (m markdown) codeSpan(span *ast.CodeSpan) string {
@@ -67,7 +67,7 @@ func (m markdown) codeSpan(span *ast.CodeSpan) string {
 
 // link shows where a link leads, since its text may say otherwise.
 func (m markdown) link(node ast.Node, destination []byte, style []color.Attribute) string {
-	address := unescape(destination)
+	address := Unescape(string(destination))
 	label := m.inline(node, style...)
 	if label == m.words(address, style) {
 		return label

@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 
 	"docagent/internal/display"
 )
@@ -14,7 +13,7 @@ func PlainText(line string) string {
 	// Indented, an item of a list would be taken for code.
 	source := []byte(strings.Trim(display.Plain(strings.TrimSpace(line)), "| "))
 	var words strings.Builder
-	_ = ast.Walk(documentParser().Parse(text.NewReader(source)), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+	_ = ast.Walk(ParseMarkdown(source), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if node, isText := node.(*ast.Text); isText && entering {
 			words.Write(node.Value(source))
 		}

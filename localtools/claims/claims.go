@@ -184,5 +184,5 @@ func hasWords(text string) bool {
 
 // isPicture recognises a line that only stands for a picture.
 func isPicture(text string) bool {
-	return strings.HasPrefix(text, "![") && strings.HasSuffix(text, ")") || strings.HasPrefix(text, "[picture") && strings.HasSuffix(text, "]")
+	return strings.HasPrefix(text, "![") && strings.HasSuffix(text, ")") || passage.IsPictureMark(text)
 }

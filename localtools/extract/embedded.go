@@ -14,9 +14,7 @@ import (
 // An EmbeddedPicture is the picture for which a line of a document stands.
 type EmbeddedPicture struct {
 	Line, Page int
-	// Mark is the text of the line.
-	Mark string
-	Crop doc.Crop
+	Crop       doc.Crop
 	// Read unpacks the picture's file, which is made of pixels, or says why there is none to look at.
 	// It works while the document is open, and is not safe for concurrent use.
 	Read func() ([]byte, error)
@@ -50,7 +48,7 @@ func (e *Extractor) EmbeddedPictures(ctx context.Context, content *source.Conten
 			picture = album[mark.Picture-1]
 		}
 		read := func() ([]byte, error) { return pixelsOf(ctx, picture) }
-		pictures[i] = EmbeddedPicture{Line: mark.Number, Page: mark.Page, Mark: mark.Text, Crop: picture.Crop, Read: read}
+		pictures[i] = EmbeddedPicture{Line: mark.Number, Page: mark.Page, Crop: picture.Crop, Read: read}
 	}
 	return pictures, nil
 }

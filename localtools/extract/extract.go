@@ -7,7 +7,6 @@ package extract
 import (
 	"context"
 	"iter"
-	"strings"
 	"sync"
 
 	"docagent/internal/diskcache"
@@ -139,7 +138,7 @@ func (r *reading) readAs(ctx context.Context, content *source.Content, f format.
 		return r.ocr().Awaits(scope, scans)
 	}
 	return text.Lines(ctx, func(line doc.Line) bool {
-		line.Masked = strings.Contains(line.Text, mask.Mark)
+		line.Masked = isMasked(line)
 		return yield(line)
 	})
 }

@@ -136,7 +136,7 @@ func (p Place) begins(line string, isHeading bool) bool {
 	const enough = 40
 	isCaption := passage.IsPictureMark(line)
 	if isCaption {
-		_, line, _ = strings.Cut(strings.TrimSuffix(line, "]"), ": ")
+		line = passage.PictureCaption(line)
 	}
 	words := placeWords(strings.ReplaceAll(line[:min(len(line), enough)], "-", " "))
 	if len(words) > 0 && isHeading && sectionWords.Has(p.Label) && strings.EqualFold(words[0], p.Number) {

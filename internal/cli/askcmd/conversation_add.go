@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"docagent/agent"
-	"docagent/agent/cite"
 	"docagent/internal/ask"
 	"docagent/internal/cli/command"
 	"docagent/internal/cli/open"
@@ -84,24 +82,11 @@ func (t *Conversation) prefixPaths(folder string) {
 	}
 	for i := range t.answers {
 		t.answers[i].Folder = ""
-		for _, c := range citationsOf(&t.answers[i].Outcome) {
+		for _, c := range t.answers[i].AllCitations() {
 			c.Joined = slices.Clone(c.Joined)
 			prefix(c.Source, &c.Path, c.Joined)
 		}
 	}
-}
-
-// citationsOf returns those of an answer and of its findings.
-func citationsOf(outcome *agent.Outcome) (all []*cite.Citation) {
-	for i := range outcome.Citations {
-		all = append(all, &outcome.Citations[i])
-	}
-	for _, finding := range outcome.Findings {
-		for i := range finding.Citations {
-			all = append(all, &finding.Citations[i])
-		}
-	}
-	return all
 }
 
 // readyAsker returns an asker whose servers have answered, so that no question is typed in vain.

@@ -54,7 +54,7 @@ func saveRun(ctx context.Context, env *command.Env, file *report.File, run *runl
 		answer.Folder = run.Source
 	}
 	var cited []string
-	for _, c := range citationsOf(&answer.Outcome) {
+	for _, c := range answer.AllCitations() {
 		path := c.Path
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(answer.Folder, path)
