@@ -29,7 +29,9 @@ func (a *audit) counted(f *claim) (passages []display.Excerpt) {
 	for _, number := range a.record.numbers() {
 		p := a.record.numbered[number]
 		if len(texts) == 0 || slices.ContainsFunc(texts, func(t *shownText) bool {
-			return t.passage.Path == p.Path && t.passage.SQL == p.SQL && t.passage.StartLine <= p.EndLine && p.StartLine <= t.passage.EndLine
+			// A query's result and a picture's reading have line numbers too, but are not the text of those lines.
+			isSameKind := t.passage.SQL == p.SQL && t.passage.Picture == p.Picture
+			return isSameKind && t.passage.Path == p.Path && t.passage.StartLine <= p.EndLine && p.StartLine <= t.passage.EndLine
 		}) {
 			passages = append(passages, p)
 		}

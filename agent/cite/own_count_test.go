@@ -42,6 +42,21 @@ func TestOwnCountNeedsAllOfWhatItCounted(t *testing.T) {
 	}
 }
 
+func TestCountOfAPictureDoesNotRestOnTheTextOfItsPage(t *testing.T) {
+	page := passage.Passage{Path: "plates.pdf", StartLine: 74, EndLine: 91, Text: "Figures of the cliff"}
+	seen := page
+	seen.Picture, seen.Text = true, "The first and the last figure show a gash."
+	var s Shown
+	s.Add(1, display.Excerpt{Passage: page, Score: 1, GapAfter: true})
+	s.Add(2, display.Excerpt{Passage: seen})
+	if got := s.Check("It is 17 (my count) [2]."); got.Unsupported != nil {
+		t.Errorf("a count of the whole picture was refused: %s", reasonsOf(got))
+	}
+	if got := s.Check("It is 17 (my count) [1]."); got.Unsupported == nil {
+		t.Errorf("a count of the cut text passed: %q", got.Text)
+	}
+}
+
 func TestConstantOfAStatementIsNoEvidence(t *testing.T) {
 	var s Shown
 	text := passage.ConstantsPrefix + `["9876"]` + "\nmade_up,total\n9876,198760"
