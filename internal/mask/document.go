@@ -3,6 +3,8 @@ package mask
 import (
 	"path"
 	"strings"
+
+	"docagent/internal/passage"
 )
 
 // A style is how a file writes its values, which decides how much a name such
@@ -74,13 +76,15 @@ func (d *Document) Text(text string) string {
 
 // Find returns the secrets in the next line. The result lasts until the next call.
 func (d *Document) Find(line string) []Span {
-	mayWrap := d.endsInSecret()
-	d.previous, d.line, d.spans, d.harmlessNames = d.line, line, d.spans[:0], 0
-	for _, secret := range d.known {
-		for at := range occurrences(line, secret) {
-			d.add(at, at+len(secret))
-		}
+	if strings.Contains(line, passage.DoubtMark) {
+		return d.findDespiteDoubt(line)
 	}
+	return d.find(line)
+}
+
+func (d *Document) find(line string) []Span {
+	mayWrap := d.endsInSecret()
+	d.previous, d.line, d.spans, d.harmlessNames = d.line, line, d.appendKnown(d.spans[:0], line), 0
 	hasDash := strings.IndexByte(line, '-') >= 0
 	if hasDash || d.key.open {
 		d.findPrivateKey()
@@ -116,6 +120,15 @@ func (d *Document) Find(line string) []Span {
 		d.findInWords()
 	}
 	return d.spans
+}
+
+func (d *Document) appendKnown(spans []Span, line string) []Span {
+	for _, secret := range d.known {
+		for at := range occurrences(line, secret) {
+			spans = append(spans, Span{at, at + len(secret)})
+		}
+	}
+	return spans
 }
 
 func (d *Document) add(start, end int) {

@@ -178,7 +178,7 @@ func (d *Document) findInRow() {
 	t := &d.table
 	rowKind := notSecret
 	for column, cell := range t.cells(d.line, t.separator) {
-		kind, value := t.columns[column], d.line[cell.Start:cell.End]
+		kind, value := t.columns[column], strings.Trim(d.line[cell.Start:cell.End], `\| `) // OCR may read a cell's border as a bar
 		if column == t.valueColumn {
 			kind = rowKind
 		} else if column < t.valueColumn {

@@ -2,6 +2,9 @@ package passage
 
 import "strings"
 
+// DoubtMark follows a figure that OCR is unsure of.
+const DoubtMark = "[?]"
+
 // PictureLabel follows the place of a passage that a model read from a picture.
 const PictureLabel = "(picture)"
 

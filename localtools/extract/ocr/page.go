@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"docagent/internal/passage"
 	"docagent/localtools/extract/doc"
 	"docagent/localtools/extract/internal/chars"
 	"docagent/localtools/extract/internal/xmltree"
@@ -29,9 +30,6 @@ type textLine struct {
 // legible is the least confidence at which a page is more than guesses.
 const legible = 55
 
-// doubtMark follows a figure that tesseract is unsure of.
-const doubtMark = "[?]"
-
 // parseHOCR reads tesseract's report: HTML whose titles hold the measurements.
 func parseHOCR(report io.Reader) (page recognition, err error) {
 	const sureOfFigure = 88
@@ -53,7 +51,7 @@ func parseHOCR(report io.Reader) (page recognition, err error) {
 				}
 				page.confidence, letters = page.confidence+confidence*float32(len(text)), letters+float32(len(text))
 				if confidence < sureOfFigure && strings.ContainsAny(text, "0123456789") {
-					text += doubtMark
+					text += passage.DoubtMark
 				}
 				line := &page.lines[len(page.lines)-1]
 				box = box.Turned(line.angle)

@@ -12,7 +12,7 @@ import (
 )
 
 // pageVersion outdates cached pages. Raise it with any change to the marks, or to how a page is read.
-const pageVersion = "OCR 3"
+const pageVersion = "OCR 4"
 
 // A Scan is the pages of one file that need OCR. They are cached by the file's
 // content, so that a copy, a new name or a new release does not read them again.
