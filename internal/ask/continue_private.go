@@ -42,7 +42,7 @@ func (a *Asker) whyPrivate(ctx context.Context, exchange agent.Exchange, run *ru
 	}
 	// Older logs do not say whether they were masked, so their text has to tell.
 	mayBeUnmasked := run.Masking == "" && now.Masking == runlog.MaskingOn
-	isNewScope := docs.Scope().String() != "" && !slices.Contains(run.Narrowing, scopeLimit(docs))
+	isNewScope := docs.Scope().String() != "" && docs.Scope().String() != run.Scope()
 	for _, seen := range a.seenIn(exchange, run) {
 		path, ok := docs.Offers(ctx, seen.path, run.WorkingFolder)
 		if !ok {

@@ -12,7 +12,6 @@ import (
 	"docagent/internal/remedy"
 	"docagent/internal/runlog"
 	"docagent/internal/version"
-	"docagent/localtools"
 )
 
 // A Recorder gives each run of a command its log.
@@ -42,15 +41,13 @@ func headerOf(settings *config.Settings, tools *Toolset, options Options) runlog
 		header.Narrowing = append(header.Narrowing, "in "+in)
 	}
 	if tools.Docs != nil && tools.Docs.Scope().String() != "" {
-		header.Narrowing = append(header.Narrowing, scopeLimit(tools.Docs))
+		header.Narrowing = append(header.Narrowing, runlog.ScopePrefix+tools.Docs.Scope().String())
 	}
 	if tools.Docs != nil && tools.Folder == "" {
 		header.WorkingFolder, _ = os.Getwd() // without it, a follow-up assumes its own
 	}
 	return header
 }
-
-func scopeLimit(docs *localtools.Docs) string { return "scope " + docs.Scope().String() }
 
 func newRecorder(settings *config.Settings, header runlog.Header, user User, secrets ...string) (r *Recorder, err error) {
 	header.Version = version.String()

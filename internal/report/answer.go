@@ -41,9 +41,9 @@ func (all Answers) draw(p *page) (title string, body []*html.Node) {
 			title, unread = p.said(a.Question), slices.Concat(unread, p.skipped())
 		}
 		d := p.newDrawing(a, false)
-		result := el("div.result", notice(p.shortfall(a.Outcome)), p.unreadNotice(unread))
+		result := el("div.result", p.scopeNotice(), notice(p.shortfall(a.Outcome)), p.unreadNotice(unread))
 		if a.Usable() && a.NotFound {
-			add(result, notice("No answer was found in the documents."))
+			add(result, notice("No answer was found in the documents that could be read."))
 		}
 		layout := "section.beside"
 		switch {

@@ -30,7 +30,7 @@ func (c Check) paths() []string {
 
 func (c Check) draw(p *page) (title string, body []*html.Node) {
 	rows := slices.DeleteFunc(slices.Clone(c.Rows), func(row Row) bool { return row.Findings == nil && row.Stop == "" }) // a copy of the text
-	result := el("div.result", p.unaskedNotice(c.Unasked))
+	result := el("div.result", p.scopeNotice(), p.unaskedNotice(c.Unasked))
 	var unread []string
 	for _, part := range c.Draft.Unread {
 		unread = append(unread, c.Name+": "+part)

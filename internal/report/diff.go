@@ -81,7 +81,7 @@ func (d Diff) notices(p *page) []*html.Node {
 	for _, path := range d.OtherMargins {
 		remarks = append(remarks, p.name(path)+" has other words in its running header or footer, which count as no change.")
 	}
-	notices := []*html.Node{p.unreadNotice(unread)}
+	notices := []*html.Node{p.scopeNotice(), p.unreadNotice(unread)}
 	for _, remark := range remarks {
 		notices = append(notices, notice(remark))
 	}

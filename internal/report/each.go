@@ -62,7 +62,7 @@ func (e Each) draw(p *page) (title string, body []*html.Node) {
 		add(rows, cells)
 		cards, unread = append(cards, d.cards...), append(unread, unreadIn(row)...)
 	}
-	result := el("div.result", p.unaskedNotice(e.Unasked))
+	result := el("div.result", p.scopeNotice(), p.unaskedNotice(e.Unasked))
 	if faults != nil {
 		add(result, notice(words.Count(len(faults), "document")+" gave no complete answer:", faults...))
 	}

@@ -11,7 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
 	"docagent/internal/passage"
+	"docagent/localtools/source"
 )
 
 // names keep the reader from learning where the documents are kept. A path that starts
@@ -56,6 +59,17 @@ func namesOf(paths []string) names {
 		short: short, inText: longestFirst(inText), inMessage: longestFirst(folders),
 		elsewhere: regexp.MustCompile(`(^|[\s"'(])(?:~|\.\.|[A-Z]:)?[/\\]\S+[/\\]|\w+://[^\s"]+|(?:\b[\w-]+(?:\.[\w-]+)*\.\d+|localhost|\[[\da-f:]+\]):\d+`),
 	}
+}
+
+// foldersOfGlobs returns the folder that each glob starts in, with which the paths of its files begin.
+func foldersOfGlobs(sources []string) (folders []string) {
+	for _, name := range sources {
+		if source.IsGlob(name) {
+			folder, _ := doublestar.SplitPattern(filepath.ToSlash(name))
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 func isOutside(name string) bool {

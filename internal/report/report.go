@@ -31,6 +31,8 @@ type Options struct {
 	Docs *localtools.Docs
 	// Sources are the names that the user gave. The model may repeat one that it does not cite.
 	Sources []string
+	// Scope words the pages, section, lines or dates that the run kept to, if any.
+	Scope string
 	// Secrets blots out the keys that no output may hold.
 	Secrets *strings.Replacer
 	// Time is when the result came about.
@@ -58,7 +60,7 @@ type page struct {
 
 // draw returns a result's title and the contents of its page.
 func draw(ctx context.Context, result Result, options Options, hasPictures bool) (title string, body *html.Node) {
-	p := &page{Options: options, ctx: ctx, names: namesOf(append(result.paths(), options.Sources...)), hasPictures: hasPictures}
+	p := &page{Options: options, ctx: ctx, names: namesOf(slices.Concat(result.paths(), options.Sources, foldersOfGlobs(options.Sources))), hasPictures: hasPictures}
 	title, parts := result.draw(p)
 	p.fillFrames()
 	credit := "Made with docagent on " + p.Time.Format("2 January 2006") + "."

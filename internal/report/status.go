@@ -45,7 +45,7 @@ func (p *page) shortfall(o agent.Outcome) string {
 	case agent.Timeout:
 		return "Not finished: the time ran out."
 	case agent.Unavailable:
-		return "Not finished: a server could not be reached."
+		return "Not finished: a server failed, or could not be reached."
 	case agent.RateLimited:
 		return "Not finished: the model’s rate limit was reached."
 	case agent.Interrupted:
@@ -61,6 +61,14 @@ func notice(message string, items ...string) *html.Node {
 		return nil
 	}
 	return set(el("blockquote.notice", el("p", el("strong", text(message))), list(items)), "role", "note")
+}
+
+// scopeNotice keeps a result for a part of the documents from passing for one of the whole.
+func (p *page) scopeNotice() *html.Node {
+	if p.Scope == "" {
+		return nil
+	}
+	return notice("This keeps to " + p.remark(p.Scope) + ". The rest was not read.")
 }
 
 // unreadIn lists what a run did not read or look at.
@@ -79,7 +87,7 @@ func (p *page) skipped() (unread []string) {
 	}
 	entries, _ := p.Docs.Skipped(p.ctx, "") // the run has met any error
 	for _, entry := range entries {
-		if f := format.Named(entry.Path); f.IsProse() || f.IsWorkbook() || f.IsMail() {
+		if f := format.Named(entry.Path); f.IsDocument() || f.IsMail() || f.IsArchive() {
 			unread = append(unread, entry.Path+": "+entry.Skipped)
 		}
 	}

@@ -50,6 +50,19 @@ type Header struct {
 	WorkingFolder string `json:"working_folder,omitempty"`
 }
 
+// ScopePrefix starts the entry of [Header.Narrowing] that words the pages, section, lines or dates.
+const ScopePrefix = "scope "
+
+// Scope returns that entry without its prefix. It is empty if the run read its documents whole.
+func (h Header) Scope() string {
+	for _, limit := range h.Narrowing {
+		if scope, ok := strings.CutPrefix(limit, ScopePrefix); ok {
+			return scope
+		}
+	}
+	return ""
+}
+
 // The values of [Header.Masking].
 const (
 	MaskingOn  = "on"

@@ -40,7 +40,7 @@ docagent logs --json | jq -s 'map(.tokens) | add'`,
 			ArgsUsage: "RUN|last",
 			Usage:     "replay a run's thoughts and answer",
 			UsageText: "docagent logs show last\ndocagent logs show 3fa9c2d1 --json\ndocagent logs show last --out answer.html",
-			Flags:     []cli.Flag{command.LogDirFlag(), command.JSONFlag(), save.Flag()},
+			Flags:     []cli.Flag{command.LogDirFlag(), command.JSONFlag(), save.Flag(), command.BoolFlag("no-mask", "allow a report of a run that was made with --no-mask")},
 			Action:    env.Action(showRun),
 		}},
 	}
@@ -141,6 +141,9 @@ func showRun(ctx context.Context, env *command.Env, args []string) error {
 	run, err := runlog.Read(path)
 	if err != nil {
 		return err
+	}
+	if out != nil && run.Masking == runlog.MaskingOff && !env.Settings.Masker().KeysOnly {
+		return command.UsageError("that run was made with --no-mask, so its report may hold secrets; ask again without it, or pass --no-mask here too")
 	}
 	r := ask.Answer{
 		Outcome: run.Outcome, Question: run.Question.Text, Model: cmp.Or(run.Outcome.AnsweredBy, run.Model), Log: path, Folder: run.Folder, Structured: run.Structured,

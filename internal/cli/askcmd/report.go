@@ -21,6 +21,9 @@ import (
 
 func reportOptions(env *command.Env, asker *ask.Asker) report.Options {
 	options := report.Options{Docs: asker.Toolset.Docs, Secrets: asker.Recorder.Secrets}
+	if options.Docs != nil {
+		options.Scope = options.Docs.Scope().String()
+	}
 	if asker.Toolset.Folder == "" { // the model sees the paths within one folder without its name
 		options.Sources = env.Settings.Texts(config.Docs)
 	}
@@ -63,7 +66,7 @@ func saveRun(ctx context.Context, env *command.Env, file *report.File, run *runl
 			cited = append(cited, path)
 		}
 	}
-	options := report.Options{Secrets: env.Settings.Redactor(), Time: run.Time.Local(), IsPast: true}
+	options := report.Options{Scope: run.Scope(), Secrets: env.Settings.Redactor(), Time: run.Time.Local(), IsPast: true}
 	if run.Folder == "" {
 		options.Sources = strings.Split(run.Source, ", ")
 	}

@@ -65,7 +65,8 @@ func diff(ctx context.Context, env *command.Env, args []string) error {
 	if err := printChanges(env, result.Changes); err != nil {
 		return err
 	}
-	return save.Write(ctx, env, out, report.Diff{Names: args, Result: result}, report.Options{Secrets: env.Settings.Redactor()}, concludeDiff(env, result))
+	options := report.Options{Scope: localtools.Scope{Part: part}.String(), Secrets: env.Settings.Redactor()}
+	return save.Write(ctx, env, out, report.Diff{Names: args, Result: result}, options, concludeDiff(env, result))
 }
 
 func isCollection(name string) bool { return open.IsFolder(name) || format.Named(name).IsArchive() }

@@ -24,6 +24,12 @@ func splitLines(name string) (path string, lines source.LineRange, err error) {
 	return path, lines, err
 }
 
+// FileOf returns the file that a source or an argument names, with or without a range of lines.
+func FileOf(name string) string {
+	path, _, _ := splitLines(source.ExpandHome(name)) // a wrong range is reported when the source is opened
+	return path
+}
+
 // isLinesOfFile reports whether an argument is PATH:FROM-TO. A lone line number is more likely a word of the question.
 func isLinesOfFile(arg string) bool {
 	path, _, err := splitLines(arg)

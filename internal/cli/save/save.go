@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"docagent/internal/cli/command"
+	"docagent/internal/cli/open"
 	"docagent/internal/config"
 	"docagent/internal/report"
 	"docagent/internal/ui"
@@ -32,6 +33,9 @@ func Out(env *command.Env, args []string) (*report.File, error) {
 // As checks a name for a report, which may be that of no argument, source or stream of the command.
 func As(env *command.Env, name string, args ...string) (*report.File, error) {
 	inputs := slices.Concat(args, env.Settings.Texts(config.Docs), []string{env.Settings.Get("schema").Text, "/dev/stdin", "/dev/stdout", "/dev/stderr"})
+	for i, input := range inputs {
+		inputs[i] = open.FileOf(input)
+	}
 	file, err := report.NewFile(source.ExpandHome(name), inputs)
 	if err != nil {
 		return nil, command.UsageError("cannot write the report %q: %w", name, err)
