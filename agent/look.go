@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"docagent/internal/display"
 	"docagent/internal/passage"
@@ -58,9 +59,15 @@ func (t lookTool) Call(ctx context.Context, arguments json.RawMessage) (Result, 
 	var asked struct{ Path, Question string }
 	_ = json.Unmarshal(arguments, &asked) // the tool finds any fault in them
 	result, err := t.Tool.Call(ctx, arguments)
-	if err != nil {
+	if withheld, ok := errors.AsType[*WithheldError](err); ok {
+		t.run.pictures.add(look{passage: withheld.Of, err: err})
+		return Result{}, err
+	} else if err != nil {
 		t.run.pictures.refuse(asked.Path, err)
 		return Result{}, err
+	}
+	for _, withheld := range result.Withheld {
+		t.run.pictures.add(look{passage: withheld.Of, err: withheld})
 	}
 	question := cmp.Or(strings.TrimSpace(asked.Question), t.run.question.Text)
 	prompt := strings.TrimSpace(fmt.Sprintf(prompts.Picture, prefixWithin(question, maxQueryTokens)))
@@ -151,10 +158,16 @@ func (r *run) describe(ctx context.Context, viewer Viewer, request Request, name
 			return "", cutOff(request, reply)
 		case reply.Content == "":
 			return "", remedy.Suggest(fmt.Errorf("%s gave an empty reply", reply.Model), remedy.NameVisionModel)
-		case strings.HasPrefix(strings.TrimLeft(reply.Content, `*"`), noPicture):
+		case saysNoPicture(reply.Content):
 			return "", remedy.Suggest(fmt.Errorf("%s says that it cannot see the picture", reply.Model), remedy.NameVisionModel)
 		default:
 			return reply.Content, nil
 		}
 	}
+}
+
+// saysNoPicture allows for markup and an apology. "No picture of a cat is on it" is an answer.
+func saysNoPicture(reply string) bool {
+	bare := strings.TrimFunc(reply, func(r rune) bool { return !unicode.IsLetter(r) })
+	return strings.HasPrefix(bare, noPicture) || strings.HasSuffix(bare, noPicture) || strings.EqualFold(bare, noPicture)
 }

@@ -46,7 +46,7 @@ type pictureLog struct {
 
 	mu    sync.Mutex
 	looks []look
-	// refused is the latest call, if the tool gave no picture for it. An earlier one was a slip that the model mended.
+	// refused is the latest call, if it named no picture that exists. An earlier one was a slip that the model mended.
 	refused *look
 }
 
@@ -200,6 +200,7 @@ func (l *pictureLog) unseen(shown []display.Excerpt, lacks bool) (unseen []passa
 	}
 
 	hasText := slices.ContainsFunc(l.readWhole, hasOwnText) || slices.ContainsFunc(shown, hasOwnText)
+	lacks = lacks || !hasText && len(seen) == 0 // with nothing to go by, any answer is made up
 	read := l.readWhole
 	if lacks && (len(l.looks) == 0 || !hasText) { // a model that has chosen among the pictures has passed the others over
 		read = slices.Concat(read, shown)

@@ -55,6 +55,7 @@ func TestOnlyAPictureThatWasNeededFailsARun(t *testing.T) {
 		"a picture beside text":                {shown: []passage.Passage{mark, words}, lacks: true},
 		"the same in a whole read":             {whole: []passage.Passage{mark, words}, lacks: true},
 		"nothing but a picture":                {shown: []passage.Passage{mark}, lacks: true, fails: true},
+		"an answer from a mark alone":          {shown: []passage.Passage{mark}, fails: true},
 		"a whole read of pictures":             {whole: []passage.Passage{mark}, lacks: true, fails: true},
 		"one page of a scan":                   {looks: []look{seen}, shown: []passage.Passage{seen.passage, page(2, passage.UnreadScan)}, lacks: true, fails: true},
 		"a look that failed":                   {looks: []look{failed}, fails: true},
@@ -64,6 +65,17 @@ func TestOnlyAPictureThatWasNeededFailsARun(t *testing.T) {
 		log := pictureLog{looks: test.looks, readWhole: display.Of(test.whole...)}
 		if _, failure := log.unseen(display.Of(test.shown...), test.lacks); (failure != nil) != test.fails {
 			t.Errorf("%s: %v", name, failure)
+		}
+	}
+}
+
+func TestARefusalToSeeIsToldFromAnAnswer(t *testing.T) {
+	for reply, refuses := range map[string]bool{
+		"NO PICTURE": true, "`NO PICTURE`": true, "No picture.": true, "I cannot see any image. NO PICTURE": true,
+		"No picture of a cat is on the page.": false, "The second slot has no picture.": false,
+	} {
+		if saysNoPicture(reply) != refuses {
+			t.Errorf("%q counts as a refusal: %v", reply, !refuses)
 		}
 	}
 }

@@ -16,6 +16,8 @@ type Result struct {
 	Text string
 	// Pictures are never sent to the main model.
 	Pictures []Picture
+	// Withheld are the pictures beside them that could not be given.
+	Withheld []*WithheldError
 
 	// Next is where a read goes on, if the document does.
 	Next Position
@@ -38,6 +40,15 @@ type Picture struct {
 	MIME string
 	Data []byte
 }
+
+// A WithheldError says why a picture that exists was not given, as for a secret in it.
+type WithheldError struct {
+	Of  passage.Passage
+	Err error
+}
+
+func (e *WithheldError) Error() string { return e.Err.Error() }
+func (e *WithheldError) Unwrap() error { return e.Err }
 
 // A Position is a place in a document. The zero value is none.
 type Position struct{ Line, Offset int }

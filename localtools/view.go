@@ -76,21 +76,29 @@ func (d *Docs) viewPage(ctx context.Context, arguments viewArguments) (result ag
 		return result, errors.New("path is missing: name the document to look at")
 	}
 	views, name, err := d.View(ctx, arguments.Path, int(arguments.Page))
+	if refused, ok := errors.AsType[*extract.RefusedError](err); ok {
+		return result, &agent.WithheldError{Of: placeOf(name, refused.View), Err: err}
+	}
 	if i := slices.IndexFunc(views, func(view extract.View) bool { return view.Refusal != nil }); i >= 0 {
 		for _, view := range views[i:] {
 			result.Text += fmt.Sprintf("The picture at line %d is not shown: %v.\n", view.From, view.Refusal)
+			result.Withheld = append(result.Withheld, &agent.WithheldError{Of: placeOf(name, view), Err: view.Refusal})
 		}
 		views = views[:i]
 	}
 	for _, view := range views {
-		shown := passage.Passage{Path: name, Page: view.Page, StartLine: view.From, EndLine: view.To}
-		if name == source.PipedName {
-			shown.Source = passage.Stdin
-		}
 		file := raster.Encode(view.Image, maxViewBytes/len(views))
-		result.Pictures = append(result.Pictures, agent.Picture{Of: shown, MIME: file.MIME, Data: file.Data})
+		result.Pictures = append(result.Pictures, agent.Picture{Of: placeOf(name, view), MIME: file.MIME, Data: file.Data})
 	}
 	return result, err
+}
+
+func placeOf(name string, view extract.View) passage.Passage {
+	place := passage.Passage{Path: name, Page: view.Page, StartLine: view.From, EndLine: view.To}
+	if name == source.PipedName {
+		place.Source = passage.Stdin
+	}
+	return place
 }
 
 // mayHoldPictures goes by names, and by the latest walk, so that it costs a question nothing.

@@ -3,6 +3,7 @@ package localtools
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"image"
 	"image/png"
 	"strings"
@@ -31,6 +32,10 @@ func TestPictureFilesWithoutTesseract(t *testing.T) {
 	result, err := named.viewTool(t.Context()).Call(t.Context(), json.RawMessage(`{"path":"docs/chart.png","page":7}`))
 	if err != nil || len(result.Pictures) != 1 || result.Pictures[0].Of.Path != "docs/chart.png" || result.Pictures[0].Of.StartLine != 1 {
 		t.Errorf("a named picture gave %d pictures, %v", len(result.Pictures), err)
+	}
+	_, err = docsFor(names("docs")).viewTool(t.Context()).Call(t.Context(), json.RawMessage(`{"path":"chart.png"}`))
+	if withheld, ok := errors.AsType[*agent.WithheldError](err); !ok || withheld.Of.Path != "chart.png" {
+		t.Errorf("a picture that was not named gave %v", err)
 	}
 	if clips := named.Clips(t.Context(), []Place{{Path: "docs/chart.png", StartLine: 1, Picture: true}, {Path: "docs/chart.png", StartLine: 1}}); clips[0].Width != 300 || clips[1].Data != nil {
 		t.Errorf("its clips are %+v", clips)

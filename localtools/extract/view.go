@@ -35,6 +35,17 @@ type View struct {
 	Phrases [][]layout.Box
 }
 
+// A RefusedError is for a page or a picture that exists but cannot be shown. It tells that from a wrong number.
+type RefusedError struct{ View View }
+
+func (e *RefusedError) Error() string { return e.View.Refusal.Error() }
+func (e *RefusedError) Unwrap() error { return e.View.Refusal }
+
+func (view View) refused(reason error) error {
+	view.Refusal = reason
+	return &RefusedError{view}
+}
+
 const (
 	// PagePixels draws a sheet of A4 at 150 dots an inch, at which the labels of a chart can be read.
 	PagePixels = 2_100_000
@@ -149,7 +160,7 @@ func (v *Viewer) Page(ctx context.Context, page int) ([]View, error) {
 	}
 	views := []View{view}
 	if i := slices.IndexFunc(v.attached, v.isKeptMark); i >= 0 && v.attached[i].Page == view.Page {
-		views = append(views, View{From: v.attached[i].Number, Refusal: errAttached})
+		views = append(views, View{From: v.attached[i].Number, To: v.attached[i].Number, Refusal: errAttached})
 	}
 	return views, nil
 }

@@ -41,6 +41,8 @@ func TestInteropSecretsInScansAndPictures(t *testing.T) {
 	}
 	scan := extracttest.PDF("", fmt.Sprintf(")Tj ET 612 0 0 792 0 0 cm BI/W %d/H %d/BPC 8/CS/G/F/AHx ID %x> EI BT(", width, height, pages[0]))
 	screenshot := extracttest.PDF("", fmt.Sprintf("This line is printed.)Tj ET 459 0 0 594 60 20 cm BI/W %d/H %d/BPC 8/CS/G/F/AHx ID %x> EI BT(", width, height, pages[0]))
+	pasted := extracttest.PDF("", fmt.Sprintf(")Tj 3 Tr(This line has no ink.)Tj ET q 612 0 0 792 0 0 cm BI/W 1/H 1/BPC 8/CS/G/F/AHx ID ff> EI Q "+
+		"459 0 0 594 60 20 cm BI/W %d/H %d/BPC 8/CS/G/F/AHx ID %x> EI BT(", width, height, pages[0]))
 	word := wordWith(t, "<p><r><inline>"+chart("a", "Screen")+"</inline></r></p>").With("word/a.png", picture(0)).Zip(t)
 	for _, c := range []struct {
 		name, file string
@@ -49,6 +51,7 @@ func TestInteropSecretsInScansAndPictures(t *testing.T) {
 	}{
 		{"scan.pdf", scan, false, ""},
 		{"screenshot.pdf", screenshot, false, ""},
+		{"pasted on a searchable scan.pdf", pasted, false, ""},
 		{"screen.png", picture(0), true, ""},
 		{"screen.png", picture(0), false, "OCR found a secret"},
 		{"light.png", lightFile.String(), false, "OCR found a secret"},

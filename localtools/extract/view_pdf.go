@@ -58,16 +58,16 @@ func (v *Viewer) pdfPart(ctx context.Context, page int, words pdf.PageWords, par
 	}
 	inPrint, err := v.hiddenInPrint(page, words.Placed)
 	if err != nil {
-		return View{}, err
+		return View{}, view.refused(err)
 	}
 	inPixels, err := v.hiddenInPixels(ctx, page, words, part)
 	if err != nil {
-		return View{}, err
+		return View{}, view.refused(err)
 	}
 	view.HasSecrets = len(inPixels) > 0 || slices.ContainsFunc(v.linesOn(page), isMasked)
 	view.Image, err = v.pdf.Draw(ctx, page-1, part, pixels)
 	if err != nil {
-		return View{}, err
+		return View{}, view.refused(err)
 	}
 	paint := color.White // for what is only out of scope, which should not look like a secret
 	if view.HasSecrets {

@@ -75,8 +75,10 @@ func (v *Viewer) pictureFile(ctx context.Context, page, pixels int) (View, error
 	if err != nil {
 		return View{}, err
 	}
-	err = v.fill(ctx, &view, file, doc.Crop{}, pixels)
-	return view, err
+	if err := v.fill(ctx, &view, file, doc.Crop{}, pixels); err != nil {
+		return View{}, view.refused(err)
+	}
+	return view, nil
 }
 
 // fill gives a view its picture, if that may be shown: OCR finds no secret in it, or
@@ -171,7 +173,7 @@ func (v *Viewer) embeddedIn(ctx context.Context, from, to, pixels int) ([]View, 
 	case len(shown) > 0:
 		return append(shown, refused...), ctx.Err()
 	case len(refused) > 0:
-		return nil, refused[0].Refusal
+		return nil, &RefusedError{refused[0]}
 	}
 	return nil, doc.Unreadable{Reason: fmt.Sprintf("line %d is not a %s", from, passage.PictureMark(""))}
 }

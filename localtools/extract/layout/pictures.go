@@ -51,11 +51,10 @@ func isScreenShaped(b Box) bool {
 // foreground returns a page's shapes without its borders and backgrounds, and whether an image fills it.
 func foreground(sheet Sheet, angle Angle, text pageText) (shapes []Shape, hasBackdrop bool) {
 	bounds := sheet.Bounds.Turned(angle)
-	fillsPage := func(b Box) bool { return b.Area() > wholePage*bounds.Area() }
 	var tiles, others []Shape
 	for _, shape := range sheet.Shapes {
 		shape.Box = shape.Turned(angle)
-		if shape.Kind == Image && !fillsPage(shape.Box) {
+		if shape.Kind == Image && !shape.Fills(bounds) {
 			tiles = append(tiles, shape)
 		} else {
 			others = append(others, shape)
@@ -63,12 +62,12 @@ func foreground(sheet Sheet, angle Angle, text pageText) (shapes []Shape, hasBac
 	}
 	var rectangles []Shape
 	for _, shape := range append(others, joinTiles(tiles)...) {
-		hasBackdrop = hasBackdrop || shape.Kind == Image && fillsPage(shape.Box)
-		if shape.Kind != Rectangle && !shape.isSymbol() && (text.shareOf(shape.Box) > busyShare || fillsPage(shape.Box) && !shape.isDetailed() && text.hasParagraphIn(shape.Box)) {
+		hasBackdrop = hasBackdrop || shape.Kind == Image && shape.Fills(bounds)
+		if shape.Kind != Rectangle && !shape.isSymbol() && (text.shareOf(shape.Box) > busyShare || shape.Fills(bounds) && !shape.isDetailed() && text.hasParagraphIn(shape.Box)) {
 			shape.Kind = Rectangle
 		}
 		if shape.Kind == Rectangle {
-			if fillsPage(shape.Box) || shape.Area() > smallestPicture*bounds.Area() && text.hasParagraphIn(shape.Box) {
+			if shape.Fills(bounds) || shape.Area() > smallestPicture*bounds.Area() && text.hasParagraphIn(shape.Box) {
 				continue
 			}
 			if shape.Fill != 0 {
@@ -101,6 +100,9 @@ func rulesAmong(shapes []Shape, sheet Sheet, angle Angle) (rules []Shape) {
 	}
 	return rules
 }
+
+// Fills reports whether s covers most of a page.
+func (s Shape) Fills(page Box) bool { return s.Area() > wholePage*page.Area() }
 
 func (s Shape) isSymbol() bool { return max(s.Width(), s.Height()) <= largestSymbol }
 

@@ -124,12 +124,17 @@ func (e *engine) placeWords(index int) (words PageWords) {
 	}
 	for _, shape := range drawing.shapes {
 		const widestIcon = 50 // points
-		if shape.Kind == layout.Image && max(shape.Width(), shape.Height()) > widestIcon && !drawing.hasTextLayer {
+		// The text layer has the words of the scan, but not those of a screenshot that was pasted on it.
+		isSearchableScan := drawing.hasTextLayer && shape.Fills(drawing.bounds)
+		if shape.Kind == layout.Image && max(shape.Width(), shape.Height()) > widestIcon && !isSearchableScan {
 			words.Images = append(words.Images, onPage(shape.Box))
 		}
 	}
 	for _, word := range drawn {
 		box := layout.Box{Left: word.Left, Top: word.Baseline - ascent*word.Size, Right: word.Right, Bottom: word.Baseline + descent*word.Size}
+		if drawing.hasTextLayer { // whose words are only about as wide as the ink
+			box.Left, box.Right = box.Left-word.Size/4, box.Right+word.Size
+		}
 		add(word.Text, box.Turned(-word.Angle))
 	}
 	for _, field := range fields {
