@@ -51,6 +51,7 @@ func shows(t *testing.T, e *extract.Extractor, file drawnPDF, kept source.Lines,
 
 func testViews(t *testing.T, e *extract.Extractor) {
 	t.Run("secrets", func(t *testing.T) { testSecretsArePaintedOver(t, e) })
+	t.Run("a narrow text layer", func(t *testing.T) { testInkPastTheTextLayerIsPaintedOver(t, e) })
 	t.Run("scope", func(t *testing.T) { testOnlyKeptLinesAreShown(t, e) })
 	t.Run("clips", func(t *testing.T) { testClips(t, e) })
 	t.Run("attachments", func(t *testing.T) { testAttachmentsAreNotThePage(t, e) })
@@ -121,6 +122,16 @@ func testSecretsArePaintedOver(t *testing.T, e *extract.Extractor) {
 				t.Errorf("without masking, the secret shows: %v", isKey)
 			}
 		})
+	}
+}
+
+func testInkPastTheTextLayerIsPaintedOver(t *testing.T, e *extract.Extractor) {
+	// The layer's word ends at 187 points. The red box stands for the ink of one more letter.
+	for label, wantRed := range map[string]bool{"password": false, "passages": true} {
+		scan := onePage(drawImage, "1 0 0 rg 188 700 6 7 re f 0 g 3 Tr ", drawPlain(72, 700, label+": Tq48151623gy"), drawPlain(72, 400, bodyText))
+		if hasRed := bytes.Contains(pageOf(t, e, scan.String(), nil, 1).Pix, []byte{0xff, 0, 0, 0xff, 0xff, 0, 0, 0xff, 0xff}); hasRed != wantRed {
+			t.Errorf("after %q, the last letter shows: %v", label, hasRed)
+		}
 	}
 }
 
