@@ -42,14 +42,15 @@ func (a *Asker) whyPrivate(ctx context.Context, exchange agent.Exchange, run *ru
 	}
 	// Older logs do not say whether they were masked, so their text has to tell.
 	mayBeUnmasked := run.Masking == "" && now.Masking == runlog.MaskingOn
-	isNewScope := docs.Scope().String() != "" && docs.Scope().String() != run.Scope()
+	scope := docs.Scope().String()
+	isNewScope := scope != "" && scope != run.Scope()
 	for _, seen := range a.seenIn(exchange, run) {
 		path, ok := docs.Offers(ctx, seen.path, run.WorkingFolder)
 		if !ok {
 			return "it drew on " + seen.path + ", which is now excluded or gone"
 		}
 		if isNewScope && !docs.Keeps(path, max(seen.from, 1), cmp.Or(seen.to, math.MaxInt)) {
-			return "it drew on more than " + docs.Scope().String()
+			return "it drew on more than " + scope
 		}
 		if mayBeUnmasked && (a.Toolset.Mask.Text(exchange.Answer) != exchange.Answer || a.isMaskedNow(ctx, path, seen)) {
 			return unmasked
