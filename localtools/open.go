@@ -202,7 +202,7 @@ func (o *opener) addGlob(name string) error {
 	if format.Named(name).IsArchive() {
 		return o.addArchives(name)
 	}
-	base, glob := doublestar.SplitPattern(slashed(name))
+	base, glob := source.SplitGlob(name)
 	matching, err := source.Matching(glob)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, err)

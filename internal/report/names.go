@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"docagent/internal/passage"
 	"docagent/localtools/source"
 )
@@ -61,11 +59,11 @@ func namesOf(paths []string) names {
 	}
 }
 
-// foldersOfGlobs returns the folder that each glob starts in, with which the paths of its files begin.
+// foldersOfGlobs lets the paths of a glob's files be shortened, though they are not cited.
 func foldersOfGlobs(sources []string) (folders []string) {
 	for _, name := range sources {
 		if source.IsGlob(name) {
-			folder, _ := doublestar.SplitPattern(filepath.ToSlash(name))
+			folder, _ := source.SplitGlob(name)
 			folders = append(folders, folder)
 		}
 	}

@@ -281,14 +281,14 @@ func TestEveryKindSaysWhatItKeptTo(t *testing.T) {
 
 func TestNoPathOutsideTheSources(t *testing.T) {
 	t.Setenv("HOME", "/home/kim")
-	a := answered("What is in /home/kim/work/2024/plan.md?", "Plans [1][2][3], unlike /srv/client x/other.md, /srv/client y/deal/b.md or /home/kim/b.md.",
+	a := answered("What is in /home/kim/work/2024/plan.md?", "Plans [1][2][3], unlike /srv/client x/other.md, /srv/client y/deal/b.md, /srv/client z/bid/b.md or /home/kim/b.md.",
 		cited(1, "/home/kim/work/2024/plan.md", "a"), cited(2, "/home/kim/work/2025/plan.md", "b"), cited(3, "../../up/c.md", "Edit /etc/hosts."))
 	query := cited(4, "/home/kim/work/2024/plan.md", "path\n/home/kim/work/2025/plan.md")
 	query.SQL = "SELECT path FROM messages"
 	a.Citations = append(a.Citations, query)
 	a.Model, a.Log, a.Unread = "/opt/models/small.gguf", "/var/log/run.jsonl", []string{"/home/kim/work/2024/scan.pdf: page 1", "/mnt/disk/a.zip: from http://10.1.2.3:8080/v1 or 10.1.2.3:8080"}
 	failed := ask.Failed("And?", agent.Fail(agent.Unavailable, errors.New("dial models.internal:443")))
-	page := written(t, "a.md", Answers{a, failed}, Options{Sources: []string{"/srv/client x/other.md", "/srv/client y/deal/*.md"}})
+	page := written(t, "a.md", Answers{a, failed}, Options{Sources: []string{"/srv/client x/other.md", "/srv/client y/deal/*.md", "/srv/client z/./bid/*.md"}})
 	for _, private := range []string{"kim", "work", "/srv", "client", "../", "/opt", "/var", "/mnt", "10.1", "internal"} {
 		if strings.Contains(page, private) {
 			t.Errorf("%q is in\n%s", private, page)

@@ -2,6 +2,7 @@ package source
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -54,6 +55,11 @@ func Selecting(name string) Filter {
 
 // IsGlob reports whether name has a wildcard.
 func IsGlob(name string) bool { return strings.ContainsAny(name, "*?[{") }
+
+// SplitGlob returns the folder that a glob starts in, with which the paths of its files begin, and the rest.
+func SplitGlob(name string) (folder, glob string) {
+	return doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(name)))
+}
 
 // Matching keeps the files that match glob, and those inside a folder that does.
 func Matching(glob string) (Filter, error) {
